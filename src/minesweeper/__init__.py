@@ -1,0 +1,50 @@
+"""Minesweeper rules, exact odds, strong agents and honest benchmarks, in pure Python."""
+
+from minesweeper.core.board import Board, Dealer, uniform
+from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
+from minesweeper.core.game import Game, MoveResult
+from minesweeper.core.grid import Cell
+from minesweeper.core.move import Action, Move
+from minesweeper.core.position import Position, Status
+from minesweeper.core.rules import BEGINNER, EXPERT, INTERMEDIATE, FirstClick, Rules
+from minesweeper.errors import (
+    ContradictionError,
+    FormatError,
+    IllegalMoveError,
+    MinesweeperError,
+    RulesError,
+    TooComplexError,
+)
+from minesweeper.strategies.protocol import FirstOf, Strategy
+
+__all__ = [
+    "BEGINNER",
+    "EXPERT",
+    "INTERMEDIATE",
+    "Action",
+    "Board",
+    "Cell",
+    "ContradictionError",
+    "Dealer",
+    "Event",
+    "FirstClick",
+    "FirstOf",
+    "FormatError",
+    "Game",
+    "GameEnded",
+    "GameStarted",
+    "IllegalMoveError",
+    "MinesweeperError",
+    "Move",
+    "MoveMade",
+    "MoveResult",
+    "MoveUndone",
+    "Observer",
+    "Position",
+    "Rules",
+    "RulesError",
+    "Status",
+    "Strategy",
+    "TooComplexError",
+    "uniform",
+]

@@ -1,0 +1,110 @@
+"""The hidden truth: where the mines are, and how they are dealt."""
+
+from collections.abc import Callable, Iterable
+from random import Random
+
+import attrs
+
+from minesweeper.core.grid import EXPLODED, HIDDEN, WALL, Cell, as_cell, grid_of
+from minesweeper.core.rules import Rules, check_size, whole_number
+from minesweeper.errors import IllegalMoveError, RulesError
+
+
+@attrs.frozen(init=False, repr=False)
+class Board:
+    """A layout of mines. Agents never see one.
+
+    >>> board = Board(rows=2, cols=3, mines=[(0, 2)])
+    >>> board.number((1, 1)), board.three_bv
+    (1, 2)
+    >>> print(board)
+    ..*
+    ...
+    """
+
+    rows: int
+    """The height of the board."""
+    cols: int
+    """The width of the board."""
+    mines: frozenset[Cell]
+    """The cells that hold a mine."""
+    # The view with every cell revealed: a number, or EXPLODED on a mine.
+    _truth: bytes = attrs.field(eq=False)
+
+    def __init__(self, *, rows: int, cols: int, mines: Iterable[Cell]) -> None:
+        rows, cols = whole_number(rows), whole_number(cols)
+        check_size(rows, cols)
+        grid = grid_of(rows, cols)
+        try:
+            cells = frozenset(map(as_cell, mines))
+            indexes = list(map(grid.index, cells))
+        except IllegalMoveError as error:
+            raise RulesError(f"a mine is misplaced: {error}") from None
+        marks = bytearray(grid.size)
+        for index in indexes:
+            marks[index] = 1
+        truth = bytearray(grid.count_around(marks))
+        for index in indexes:
+            truth[index] = EXPLODED
+        self.__attrs_init__(rows, cols, cells, bytes(truth))
+
+    def is_mine(self, cell: Cell) -> bool:
+        """Return whether the cell holds a mine."""
+        return self._truth[grid_of(self.rows, self.cols).index(cell)] == EXPLODED
+
+    def number(self, cell: Cell) -> int:
+        """Return how many of the cell's neighbours hold a mine."""
+        grid = grid_of(self.rows, self.cols)
+        index = grid.index(cell)
+        return sum(self._truth[index + step] == EXPLODED for step in grid.around)
+
+    @property
+    def three_bv(self) -> int:
+        """The fewest reveals that clear the board: one an opening, one for each other number."""
+        grid, truth = grid_of(self.rows, self.cols), self._truth
+        view = bytearray(grid.blank)
+        safe = [i for i in range(grid.size) if view[i] != WALL and truth[i] != EXPLODED]
+        zeros_first = sorted(safe, key=truth.__getitem__)
+        return sum(bool(self._uncover(view, index, grid.around)) for index in zeros_first)
+
+    def _uncover(self, view: bytearray, index: int, around: tuple[int, ...]) -> list[int]:
+        """Show a hidden cell in the view, cascade from zeros, and return what was shown."""
+        if view[index] != HIDDEN:
+            return []
+        truth = self._truth
+        view[index] = truth[index]
+        shown = [index]
+        for index in shown:  # The list grows as we walk it, so there is no recursion.
+            if truth[index] == 0:
+                for step in around:
+                    if view[near := index + step] == HIDDEN:
+                        view[near] = truth[near]
+                        shown.append(near)
+        return shown
+
+    def __str__(self) -> str:
+        return "\n".join(
+            "".join("*" if (row, col) in self.mines else "." for col in range(self.cols))
+            for row in range(self.rows)
+        )
+
+    def __repr__(self) -> str:
+        return f"Board(rows={self.rows}, cols={self.cols}, mines={sorted(self.mines)})"
+
+
+Dealer = Callable[[Rules, Cell, Random], Board]
+
+
+def uniform(rules: Rules, first: Cell, rng: Random) -> Board:
+    """Deal so that every layout which spares the protected cells is equally likely.
+
+    Each cell draws one key, row by row, and the lowest keys outside the protected zone are mined.
+    This uses only ``Random.random``, whose sequence Python keeps stable, and two first clicks on
+    one seed share almost the whole board.
+    """
+    draw = rng.random
+    keys = [draw() for _ in range(rules.rows * rules.cols)]
+    for row, col in rules.protected(first):
+        keys[row * rules.cols + col] = 2.0  # Above every key that can be drawn.
+    lowest = sorted(range(len(keys)), key=keys.__getitem__)[: rules.mines]
+    return Board(rows=rules.rows, cols=rules.cols, mines=[divmod(i, rules.cols) for i in lowest])

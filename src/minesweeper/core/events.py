@@ -1,0 +1,67 @@
+"""What a game tells its observers."""
+
+from collections.abc import Callable
+
+import attrs
+
+from minesweeper.core.board import Board
+from minesweeper.core.grid import Cell
+from minesweeper.core.move import Move
+from minesweeper.core.position import Position, Status
+from minesweeper.core.rules import Rules
+
+
+@attrs.frozen(kw_only=True)
+class Event:
+    """Something that happened in a game. Ignore kinds that you do not know: more may come."""
+
+    game_id: int = attrs.field(eq=False)
+    """Tells apart the games of one process, for an observer that watches several."""
+    seed: int | None
+    """The game's seed, or None if it was given its board."""
+    position: Position = attrs.field(repr=False)
+    """What the player saw just after the event."""
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force."""
+        return self.position.rules
+
+    @property
+    def status(self) -> Status:
+        """The status just after the event."""
+        return self.position.status
+
+
+@attrs.frozen(kw_only=True)
+class GameStarted(Event):
+    """Sent once, just ahead of the first move's event, with the position before that move."""
+
+
+@attrs.frozen(kw_only=True)
+class MoveMade(Event):
+    """A move changed the position. Harmless moves send nothing."""
+
+    move: Move
+    """The move, with its reason and risk."""
+    opened: tuple[Cell, ...]
+    """The safe cells that it opened."""
+
+
+@attrs.frozen(kw_only=True)
+class MoveUndone(Event):
+    """A move was taken back."""
+
+    move: Move
+    """The move that no longer stands."""
+
+
+@attrs.frozen(kw_only=True)
+class GameEnded(Event):
+    """The game was won or lost."""
+
+    board: Board = attrs.field(repr=False)
+    """Where the mines were."""
+
+
+Observer = Callable[[Event], object]

@@ -1,0 +1,25 @@
+"""The library's errors. Each also has a builtin base, so plain ``except ValueError`` works."""
+
+
+class MinesweeperError(Exception):
+    """The root of every error that the library raises on purpose."""
+
+
+class RulesError(MinesweeperError, ValueError):
+    """A size, mine count, seed or layout that the rules do not allow."""
+
+
+class IllegalMoveError(MinesweeperError, ValueError):
+    """A cell off the board, or a move after the end. The game is left as it was."""
+
+
+class ContradictionError(MinesweeperError, ValueError):
+    """No layout of mines fits what is known."""
+
+
+class TooComplexError(MinesweeperError, RuntimeError):
+    """An exact answer would take more work than the budget allows."""
+
+
+class FormatError(MinesweeperError, ValueError):
+    """A file or text that is broken, ambiguous or too large."""

@@ -1,0 +1,1 @@
+"""The agents, and how to find one by name."""

@@ -1,0 +1,52 @@
+"""Slow, obvious answers and small random positions, to check the library against."""
+
+from itertools import combinations
+
+from hypothesis import strategies as st
+
+from minesweeper import Board, FirstClick, Position, Rules
+
+
+def board_from(text):
+    """Read a layout such as ``*./..``."""
+    rows = text.split("/")
+    mines = [(r, c) for r, row in enumerate(rows) for c, char in enumerate(row) if char == "*"]
+    return Board(rows=len(rows), cols=len(rows[0]), mines=mines)
+
+
+def position_from(text, mines):
+    """Read a position such as ``1H/HF``."""
+    rows = text.split("/")
+    chars = {(r, c): char for r, row in enumerate(rows) for c, char in enumerate(row)}
+    rules = Rules(
+        rows=len(rows), cols=len(rows[0]), mines=mines, first_click=FirstClick.UNPROTECTED
+    )
+    numbers = {cell: int(char) for cell, char in chars.items() if char.isdigit()}
+    return Position(rules, numbers, flags=[cell for cell, char in chars.items() if char == "F"])
+
+
+def number(layout, cell):
+    return sum(max(abs(r - cell[0]), abs(c - cell[1])) == 1 for r, c in layout)
+
+
+def layouts(position):
+    """Every set of mines that fits the position, by trying them all."""
+    shown = position.numbers().items()
+    return [
+        frozenset(layout)
+        for layout in combinations(sorted(position.hidden), position.rules.mines)
+        if all(number(layout, cell) == value for cell, value in shown)
+    ]
+
+
+@st.composite
+def positions(draw, max_rows=4, max_cols=5, max_hidden=12):
+    """A possible position with any cells open and any flags, wrong ones too."""
+    rng = draw(st.randoms(use_true_random=True))
+    rows, cols = rng.randint(1, max_rows), rng.randint(2, max_cols)
+    cells = [(r, c) for r in range(rows) for c in range(cols)]
+    hidden = rng.sample(cells, min(rng.randint(len(cells) // 2 + 1, len(cells)), max_hidden))
+    mines = hidden[: rng.randint(0, len(hidden) * 2 // 3)]
+    rules = Rules(rows=rows, cols=cols, mines=len(mines), first_click=FirstClick.UNPROTECTED)
+    numbers = {cell: number(mines, cell) for cell in cells if cell not in hidden}
+    return Position(rules, numbers, flags=[cell for cell in hidden if rng.random() < 0.15])
