@@ -1,0 +1,1 @@
+"""Playing games with strategies, and measuring how well they do."""
