@@ -1,5 +1,6 @@
 """Minesweeper rules, exact odds, strong agents and honest benchmarks, in pure Python."""
 
+from minesweeper.arena.play import Result, Stop, play
 from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
 from minesweeper.core.game import Game, MoveResult
@@ -41,10 +42,13 @@ __all__ = [
     "MoveUndone",
     "Observer",
     "Position",
+    "Result",
     "Rules",
     "RulesError",
     "Status",
+    "Stop",
     "Strategy",
     "TooComplexError",
+    "play",
     "uniform",
 ]
