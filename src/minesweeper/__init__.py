@@ -17,6 +17,7 @@ from minesweeper.errors import (
     TooComplexError,
 )
 from minesweeper.strategies.protocol import FirstOf, Strategy
+from minesweeper.strategies.registry import StrategyError, load_strategy, strategy_names
 
 __all__ = [
     "BEGINNER",
@@ -48,7 +49,10 @@ __all__ = [
     "Status",
     "Stop",
     "Strategy",
+    "StrategyError",
     "TooComplexError",
+    "load_strategy",
     "play",
+    "strategy_names",
     "uniform",
 ]
