@@ -1,0 +1,119 @@
+"""A position as text, in plain ASCII or with terminal colours."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TextIO
+
+from minesweeper.core.board import Board
+from minesweeper.core.grid import Cell
+from minesweeper.core.position import Position
+from minesweeper.render import palette
+from minesweeper.render.tile import Tile, cells_on, tiles
+
+_SYMBOLS = {
+    "open": ".",
+    "hidden": "#",
+    "flag": "F",
+    "wrong flag": "!",
+    "mine": "*",
+    "exploded": "X",
+}
+_CERTAINTIES = {0.0: "S", 1.0: "M"}
+_CUBE_LEVELS = (0, 95, 135, 175, 215, 255)  # Of each channel, in a 256-colour terminal.
+
+
+def to_text(
+    position: Position,
+    *,
+    board: Board | None = None,
+    odds: Mapping[Cell, float] | None = None,
+    highlight: Iterable[Cell] = (),
+    best: Cell | None = None,
+    color: bool = False,
+) -> str:
+    """Draw a position as lines of ASCII, with row and column numbers.
+
+    ``#`` is hidden, ``.`` a zero, ``F`` a flag, ``!`` a wrong flag, ``*`` a mine and ``X`` one that
+    went off. With odds, a hidden cell shows its chance, ``S`` if it is safe or ``M`` if it is
+    certainly a mine.
+
+    >>> from minesweeper import Rules
+    >>> position = Position(Rules(rows=2, cols=4, mines=1), {(0, 0): 0, (0, 1): 1, (1, 1): 1})
+    >>> print(to_text(position, odds={(0, 2): 0.5, (1, 2): 0.5, (0, 3): 0}, best=(0, 3)))
+        0   1   2   3
+    0   .   1 50%  [S]
+    1   #   1 50%   #
+
+    Args:
+        position: What the player sees.
+        board: Where the mines are, to show them and the wrong flags.
+        odds: The chance of a mine, for any of the hidden cells.
+        highlight: Cells to put in round brackets, such as the clues behind a hint.
+        best: A cell to put in square brackets.
+        color: Whether to add ANSI colours. See :func:`supports_color`.
+    """
+    brackets = dict.fromkeys(cells_on(position, highlight), "()")
+    brackets |= dict.fromkeys(cells_on(position, [best] if best else []), "[]")
+    rules = position.rules
+    margin = len(str(rules.rows - 1))
+    width = 3 if odds else len(str(rules.cols - 1))
+    # A bracket takes the space beside a cell, unless two brackets would both need that space.
+    roomy = color or any((row, col + 1) in brackets for row, col in brackets)
+    step = width + 2 if roomy and (brackets or width == 1) else width + 1
+    header = " " * margin + "".join(f"{col:>{width + 1}}".ljust(step) for col in range(rules.cols))
+    lines = [header]
+    for index, row in enumerate(tiles(position, board=board, odds=odds)):
+        line = _line(row, brackets, width, step)
+        lines.append(f"{index:>{margin}}" + (_painted(line, row, step) if color else line))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def supports_color(stream: TextIO | None = None) -> bool:
+    """Return whether a stream, by default standard output, is a terminal that wants colour.
+
+    It is False if ``NO_COLOR`` is set, and in the old Windows console, which prints the codes.
+    """
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if os.name == "nt" and not {"WT_SESSION", "TERM", "TERM_PROGRAM"} & set(os.environ):
+        return False
+    return (stream or sys.stdout).isatty()
+
+
+def _symbol(tile: Tile) -> str:
+    if tile.face == "hidden" and tile.chance is not None:
+        return _CERTAINTIES.get(tile.chance, f"{tile.label}%")
+    return tile.label or _SYMBOLS[tile.face]
+
+
+def _line(row: list[Tile], brackets: Mapping[Cell, str], width: int, step: int) -> str:
+    """Write a row, ``step`` characters a cell, with one to spare for a last closing bracket."""
+    chars = [" "] * (len(row) * step + 1)
+    for col, tile in enumerate(row):
+        symbol, end = _symbol(tile), col * step + 1 + width
+        if pair := brackets.get(tile.cell):
+            symbol, end = pair[0] + symbol + pair[1], end + 1
+        chars[end - len(symbol) : end] = symbol
+    return "".join(chars)
+
+
+def _painted(line: str, row: list[Tile], step: int) -> str:
+    cells = (_paint(line[col * step : (col + 1) * step], tile) for col, tile in enumerate(row))
+    return "".join(cells) + "\x1b[0m"
+
+
+def _paint(text: str, tile: Tile) -> str:
+    ink = palette.FLAG if tile.face in ("flag", "wrong flag") else tile.ink
+    return f"\x1b[38;5;{_nearest(ink)};48;5;{_nearest(tile.fill)}m{text}"
+
+
+@lru_cache(maxsize=256)
+def _nearest(color: str) -> int:
+    """Return the closest of a terminal's 216 standard colours."""
+    red, green, blue = (
+        min(range(6), key=lambda level: abs(_CUBE_LEVELS[level] - channel))
+        for channel in bytes.fromhex(color[1:])
+    )
+    return 16 + 36 * red + 6 * green + blue

@@ -1,0 +1,118 @@
+"""What each cell looks like, decided once for every way of drawing it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+import attrs
+
+from minesweeper.core.board import Board
+from minesweeper.core.grid import Cell, as_cell
+from minesweeper.core.position import Position
+from minesweeper.core.text import percent
+from minesweeper.errors import RulesError
+from minesweeper.render import palette
+
+Face = Literal["open", "hidden", "flag", "wrong flag", "mine", "exploded"]
+
+
+@attrs.frozen(kw_only=True)
+class Tile:
+    """One cell, ready to draw. ``str(tile)`` describes it, for a tooltip or a screen reader."""
+
+    cell: Cell
+    """Where it is."""
+    face: Face
+    """``open``, ``hidden``, ``flag``, ``wrong flag``, ``mine`` or ``exploded``."""
+    number: int | None
+    """The number on an open cell."""
+    chance: float | None
+    """The chance of a mine under a hidden or flagged cell, if odds were given."""
+
+    @property
+    def label(self) -> str:
+        """The digits on it: a number other than zero, or a hidden cell's chance in whole percent.
+
+        Only a certainty reads 0 or 100.
+        """
+        if self.chance is None or self.face != "hidden":
+            return str(self.number or "")
+        whole = round(100 * self.chance)
+        return str(whole if self.chance in (0, 1) else min(max(whole, 1), 99))
+
+    @property
+    def fill(self) -> str:
+        """Its colour, as ``#rrggbb``. Odds run from green through yellow to red."""
+        if self.face == "exploded":
+            return palette.RED
+        if self.face in ("open", "mine"):
+            return palette.PAPER
+        if self.chance is None or (self.face == "flag" and self.chance == 1):
+            return palette.HIDDEN
+        return palette.heat(self.chance)
+
+    @property
+    def ink(self) -> str:
+        """The colour of its label, as ``#rrggbb``."""
+        return palette.NUMBERS[self.number or 0]
+
+    def __str__(self) -> str:
+        shows = self.face if self.number is None else self.number or "empty"
+        odds = "" if self.chance is None else f", {percent(self.chance)} chance of a mine"
+        return f"{self.cell}: {shows}{odds}"
+
+
+def tiles(
+    position: Position, *, board: Board | None = None, odds: Mapping[Cell, float] | None = None
+) -> list[list[Tile]]:
+    """Return the rows of a position, ready to draw.
+
+    A flag is shown as wrong if the board has no mine under it, or if its chance is 0.
+
+    Args:
+        position: What the player sees.
+        board: Where the mines are, to show them too.
+        odds: The chance of a mine, for any of the hidden cells.
+
+    Raises:
+        RulesError: If the board has another size, or a chance is not from 0 to 1.
+    """
+    rules, numbers, chances = position.rules, position.numbers(), odds or {}
+    if board and (board.rows, board.cols) != (rules.rows, rules.cols):
+        raise RulesError(
+            f"the board is {board.rows}x{board.cols}, but the position is {rules.rows}x{rules.cols}"
+        )
+
+    def tile(cell: Cell) -> Tile:
+        if cell in numbers:
+            return Tile(cell=cell, face="open", number=numbers[cell], chance=None)
+        chance = _chance(cell, chances.get(cell))
+        return Tile(
+            cell=cell, face=_face(cell, position, board, chance), number=None, chance=chance
+        )
+
+    return [[tile((row, col)) for col in range(rules.cols)] for row in range(rules.rows)]
+
+
+def _face(cell: Cell, position: Position, board: Board | None, chance: float | None) -> Face:
+    if cell in position.exploded:
+        return "exploded"
+    if cell in position.flags:
+        wrong = cell not in board.mines if board else chance == 0
+        return "wrong flag" if wrong else "flag"
+    return "mine" if board and cell in board.mines else "hidden"
+
+
+def _chance(cell: Cell, chance: float | None) -> float | None:
+    if chance is None:
+        return None
+    if not 0 <= chance <= 1:
+        raise RulesError(f"a chance is from 0 to 1, but that of {cell} is {chance!r}")
+    return float(chance)
+
+
+def cells_on(position: Position, cells: Iterable[Cell]) -> frozenset[Cell]:
+    """Return the cells as a set, refusing any that is off the board."""
+    checked = frozenset(map(as_cell, cells))
+    for cell in checked:
+        position.number(cell)
+    return checked
