@@ -16,6 +16,7 @@ from minesweeper.errors import (
     RulesError,
     TooComplexError,
 )
+from minesweeper.observers.move_logger import MoveLogger
 from minesweeper.strategies.protocol import FirstOf, Strategy
 from minesweeper.strategies.registry import StrategyError, load_strategy, strategy_names
 
@@ -38,6 +39,7 @@ __all__ = [
     "IllegalMoveError",
     "MinesweeperError",
     "Move",
+    "MoveLogger",
     "MoveMade",
     "MoveResult",
     "MoveUndone",
