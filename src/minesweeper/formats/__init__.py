@@ -1,0 +1,24 @@
+"""Positions, layouts, saved games and replays, in the formats that other programs use.
+
+Every reader takes a path or a binary stream. It returns a value or raises
+:class:`~minesweeper.FormatError`, and never guesses between two readings.
+"""
+
+from minesweeper.formats.boards import read_board, write_board
+from minesweeper.formats.dialects import BY_NAME
+from minesweeper.formats.positions import format_position, parse_position, read_position
+from minesweeper.formats.saved import load_game, save_game
+
+DIALECTS: tuple[str, ...] = tuple(BY_NAME)
+"""The names that ``dialect`` takes."""
+
+__all__ = [
+    "DIALECTS",
+    "format_position",
+    "load_game",
+    "parse_position",
+    "read_board",
+    "read_position",
+    "save_game",
+    "write_board",
+]
