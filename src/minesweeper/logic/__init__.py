@@ -1,0 +1,19 @@
+"""What is certain, and why: sentences about cells, and the rules that combine them."""
+
+from minesweeper.logic.inference import (
+    INFERENCE_RULES,
+    all_mines,
+    all_safe,
+    mine_count,
+    overlap_bounds,
+    subset_difference,
+)
+
+__all__ = [
+    "INFERENCE_RULES",
+    "all_mines",
+    "all_safe",
+    "mine_count",
+    "overlap_bounds",
+    "subset_difference",
+]

@@ -1,0 +1,207 @@
+"""What is known about a board, and the loop that finds out more."""
+
+from collections.abc import Iterable, Set
+
+from minesweeper.core.grid import Cell
+from minesweeper.core.position import Position
+from minesweeper.errors import ContradictionError
+from minesweeper.logic.inference import INFERENCE_RULES, InferenceRule
+from minesweeper.logic.sentence import Inference, Sentence, conflict
+from minesweeper.logic.store import SentenceStore
+
+# An inferred sentence is dropped if one of its cells is in this many already. That keeps growth
+# in step with the board, whatever the rules, and makes inference end.
+MAX_SENTENCES_PER_CELL = 32
+
+
+class KnowledgeBase:
+    """Sentences about a board, and the safe cells and mines that they prove.
+
+    Known cells are taken out of every sentence at once. Nothing else follows until :meth:`infer`.
+
+    >>> knowledge = KnowledgeBase()
+    >>> knowledge.add(Sentence({(0, 0), (0, 1)}, 1))
+    >>> knowledge.add(Sentence({(0, 0), (0, 1), (0, 2)}, 1))
+    >>> _ = knowledge.infer()
+    >>> knowledge.safes
+    frozenset({(0, 2)})
+    >>> print(knowledge.explain((0, 2)))
+    subset difference: {(0, 0), (0, 1)} = 1 and {(0, 0), (0, 1), (0, 2)} = 1, so {(0, 2)} = 0
+
+    Args:
+        inference_rules: The rules to reason by, simplest first. By default, all that ship.
+        total: The sentence that gives the whole board's mine count, if that is known.
+    """
+
+    def __init__(
+        self,
+        inference_rules: Iterable[InferenceRule] = INFERENCE_RULES,
+        *,
+        total: Sentence | None = None,
+    ) -> None:
+        self._rules = tuple(inference_rules)
+        for rule in self._rules:
+            if not callable(rule):
+                raise TypeError(f"an inference rule is a function, not {rule!r}")
+        self._store = SentenceStore()
+        self._mines: dict[Cell, Inference] = {}
+        self._safes: dict[Cell, Inference] = {}
+        # The total is kept apart: as a sentence, it would be rebuilt for every cell that is marked.
+        self._unknown = dict.fromkeys(total.cells if total else ())
+        self._mines_left = total.count if total else None
+        # The rules that have not run since the last change, each with the sentences new to it.
+        self._due: dict[int, list[Sentence]] = {}
+        self._announce([])
+
+    @classmethod
+    def from_position(
+        cls, position: Position, inference_rules: Iterable[InferenceRule] = INFERENCE_RULES
+    ) -> "KnowledgeBase":
+        """Return the mine total and a sentence for each clue, ready for :meth:`infer`.
+
+        Flags are ignored, and open cells are not listed among the :attr:`safes`.
+        """
+        knowledge = cls(inference_rules, total=Sentence(position.hidden, position.rules.mines))
+        clues = dict(position.clues())
+        for cell, number in position.numbers().items():
+            if number or cell in clues:
+                knowledge.add(Sentence.from_clue(position, cell))
+        knowledge.mark_mine(*position.exploded)
+        return knowledge
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        """The sentences, given and inferred. None speaks of a known cell."""
+        return tuple(self._store)
+
+    @property
+    def mines(self) -> frozenset[Cell]:
+        """The cells known to be mines."""
+        return frozenset(self._mines)
+
+    @property
+    def safes(self) -> frozenset[Cell]:
+        """The cells known to be safe."""
+        return frozenset(self._safes)
+
+    @property
+    def unknown(self) -> Set[Cell]:
+        """A live view of the total's cells that are not known yet. Empty if there is no total."""
+        return self._unknown.keys()
+
+    @property
+    def mines_left(self) -> int | None:
+        """How many of the :attr:`unknown` cells are mines, or None if there is no total."""
+        return self._mines_left
+
+    def about(self, *cells: Cell) -> list[Sentence]:
+        """Return the sentences that speak of any of these cells."""
+        return self._store.about(cells)
+
+    def explain(self, cell: Cell) -> Inference | None:
+        """Return the step that made the cell known, or None if it is not known."""
+        return self._mines.get(cell) or self._safes.get(cell)
+
+    def add(self, sentence: Sentence) -> None:
+        """Take a sentence to be true.
+
+        Raises:
+            ContradictionError: If it is plainly at odds with what is known. Nothing changes.
+        """
+        if not isinstance(sentence, Sentence):
+            raise TypeError(f"{sentence!r} is not a Sentence: use Sentence(cells, count)")
+        self._announce(self._store.replace([], [self._reduced(sentence)]))
+
+    def mark_mine(self, *cells: Cell) -> None:
+        """Take one or more cells to be mines. It raises as :meth:`add` does."""
+        self._settle(Inference("given", (), Sentence(cells, len(set(cells)))))
+
+    def mark_safe(self, *cells: Cell) -> None:
+        """Take one or more cells to be safe. It raises as :meth:`add` does."""
+        self._settle(Inference("given", (), Sentence(cells, 0)))
+
+    def step(self) -> list[Inference]:
+        """Apply the simplest rule that finds something new, and return what it found.
+
+        Raises:
+            ContradictionError: If the rules show that the sentences cannot all be true.
+        """
+        while self._due:
+            simplest = min(self._due)
+            news = [sentence for sentence in self._due[simplest] if sentence in self._store]
+            inferences = list(self._rules[simplest](news, self))
+            due = self._due.pop(simplest)
+            try:
+                if learned := [inference for inference in inferences if self._learn(inference)]:
+                    return learned
+            except ContradictionError:
+                self._due[simplest] = due  # So that asking again raises again.
+                raise
+        return []
+
+    def infer(self) -> list[Inference]:
+        """Repeat :meth:`step` until nothing more follows, and return every inference in order."""
+        return [inference for found in iter(self.step, []) for inference in found]
+
+    def _learn(self, inference: Inference) -> bool:
+        """Act on an inference, and return whether it was news."""
+        if not isinstance(inference, Inference):
+            raise TypeError(f"an inference rule yields Inference objects, not {inference!r}")
+        conclusion = inference.conclusion
+        if conclusion.known_mines or conclusion.known_safes:
+            return self._settle(inference)
+        if self._store.crowding(conclusion.cells) >= MAX_SENTENCES_PER_CELL:
+            return False
+        sentence = Sentence(conclusion.cells, conclusion.count, clues=inference.clues)
+        if news := self._store.replace([], [self._reduced(sentence)]):
+            self._announce(news)
+        return bool(news)
+
+    def _settle(self, inference: Inference) -> bool:
+        """Make the conclusion's cells known, and return whether any was not. All or nothing."""
+        conclusion = inference.conclusion
+        fact = self._reduced(Sentence(conclusion.cells, conclusion.count, clues=inference.clues))
+        if not fact.cells:
+            return False
+        mines = fact.known_mines
+        counted = self._unknown.keys() & fact.cells
+        left = self._mines_left
+        if left is not None:
+            left -= len(counted & mines)
+            if not 0 <= left <= len(self._unknown) - len(counted):
+                raise conflict(fact, Sentence(self._unknown, left + len(counted & mines)))
+        old = self._store.about(fact.cells)
+        news = self._store.replace(old, [_without(sentence, fact) for sentence in old])
+        self._mines_left = left
+        for cell in counted:
+            del self._unknown[cell]
+        (self._mines if mines else self._safes).update(dict.fromkeys(fact.cells, inference))
+        self._announce(news)
+        return True
+
+    def _reduced(self, sentence: Sentence) -> Sentence:
+        """Return what the sentence says about the cells that are not known."""
+        if mines := self._mines.keys() & sentence.cells:
+            sentence = _without(sentence, Sentence(frozenset(mines), len(mines)))
+        if safes := self._safes.keys() & sentence.cells:
+            sentence = _without(sentence, Sentence(frozenset(safes), 0))
+        return sentence
+
+    def _announce(self, news: list[Sentence]) -> None:
+        for rank in range(len(self._rules)):
+            self._due.setdefault(rank, []).extend(news)
+
+    def __repr__(self) -> str:
+        return (
+            f"<KnowledgeBase: sentences={len(self.sentences)}, "
+            f"mines={len(self._mines)}, safes={len(self._safes)}>"
+        )
+
+
+def _without(sentence: Sentence, fact: Sentence) -> Sentence:
+    """Take out of a sentence the cells of a fact, which are all mines or all safe."""
+    cells = sentence.cells - fact.cells
+    count = sentence.count - (len(sentence.cells) - len(cells) if fact.count else 0)
+    if not 0 <= count <= len(cells):
+        raise conflict(sentence, fact)
+    return Sentence(cells, count, clues=sentence.clues)
