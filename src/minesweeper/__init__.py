@@ -16,6 +16,7 @@ from minesweeper.errors import (
     RulesError,
     TooComplexError,
 )
+from minesweeper.logic.sentence import Inference, Sentence
 from minesweeper.observers.move_logger import MoveLogger
 from minesweeper.strategies.protocol import FirstOf, Strategy
 from minesweeper.strategies.registry import StrategyError, load_strategy, strategy_names
@@ -37,6 +38,7 @@ __all__ = [
     "GameEnded",
     "GameStarted",
     "IllegalMoveError",
+    "Inference",
     "MinesweeperError",
     "Move",
     "MoveLogger",
@@ -48,6 +50,7 @@ __all__ = [
     "Result",
     "Rules",
     "RulesError",
+    "Sentence",
     "Status",
     "Stop",
     "Strategy",
