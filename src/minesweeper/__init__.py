@@ -16,6 +16,7 @@ from minesweeper.errors import (
     RulesError,
     TooComplexError,
 )
+from minesweeper.logic.knowledge_base import KnowledgeBase
 from minesweeper.logic.sentence import Inference, Sentence
 from minesweeper.observers.move_logger import MoveLogger
 from minesweeper.strategies.protocol import FirstOf, Strategy
@@ -39,6 +40,7 @@ __all__ = [
     "GameStarted",
     "IllegalMoveError",
     "Inference",
+    "KnowledgeBase",
     "MinesweeperError",
     "Move",
     "MoveLogger",
