@@ -16,6 +16,7 @@ from minesweeper.errors import (
     RulesError,
     TooComplexError,
 )
+from minesweeper.logic.inference import InferenceRule
 from minesweeper.logic.knowledge_base import KnowledgeBase
 from minesweeper.logic.sentence import Inference, Sentence
 from minesweeper.observers.move_logger import MoveLogger
@@ -40,6 +41,7 @@ __all__ = [
     "GameStarted",
     "IllegalMoveError",
     "Inference",
+    "InferenceRule",
     "KnowledgeBase",
     "MinesweeperError",
     "Move",
