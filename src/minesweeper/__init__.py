@@ -20,6 +20,7 @@ from minesweeper.logic.inference import InferenceRule
 from minesweeper.logic.knowledge_base import KnowledgeBase
 from minesweeper.logic.sentence import Inference, Sentence
 from minesweeper.observers.move_logger import MoveLogger
+from minesweeper.strategies.knowledge import Knowledge
 from minesweeper.strategies.protocol import FirstOf, Strategy
 from minesweeper.strategies.registry import StrategyError, load_strategy, strategy_names
 
@@ -42,6 +43,7 @@ __all__ = [
     "IllegalMoveError",
     "Inference",
     "InferenceRule",
+    "Knowledge",
     "KnowledgeBase",
     "MinesweeperError",
     "Move",
