@@ -7,6 +7,7 @@ Every reader takes a path or a binary stream. It returns a value or raises
 from minesweeper.formats.boards import read_board, write_board
 from minesweeper.formats.dialects import BY_NAME
 from minesweeper.formats.positions import format_position, parse_position, read_position
+from minesweeper.formats.replays import Replay, read_replay
 from minesweeper.formats.saved import load_game, save_game
 
 DIALECTS: tuple[str, ...] = tuple(BY_NAME)
@@ -14,11 +15,13 @@ DIALECTS: tuple[str, ...] = tuple(BY_NAME)
 
 __all__ = [
     "DIALECTS",
+    "Replay",
     "format_position",
     "load_game",
     "parse_position",
     "read_board",
     "read_position",
+    "read_replay",
     "save_game",
     "write_board",
 ]

@@ -10,13 +10,20 @@ from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
 from minesweeper.core.text import plural
 from minesweeper.errors import FormatError
-from minesweeper.formats.files import blame, decode, quote, read_bytes, suffix_of, write_atomically
+from minesweeper.formats.files import (
+    blame,
+    decode,
+    is_binary,
+    quote,
+    read_bytes,
+    suffix_of,
+    write_atomically,
+)
 from minesweeper.formats.pasted import check_shape, find_grid, split_rows
 
 _MBF_SUFFIXES = (".mbf", ".abf")
 _MBF_HEAD = struct.Struct(">BBH")  # Width, height, mine count.
 _MBF_MAX_SIDE = 255
-_CONTROL_CODE = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
 def read_board(source: str | os.PathLike[str] | BinaryIO) -> Board:
@@ -34,7 +41,7 @@ def read_board(source: str | os.PathLike[str] | BinaryIO) -> Board:
         return _parse_mbf(data)
     except FormatError:
         text = decode(data)
-        if _CONTROL_CODE.search(text):
+        if is_binary(text):
             raise
     return _parse_mbf(bytes.fromhex(text)) if _is_hex(text) else _parse_layout(text)
 

@@ -75,10 +75,15 @@ def tidy(text: str) -> str:
     return text.replace("\N{NO-BREAK SPACE}", " ").removesuffix("\x1a")  # DOS's end of file.
 
 
-def quote(value: object) -> str:
+def is_binary(text: str) -> bool:
+    """Return whether decoded bytes hold control codes that no text file would."""
+    return re.search(r"[\x00-\x08]", text) is not None
+
+
+def quote(value: object, limit: int = 40) -> str:
     """Show a piece of a file in a message: short, and with no control codes."""
     text = str(value)
-    return "'" + printable(text[:40]) + ("...'" if len(text) > 40 else "'")
+    return "'" + printable(text[:limit]) + ("...'" if len(text) > limit else "'")
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import attrs
 from minesweeper.core.rules import MAX_SIDE, check_size
 from minesweeper.core.text import plural
 from minesweeper.errors import FormatError
-from minesweeper.formats.files import blame, check_length, quote, tidy
+from minesweeper.formats.files import blame, check_length, is_binary, quote, tidy
 
 # Room for the largest board, with its cells quoted and its rows spaced out.
 _MAX_LINES = _MAX_LINE_LENGTH = 10 * MAX_SIDE
@@ -73,7 +73,7 @@ def find_grid(text: str) -> tuple[Header | None, list[Line]]:
 def _lines_of(text: str) -> list[Line]:
     check_length(len(text))
     text = tidy(text)
-    if "\0" in text:
+    if is_binary(text):
         raise FormatError("this is binary data, not a grid of text")
     if len(text) > _MAX_CHARACTERS or text.count("\n") > _MAX_LINES:
         raise FormatError(f"the text is too long to be a board of up to {MAX_SIDE:,} cells a side")

@@ -2,16 +2,15 @@
 
 import json
 import os
-from random import Random
 from typing import Any, BinaryIO, TypeVar
 
 import attrs
 
-from minesweeper.core.board import Board, uniform
+from minesweeper.core.board import Board
 from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.core.rules import Rules
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import board_of
 from minesweeper.formats.files import (
@@ -22,6 +21,7 @@ from minesweeper.formats.files import (
     read_bytes,
     write_atomically,
 )
+from minesweeper.formats.recorded import recorded_game
 
 FORMAT, VERSION = "minesweeper-kit game", 1
 
@@ -78,30 +78,18 @@ def load_game(source: str | os.PathLike[str] | BinaryIO) -> Game:
 def parse_game(text: str) -> Game:
     """Rebuild a game by making its moves again, so that the rules check the whole record."""
     record = _record_of(text)
-    game = _new_game(record)
-    for count, item in enumerate(_field(record, "moves", list), 1):
+    items = enumerate(_field(record, "moves", list), 1)
+    moves = [_move_from(item, f"move {count}") for count, item in items]
+    game = _new_game(record, moves)
+    for count, move in enumerate(moves, 1):
         with blame(f"move {count}"):
-            move = _move_from(item, f"move {count}")
             if not game.apply(move).changed:
                 raise FormatError(f"move {count}: {move.action.value} {move.cell} changes nothing")
-    if (game.board is None) != (record.get("mines") is None):
-        raise FormatError("the record must list its mines if, and only if, they have been dealt")
     if (status := _field(record, "status", str)) != game.status.value:
         raise FormatError(
             f"the status is {quote(status)}, but the moves give '{game.status.value}'"
         )
     return game
-
-
-@attrs.frozen
-class _RecordedDeal:
-    """A dealer that repeats the saved deal. After an undo, another first click gets a new one."""
-
-    board: Board
-    first: Cell | None
-
-    def __call__(self, rules: Rules, first: Cell, rng: Random) -> Board:
-        return self.board if first == self.first else uniform(rules, first, rng)
 
 
 def _move_record(move: Move) -> dict[str, object]:
@@ -145,7 +133,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-def _new_game(record: dict[str, Any]) -> Game:
+def _new_game(record: dict[str, Any], moves: list[Move]) -> Game:
     given = _field(record, "rules", dict)
     with blame("the rules"):
         rules = Rules(
@@ -154,16 +142,13 @@ def _new_game(record: dict[str, Any]) -> Game:
             mines=_field(given, "mines", int, "the rules"),
             first_click=_field(given, "first_click", str, "the rules"),
         )
-    seed = _optional(record, "seed", int)
+    mines = _optional(record, "mines", list)
+    board = None if mines is None else _board_from(mines, rules)
+    first = next((move.cell for move in moves if move.action is Action.REVEAL), None)
+    if (board is None) != (first is None) and (board is None or record.get("seed") is not None):
+        raise FormatError("the record must list its mines if, and only if, they have been dealt")
     with blame("the seed"):
-        if seed is not None and record.get("mines") is None:
-            return Game(rules, seed=seed)
-        board = _board_from(_field(record, "mines", list), rules)
-        if seed is not None:
-            return Game(rules, seed=seed, dealer=_RecordedDeal(board, _first_reveal(record)))
-    if rules.first_click is not FirstClick.UNPROTECTED:
-        raise FormatError("a game without a seed was given its board, so it is unprotected")
-    return Game.from_board(board)
+        return recorded_game(rules, board, first, _optional(record, "seed", int))
 
 
 def _board_from(mines: list[Any], rules: Rules) -> Board:
@@ -171,13 +156,6 @@ def _board_from(mines: list[Any], rules: Rules) -> Board:
         raise FormatError(f"the rules say {rules.mines} mines, but {len(mines)} are listed")
     cells = [_cell_from(mine, "the mines") for mine in mines]
     return board_of(rules.rows, rules.cols, cells, "the mines")
-
-
-def _first_reveal(record: dict[str, Any]) -> Cell | None:
-    for count, item in enumerate(_field(record, "moves", list), 1):
-        if (move := _move_from(item, f"move {count}")).action is Action.REVEAL:
-            return move.cell
-    return None
 
 
 def _move_from(item: object, place: str) -> Move:

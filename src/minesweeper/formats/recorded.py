@@ -1,0 +1,32 @@
+"""A new game on a layout that is already known, under the rules it was first played by."""
+
+from random import Random
+
+import attrs
+
+from minesweeper.core.board import Board, uniform
+from minesweeper.core.game import Game
+from minesweeper.core.grid import Cell
+from minesweeper.core.rules import FirstClick, Rules
+
+
+@attrs.frozen
+class _RecordedDeal:
+    """A dealer that repeats one deal. After an undo, another first click gets a new one."""
+
+    board: Board | None
+    first: Cell | None
+
+    def __call__(self, rules: Rules, first: Cell, rng: Random) -> Board:
+        return self.board if self.board and first == self.first else uniform(rules, first, rng)
+
+
+def recorded_game(
+    rules: Rules, board: Board | None, first: Cell | None, seed: int | None = None
+) -> Game:
+    """Return a game with no moves yet, in which revealing ``first`` meets this layout."""
+    if board and seed is None and rules.first_click is FirstClick.UNPROTECTED:
+        return Game.from_board(board)
+    game = Game(rules, seed=seed or 0, dealer=_RecordedDeal(board, first))
+    game._seed = seed  # A game from another program has none, and must not claim one.
+    return game
