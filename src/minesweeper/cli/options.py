@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,6 +13,7 @@ from minesweeper import BEGINNER, EXPERT, INTERMEDIATE, FirstClick, MinesweeperE
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 LEVELS = {"beginner": BEGINNER, "intermediate": INTERMEDIATE, "expert": EXPERT}
+DEFAULT_STRATEGY = "lookahead"
 _SIZE_OPTIONS = ("rows", "cols", "mines")
 
 
@@ -32,7 +34,7 @@ def add_board_options(parser: argparse.ArgumentParser) -> None:
         choices=[rule.value for rule in FirstClick],
         help="what the first reveal is protected from (default: opening)",
     )
-    board.add_argument("--seed", type=seed, metavar="N", help="repeats a run (default: drawn)")
+    board.add_argument("--seed", type=natural, metavar="N", help="repeats a run (default: drawn)")
 
 
 def rules_from(args: argparse.Namespace) -> Rules:
@@ -48,16 +50,34 @@ def rules_from(args: argparse.Namespace) -> Rules:
     return Rules(rows=args.rows, cols=args.cols, mines=args.mines, first_click=first_click)
 
 
-def seed(text: str) -> int:
-    """Read a seed."""
+def add_deal_options(parser: argparse.ArgumentParser) -> None:
+    """Add ``--no-guess`` and ``--start``, for the commands that deal one board."""
+    parser.add_argument("--no-guess", action="store_true", help="deal a board that logic can clear")
+    parser.add_argument(
+        "--start",
+        nargs=2,
+        type=int,
+        metavar=("ROW", "COL"),
+        help="the first cell to open, counting from 0 (default: the agent's choice)",
+    )
+
+
+def natural(text: str) -> int:
+    """Read a whole number from 0."""
     if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"a seed is a whole number from 0, not {text!r}")
+        raise argparse.ArgumentTypeError(f"use a whole number from 0, not {text!r}")
     return int(text)
 
 
 def add_json_option(parser: argparse.ArgumentParser) -> None:
     """Add ``--json``. Answer it with :func:`print_json`."""
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def rules_json(rules: Rules) -> dict[str, object]:
+    """Return the rules as JSON values."""
+    sizes = {name: getattr(rules, name) for name in _SIZE_OPTIONS}
+    return sizes | {"first_click": rules.first_click.value}
 
 
 def print_json(fields: Mapping[str, object]) -> None:
@@ -68,3 +88,22 @@ def print_json(fields: Mapping[str, object]) -> None:
 def source(name: str) -> Path | BinaryIO:
     """Return what a FILE argument names: a path, or standard input for ``-``."""
     return sys.stdin.buffer if name == "-" else Path(name)
+
+
+def target(name: str) -> Path:
+    """Read the name of a file to write, and refuse it now if it clearly cannot be written."""
+    path = Path(name)
+    if name == "-":
+        raise argparse.ArgumentTypeError("- is standard input: name a file to write")
+    if path.is_dir():
+        raise argparse.ArgumentTypeError(f"{path} is a folder: name a file to write")
+    if not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(f"cannot write {path}: there is no folder {path.parent}")
+    return path
+
+
+def check_distinct(*files: str | Path | None) -> None:
+    """Refuse one file in two roles, where writing it for one would destroy the other."""
+    paths = [os.path.realpath(file) for file in files if file]
+    if twice := [path for path in paths if paths.count(path) > 1]:
+        raise UsageError(f"{twice[0]} is named twice, so it would be overwritten: use two files")
