@@ -1,5 +1,6 @@
 """Minesweeper rules, exact odds, strong agents and honest benchmarks, in pure Python."""
 
+from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
 from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
@@ -29,6 +30,7 @@ __all__ = [
     "EXPERT",
     "INTERMEDIATE",
     "Action",
+    "Autopilot",
     "Board",
     "Cell",
     "ContradictionError",
@@ -52,6 +54,7 @@ __all__ = [
     "MoveResult",
     "MoveUndone",
     "Observer",
+    "Overlay",
     "Position",
     "Result",
     "Rules",
@@ -59,10 +62,13 @@ __all__ = [
     "Sentence",
     "Status",
     "Stop",
+    "Stopwatch",
     "Strategy",
     "StrategyError",
     "TooComplexError",
     "load_strategy",
+    "move_for_click",
+    "overlay",
     "play",
     "strategy_names",
     "uniform",
