@@ -1,5 +1,6 @@
 """A new game on a layout that is already known, under the rules it was first played by."""
 
+from collections.abc import Iterable
 from random import Random
 
 import attrs
@@ -7,6 +8,7 @@ import attrs
 from minesweeper.core.board import Board, uniform
 from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell
+from minesweeper.core.move import Action, Move
 from minesweeper.core.rules import FirstClick, Rules
 
 
@@ -19,6 +21,11 @@ class _RecordedDeal:
 
     def __call__(self, rules: Rules, first: Cell, rng: Random) -> Board:
         return self.board if self.board and first == self.first else uniform(rules, first, rng)
+
+
+def first_reveal(moves: Iterable[Move]) -> Cell | None:
+    """Return the cell at which the mines were dealt, if they were."""
+    return next((move.cell for move in moves if move.action is Action.REVEAL), None)
 
 
 def recorded_game(

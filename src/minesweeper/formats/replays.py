@@ -7,14 +7,13 @@ import attrs
 
 from minesweeper.core.board import Board
 from minesweeper.core.game import Game
-from minesweeper.core.move import Action
 from minesweeper.core.position import Status
 from minesweeper.core.rules import FirstClick
 from minesweeper.errors import FormatError
 from minesweeper.formats.files import decode, is_binary, read_bytes, suffix_of
 from minesweeper.formats.mouse import Mouse, Recording
 from minesweeper.formats.rawvf import parse_rawvf
-from minesweeper.formats.recorded import recorded_game
+from minesweeper.formats.recorded import first_reveal, recorded_game
 from minesweeper.formats.saved import parse_game
 from minesweeper.formats.videos import kind_of, parse_video
 
@@ -76,7 +75,7 @@ def _play(recording: Recording) -> Replay:
 
 def _with_safe_start(played: Game, board: Board) -> Game:
     """Give the game the rule of the programs that record, so that its first click is no gamble."""
-    first = next((move.cell for move in played.history if move.action is Action.REVEAL), None)
+    first = first_reveal(played.history)
     if first is None or board.is_mine(first):
         return played
     game = recorded_game(played.rules.with_first_click(FirstClick.SAFE), board, first)

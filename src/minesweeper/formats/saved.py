@@ -21,7 +21,7 @@ from minesweeper.formats.files import (
     read_bytes,
     write_atomically,
 )
-from minesweeper.formats.recorded import recorded_game
+from minesweeper.formats.recorded import first_reveal, recorded_game
 
 FORMAT, VERSION = "minesweeper-kit game", 1
 
@@ -144,7 +144,7 @@ def _new_game(record: dict[str, Any], moves: list[Move]) -> Game:
         )
     mines = _optional(record, "mines", list)
     board = None if mines is None else _board_from(mines, rules)
-    first = next((move.cell for move in moves if move.action is Action.REVEAL), None)
+    first = first_reveal(moves)
     if (board is None) != (first is None) and (board is None or record.get("seed") is not None):
         raise FormatError("the record must list its mines if, and only if, they have been dealt")
     with blame("the seed"):

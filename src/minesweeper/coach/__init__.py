@@ -1,0 +1,1 @@
+"""Help for a person: a hint before a move, and a review after the game."""
