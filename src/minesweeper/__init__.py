@@ -2,6 +2,7 @@
 
 from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
+from minesweeper.coach.review import Review, ReviewedMove, review
 from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
 from minesweeper.core.game import Game, MoveResult
@@ -57,6 +58,8 @@ __all__ = [
     "Overlay",
     "Position",
     "Result",
+    "Review",
+    "ReviewedMove",
     "Rules",
     "RulesError",
     "Sentence",
@@ -70,6 +73,7 @@ __all__ = [
     "move_for_click",
     "overlay",
     "play",
+    "review",
     "strategy_names",
     "uniform",
 ]
