@@ -3,6 +3,7 @@
 from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
 from minesweeper.coach.review import Review, ReviewedMove, review
+from minesweeper.coach.verdicts import Verdict
 from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
 from minesweeper.core.game import Game, MoveResult
@@ -69,6 +70,7 @@ __all__ = [
     "Strategy",
     "StrategyError",
     "TooComplexError",
+    "Verdict",
     "load_strategy",
     "move_for_click",
     "overlay",
