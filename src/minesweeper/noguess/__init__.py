@@ -1,0 +1,1 @@
+"""Dealing boards that can be cleared without a guess."""

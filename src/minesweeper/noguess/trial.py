@@ -1,0 +1,124 @@
+"""A trial run of a layout, by the logic that a good player uses."""
+
+from collections.abc import Iterable
+
+from minesweeper.core.grid import WALL, Grid
+
+
+class Trial:
+    """Plays a layout from the first click, by single numbers, pairs of them and the mine count.
+
+    It works on grid indexes, and mines may be moved while it is under way. A deduction reads the
+    layout only through :meth:`need` and :attr:`mines_left`, both of which a player can see.
+    """
+
+    def __init__(self, grid: Grid, mines: set[int], first: int) -> None:
+        self.grid, self.mines = grid, mines
+        self.unknown = {index for index, code in enumerate(grid.blank) if code != WALL}
+        self.mines_left = len(mines)
+        # Each open cell that has unknown neighbours, with those neighbours.
+        self.clues: dict[int, set[int]] = {}
+        # The clues that changed since they were last read alone, and last compared with others.
+        self._to_read: set[int] = set()
+        self._to_compare: set[int] = set()
+        self._found: list[int] = []
+        self._overlapping = sorted({a + b for a in grid.around for b in grid.around} - {0})
+        self._settle([first], are_mines=False)
+
+    def need(self, clue: int) -> int:
+        """Return the clue's number, less the mines already found around it."""
+        return len(self.clues[clue] & self.mines)
+
+    def solve(self) -> bool:
+        """Deduce until stuck, simplest rule first, and return whether the board is clear."""
+        while len(self.unknown) > self.mines_left:
+            if self._to_read:
+                self._read(self._to_read.pop())
+            elif self._to_compare:
+                self._compare(self._to_compare.pop())
+            elif not self._count():
+                return False
+        return True
+
+    def flip(self, cell: int) -> None:
+        """Put a mine on a cell, or take it off. A cell that was known stays known."""
+        self.mines ^= {cell}
+        if cell in self.unknown:
+            self.mines_left += 1 if cell in self.mines else -1
+            self._to_read.update(cell + step for step in self.grid.around)
+        elif cell in self.mines:
+            self.clues.pop(cell, None)
+            self._found.append(cell)
+        else:
+            self._open(cell)
+
+    def wall(self) -> int:
+        """Return a known mine that touches an unknown cell. If no clue is left, there is one."""
+        while True:
+            mine = self._found[-1]
+            if mine in self.mines and self._unknown_around(mine):
+                return mine
+            self._found.pop()
+
+    def _read(self, clue: int) -> None:
+        if clue in self.clues:
+            cells, need = self.clues[clue], self.need(clue)
+            if need in (0, len(cells)):
+                self._settle(list(cells), are_mines=need > 0)
+            else:
+                self._to_compare.add(clue)
+
+    def _compare(self, clue: int) -> None:
+        """Apply the overlap bounds to the clue and each one that may share cells with it."""
+        clues = self.clues
+        if clue not in clues:
+            return
+        for other in [clue + step for step in self._overlapping if clue + step in clues]:
+            surplus = self.need(other) - self.need(clue)
+            for low, high, more in ((clue, other, surplus), (other, clue, -surplus)):
+                own = clues[high] - clues[low]
+                if more == len(own) and clues[low] != clues[high]:
+                    self._settle(clues[low] - clues[high], are_mines=False)
+                    self._settle(own, are_mines=True)
+                    self._to_read.add(clue)  # It has not met all the others yet.
+                    return
+
+    def _count(self) -> bool:
+        """Settle the rest of the board, if no clue or one holds all the mines or safe cells."""
+        safes_left = len(self.unknown) - self.mines_left
+        if not self.mines_left:
+            self._settle(list(self.unknown), are_mines=False)
+            return True
+        if min(self.mines_left, safes_left) < len(self.grid.around):
+            for clue, cells in self.clues.items():
+                need, rest = self.need(clue), len(self.unknown) - len(cells)
+                if rest and self.mines_left - need in (0, rest):
+                    self._settle(self.unknown - cells, are_mines=self.mines_left > need)
+                    return True
+        return False
+
+    def _settle(self, cells: Iterable[int], *, are_mines: bool) -> None:
+        clues = self.clues
+        for cell in cells:
+            assert (cell in self.mines) == are_mines, "the deductions are sound"
+            self.unknown.remove(cell)
+            for step in self.grid.around:
+                if (near := cell + step) in clues:
+                    clues[near].remove(cell)
+                    if clues[near]:
+                        self._to_read.add(near)
+                    else:
+                        del clues[near]
+            if are_mines:
+                self.mines_left -= 1
+                self._found.append(cell)
+            else:
+                self._open(cell)
+
+    def _open(self, cell: int) -> None:
+        if around := self._unknown_around(cell):
+            self.clues[cell] = around
+            self._to_read.add(cell)
+
+    def _unknown_around(self, cell: int) -> set[int]:
+        return self.unknown.intersection([cell + step for step in self.grid.around])
