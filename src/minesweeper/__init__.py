@@ -22,6 +22,7 @@ from minesweeper.errors import (
 from minesweeper.logic.inference import InferenceRule
 from minesweeper.logic.knowledge_base import KnowledgeBase
 from minesweeper.logic.sentence import Inference, Sentence
+from minesweeper.noguess.dealer import no_guess
 from minesweeper.observers.move_logger import MoveLogger
 from minesweeper.strategies.knowledge import Knowledge
 from minesweeper.strategies.protocol import FirstOf, Strategy
@@ -73,6 +74,7 @@ __all__ = [
     "Verdict",
     "load_strategy",
     "move_for_click",
+    "no_guess",
     "overlay",
     "play",
     "review",
