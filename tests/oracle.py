@@ -1,6 +1,7 @@
 """Slow, obvious answers and small random positions, to check the library against."""
 
 from itertools import combinations
+from random import Random
 
 from hypothesis import strategies as st
 
@@ -37,6 +38,15 @@ def layouts(position):
         for layout in combinations(sorted(position.hidden), position.rules.mines)
         if all(number(layout, cell) == value for cell, value in shown)
     ]
+
+
+def lattice(rows, cols, mines, seed):
+    """A position with a number on every odd row and column: the hardest kind to count."""
+    rules = Rules(rows=rows, cols=cols, mines=mines)
+    shown = [(row, col) for row, col in rules.cells() if row % 2 and col % 2]
+    layout = Random(seed).sample(sorted(set(rules.cells()).difference(shown)), mines)
+    board = Board(rows=rows, cols=cols, mines=layout)
+    return Position(rules, {cell: board.number(cell) for cell in shown})
 
 
 @st.composite

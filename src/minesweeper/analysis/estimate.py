@@ -1,0 +1,39 @@
+"""Rough odds, for positions too complex to count."""
+
+from minesweeper.analysis.blame import blame_clues
+from minesweeper.analysis.clues import MINE, UNKNOWN, Clash, settle
+from minesweeper.analysis.lanes import find_all
+from minesweeper.core.grid import Cell
+from minesweeper.core.position import Position
+
+_ROUNDS = 8
+_MARGIN = 0.01  # An estimate never passes for a certainty.
+
+
+def estimate(position: Position) -> dict[Cell, float]:
+    """Return a rough chance of a mine for each hidden cell: 0 or 1 only where it is certain.
+
+    Every unknown cell starts at the mean density. Each clue in turn then scales the odds of its
+    cells towards its own count.
+    """
+    try:
+        settled = settle(position)
+    except Clash as clash:
+        raise blame_clues(position, clash.index) from None
+    marks = settled.marks
+    unknown = find_all(marks, UNKNOWN)
+    density = (position.rules.mines - marks.count(MINE)) / max(len(unknown), 1)
+    risks = dict.fromkeys(unknown, _doubtful(density))
+    for _ in range(_ROUNDS):
+        for cells, need in settled.clues:
+            expected = sum(risks[cell] for cell in sorted(cells))
+            factor = need / expected * (len(cells) - expected) / (len(cells) - need)
+            for cell in cells:
+                scaled = risks[cell] * factor
+                risks[cell] = _doubtful(scaled / (scaled + 1 - risks[cell]))
+    names = position._grid.cells
+    return {names[i]: risks.get(i, float(mark == MINE)) for i, mark in enumerate(marks) if mark}
+
+
+def _doubtful(risk: float) -> float:
+    return min(max(risk, _MARGIN), 1 - _MARGIN)
