@@ -1,5 +1,6 @@
 """Minesweeper rules, exact odds, strong agents and honest benchmarks, in pure Python."""
 
+from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
 from minesweeper.coach.review import Review, ReviewedMove, review
@@ -33,6 +34,7 @@ __all__ = [
     "EXPERT",
     "INTERMEDIATE",
     "Action",
+    "Analysis",
     "Autopilot",
     "Board",
     "Cell",
@@ -72,6 +74,7 @@ __all__ = [
     "StrategyError",
     "TooComplexError",
     "Verdict",
+    "analyze",
     "load_strategy",
     "move_for_click",
     "no_guess",
