@@ -1,5 +1,6 @@
 """Minesweeper rules, exact odds, strong agents and honest benchmarks, in pure Python."""
 
+from minesweeper.analysis.endgame import Endgame, solve_endgame
 from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
@@ -40,6 +41,7 @@ __all__ = [
     "Cell",
     "ContradictionError",
     "Dealer",
+    "Endgame",
     "Event",
     "FirstClick",
     "FirstOf",
@@ -81,6 +83,7 @@ __all__ = [
     "overlay",
     "play",
     "review",
+    "solve_endgame",
     "strategy_names",
     "uniform",
 ]
