@@ -2,6 +2,7 @@
 
 from minesweeper.analysis.endgame import Endgame, solve_endgame
 from minesweeper.analysis.odds import Analysis, analyze
+from minesweeper.arena.benchmark import BenchmarkInterrupted, benchmark
 from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
 from minesweeper.coach.review import Review, ReviewedMove, review
@@ -37,6 +38,7 @@ __all__ = [
     "Action",
     "Analysis",
     "Autopilot",
+    "BenchmarkInterrupted",
     "Board",
     "Cell",
     "ContradictionError",
@@ -77,6 +79,7 @@ __all__ = [
     "TooComplexError",
     "Verdict",
     "analyze",
+    "benchmark",
     "load_strategy",
     "move_for_click",
     "no_guess",
