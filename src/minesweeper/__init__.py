@@ -5,6 +5,7 @@ from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.arena.benchmark import BenchmarkInterrupted, benchmark
 from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
+from minesweeper.arena.report import Report
 from minesweeper.coach.review import Review, ReviewedMove, review
 from minesweeper.coach.verdicts import Verdict
 from minesweeper.core.board import Board, Dealer, uniform
@@ -65,6 +66,7 @@ __all__ = [
     "Observer",
     "Overlay",
     "Position",
+    "Report",
     "Result",
     "Review",
     "ReviewedMove",
