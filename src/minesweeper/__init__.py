@@ -6,6 +6,7 @@ from minesweeper.arena.benchmark import BenchmarkInterrupted, benchmark
 from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
 from minesweeper.arena.report import Report
+from minesweeper.arena.standing import Comparison, Failure, Standing
 from minesweeper.coach.review import Review, ReviewedMove, review
 from minesweeper.coach.verdicts import Verdict
 from minesweeper.core.board import Board, Dealer, uniform
@@ -42,10 +43,12 @@ __all__ = [
     "BenchmarkInterrupted",
     "Board",
     "Cell",
+    "Comparison",
     "ContradictionError",
     "Dealer",
     "Endgame",
     "Event",
+    "Failure",
     "FirstClick",
     "FirstOf",
     "FormatError",
@@ -73,6 +76,7 @@ __all__ = [
     "Rules",
     "RulesError",
     "Sentence",
+    "Standing",
     "Status",
     "Stop",
     "Stopwatch",
