@@ -5,6 +5,7 @@ from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.arena.benchmark import BenchmarkInterrupted, benchmark
 from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
+from minesweeper.arena.record import Ending
 from minesweeper.arena.report import Report
 from minesweeper.arena.standing import Comparison, Failure, Standing
 from minesweeper.coach.review import Review, ReviewedMove, review
@@ -47,6 +48,7 @@ __all__ = [
     "ContradictionError",
     "Dealer",
     "Endgame",
+    "Ending",
     "Event",
     "Failure",
     "FirstClick",
