@@ -3,6 +3,7 @@
 from minesweeper.analysis.endgame import Endgame, solve_endgame
 from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.arena.benchmark import BenchmarkInterrupted, benchmark
+from minesweeper.arena.conformance import check_strategy
 from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
 from minesweeper.arena.play import Result, Stop, play
 from minesweeper.arena.record import Ending
@@ -88,6 +89,7 @@ __all__ = [
     "Verdict",
     "analyze",
     "benchmark",
+    "check_strategy",
     "load_strategy",
     "move_for_click",
     "no_guess",
