@@ -1,0 +1,140 @@
+"""The next move, with the simplest true reason."""
+
+from collections.abc import Iterable
+from random import Random
+
+import attrs
+
+from minesweeper.analysis.estimate import estimate
+from minesweeper.analysis.odds import analyze
+from minesweeper.coach.proof import simplest_proof
+from minesweeper.coach.wording import in_words
+from minesweeper.core.grid import Cell
+from minesweeper.core.move import Action, Move
+from minesweeper.core.position import Position, Status
+from minesweeper.core.text import percent
+from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.logic.knowledge_base import KnowledgeBase
+from minesweeper.strategies.lookahead import Lookahead
+
+
+@attrs.frozen
+class Hint:
+    """Advice on one move. It prints as its text."""
+
+    move: Move
+    """A reveal, or an unflag if a flag is wrong or stands on the cell to open."""
+    risk: float
+    """The chance that the move's cell holds a mine: 0.0 unless a guess is due."""
+    text: str
+    """The reason, in plain words."""
+    clues: frozenset[Cell]
+    """The open cells to highlight."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def hint(position: Position) -> Hint:
+    r"""Return the next move, with the simplest true reason for it.
+
+    A flag that is provably wrong comes first. Then comes a safe cell, shown by one number, by a
+    pattern, by the mine count or by full analysis, in that order. If there is none, it is the
+    guess of the ``lookahead`` agent. A flag shortens the reason only if it is provably right.
+
+    >>> from minesweeper.formats import parse_position
+    >>> print(hint(parse_position("1HH\nHHH", mines=1)))
+    The mine count leaves 1 mine to find, and the cells around the 1 at (0, 0) must hold it,
+    so (0, 2) is safe.
+
+    Raises:
+        IllegalMoveError: If the game is over.
+        ContradictionError: If no layout fits the position.
+    """
+    try:
+        analysis = analyze(position)
+        safes, mines, exact = analysis.safes, analysis.mines, True
+    except TooComplexError:
+        knowledge = KnowledgeBase.from_position(position)
+        knowledge.infer()
+        safes, mines, exact = knowledge.safes, knowledge.mines, False
+    if position.status is not Status.PLAYING:
+        raise IllegalMoveError(f"the game is already {position.status.value}: there is no move")
+    if not position.started:
+        return _first_click(position)
+    if safes:
+        return _safe_cell(position, safes & position.flags or safes, mines & position.flags)
+    return _guess(position) if exact else _estimated_guess(position, mines)
+
+
+def _safe_cell(position: Position, safes: frozenset[Cell], granted: frozenset[Cell]) -> Hint:
+    if proof := simplest_proof(position, safes, granted):
+        cell, text, clues = proof.cell, in_words(position, proof), proof.clues
+    else:
+        cell = min(safes)
+        text = f"Full analysis shows that {cell} is safe: no layout that fits has a mine there."
+        clues = _linked_clues(position, cell)
+    if cell in position.flags:
+        text = f"The flag on {cell} is wrong. {text}"
+        return Hint(Move.unflag(cell, reason=text), 0.0, text, clues)
+    return _advise(position, cell, 0.0, text, clues)
+
+
+def _first_click(position: Position) -> Hint:
+    cell, risk, _ = _agents_choice(position)
+    chance = f"has a risk of {percent(risk)}" if risk else "is safe"
+    return _advise(position, cell, risk, f"Start at {cell}. The first click {chance}.")
+
+
+def _guess(position: Position) -> Hint:
+    cell, risk, reason = _agents_choice(position)
+    if reason.startswith("forced 50/50"):
+        lead = "This is a forced 50/50: no later clue can settle it, so guess now"
+    else:
+        lead = "No cell is certainly safe, so you must guess"
+    text = f"{lead}. Try {cell}, with a risk of {percent(risk)}."
+    return _advise(position, cell, risk, text, _clues_around(position, cell))
+
+
+def _estimated_guess(position: Position, mines: frozenset[Cell]) -> Hint:
+    risks = estimate(position)
+    cell = min(sorted(position.hidden - mines), key=risks.__getitem__)
+    text = (
+        "This is too complex for exact odds, and no safe cell was found. "
+        f"Guess {cell}: its risk is an estimate, {percent(risks[cell])}."
+    )
+    return _advise(position, cell, risks[cell], text, _clues_around(position, cell))
+
+
+def _agents_choice(position: Position) -> tuple[Cell, float, str]:
+    move = next(m for m in Lookahead()(position, Random(0)) if m.action is Action.REVEAL)
+    assert move.risk is not None
+    return move.cell, move.risk, move.reason
+
+
+def _advise(
+    position: Position, cell: Cell, risk: float, text: str, clues: Iterable[Cell] = ()
+) -> Hint:
+    """Return the hint to open a cell, or to clear the way if it is flagged."""
+    if cell in position.flags:
+        text += " Take its flag off first."
+        return Hint(Move.unflag(cell, reason=text), risk, text, frozenset(clues))
+    return Hint(Move.reveal(cell, reason=text, risk=risk), risk, text, frozenset(clues))
+
+
+def _clues_around(position: Position, cell: Cell) -> list[Cell]:
+    return [near for near in position.rules.neighbors(cell) if position.number(near) is not None]
+
+
+def _linked_clues(position: Position, cell: Cell) -> frozenset[Cell]:
+    """Return the clues that reach the cell through a chain of undecided cells."""
+    knowledge = KnowledgeBase.from_position(position)
+    knowledge.infer()
+    clues: set[Cell] = set()
+    reached, edge = {cell}, {cell}
+    while edge:
+        sentences = knowledge.about(*edge)
+        clues.update(*[sentence.clues for sentence in sentences])
+        edge = {near for sentence in sentences for near in sentence.cells} - reached
+        reached |= edge
+    return frozenset(clues)
