@@ -9,6 +9,7 @@ from minesweeper.arena.play import Result, Stop, play
 from minesweeper.arena.record import Ending
 from minesweeper.arena.report import Report
 from minesweeper.arena.standing import Comparison, Failure, Standing
+from minesweeper.coach.hint import Hint, hint
 from minesweeper.coach.review import Review, ReviewedMove, review
 from minesweeper.coach.verdicts import Verdict
 from minesweeper.core.board import Board, Dealer, uniform
@@ -58,6 +59,7 @@ __all__ = [
     "Game",
     "GameEnded",
     "GameStarted",
+    "Hint",
     "IllegalMoveError",
     "Inference",
     "InferenceRule",
@@ -90,6 +92,7 @@ __all__ = [
     "analyze",
     "benchmark",
     "check_strategy",
+    "hint",
     "load_strategy",
     "move_for_click",
     "no_guess",
