@@ -15,7 +15,7 @@ from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position
 from minesweeper.errors import TooComplexError
-from minesweeper.strategies.registry import load_strategy
+from minesweeper.strategies.lookahead import Lookahead
 
 # An estimate cannot rank cells whose risks are closer than this.
 _ESTIMATE_TOLERANCE = 0.1
@@ -177,7 +177,7 @@ def _agent_agrees(odds: Analysis, cells: list[Cell]) -> bool:
     """Return whether the default agent would take this risk, or the other side of its coin toss."""
     if len(cells) > 1:
         return False
-    moves = load_strategy("lookahead")(odds.position, Random(0))
+    moves = Lookahead()(odds.position, Random(0))
     guesses = [move.cell for move in moves if move.action is Action.REVEAL and move.risk]
     return any(guess == cells[0] or _is_coin_toss(odds, guess, cells[0]) for guess in guesses)
 

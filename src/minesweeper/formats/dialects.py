@@ -1,6 +1,7 @@
 """What each program's symbols mean, and how it lays them out."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 import attrs
 
@@ -31,7 +32,7 @@ def _rows_with_blank_zeros(lines: list[Line], header: Header | None) -> list[Row
     lines = [Line(number, text.rstrip("\t").replace("\t", "    ")) for number, text in lines]
     left, right = _columns(lines, header)
     rows = [Row(number, text[left:right]) for number, text in lines]
-    rows = [row for i, row in enumerate(rows) if _is_kept(rows, i, right - left)]
+    rows = _without_blank_lines(rows, right - left)
     return [_padded(rows, i, right - left) for i in range(len(rows))]
 
 
@@ -53,18 +54,22 @@ def _columns(lines: list[Line], header: Header | None) -> tuple[int, int]:
     return left, right
 
 
-def _is_kept(rows: list[Row], index: int, width: int) -> bool:
-    """Tell a row of zeros from a blank line."""
-    row = rows[index]
-    if row.cells.strip():
-        return True
-    above = next((rows[i].cells for i in reversed(range(index)) if rows[i].cells.strip()), "")
-    below = next((other.cells for other in rows[index:] if other.cells.strip()), "")
-    if _any_hidden(above + below):
-        return False
-    if len(row.cells) < width and above and below:
-        raise FormatError(f"line {row.number} may be blank or a row of zeros: drop it, or write 0s")
-    return len(row.cells) == width
+def _without_blank_lines(rows: list[Row], width: int) -> list[Row]:
+    """Drop the blank lines, but keep the rows of zeros."""
+    runs = [list(run) for _, run in groupby(rows, key=lambda row: not row.cells.strip())]
+    kept: list[Row] = []
+    for index, run in enumerate(runs):
+        above = runs[index - 1][-1].cells if index else ""
+        below = runs[index + 1][0].cells if index + 1 < len(runs) else ""
+        if run[0].cells.strip():
+            kept += run
+        elif not _any_hidden(above + below):
+            if above and below and (short := [row for row in run if len(row.cells) < width]):
+                raise FormatError(
+                    f"line {short[0].number} may be blank or a row of zeros: drop it, or write 0s"
+                )
+            kept += [row for row in run if len(row.cells) == width]
+    return kept
 
 
 def _padded(rows: list[Row], index: int, width: int) -> Row:

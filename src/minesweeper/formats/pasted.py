@@ -16,10 +16,10 @@ _MAX_CHARACTERS = 2_000_000
 
 _BY = r" *[xX*\N{MULTIPLICATION SIGN}] *"
 _HEADER = re.compile(rf"(\d+){_BY}(\d+)(?:(?:{_BY}| */ *)(\d+))?", re.ASCII)
-_DECORATION = re.compile(r"(```|~~~|MSG:|sep=).*|=+|\|( *:?-{3,}:? *\|)+|[\s,;\"]*[,;][\s,;\"]*")
+_DECORATION = re.compile(r"(```|~~~|MSG:|sep=).*|=+|\|( *:?-{3,}:? *\|)+|[\s\"]*[,;][\s,;\"]*")
 _DELIMITER = re.compile(r"[,;|\t]")
 _PADDING = " \t,;\"'`"
-_CELL_LETTERS = frozenset("HhFfMmXx")
+_CELL_LETTERS, _LIKE_DIGITS = frozenset("hfmx"), frozenset("olizsb")
 
 
 class Line(NamedTuple):
@@ -53,9 +53,10 @@ def find_grid(text: str) -> tuple[Header | None, list[Line]]:
     """
     lines = _lines_of(text)
     filled = [line for line in lines if line.text.strip()]
-    header = _find_header(filled)
+    rows = [line for line in filled if not _is_prose(line.text)]
+    header = _find_header(rows)
     after = header.number if header else 0
-    rows = [line for line in filled if line.number > after and not _is_prose(line.text)]
+    rows = [line for line in rows if line.number > after]
     if not rows:
         raise FormatError(
             f"line {after} is a header, but no rows follow it"
@@ -65,7 +66,7 @@ def find_grid(text: str) -> tuple[Header | None, list[Line]]:
     for line in filled:
         if rows[0].number < line.number < rows[-1].number and _is_prose(line.text):
             raise FormatError(f"line {line.number} is not a row of cells: {quote(line.text)}")
-    if len(rows) == 1 and "/" in rows[0].text:
+    if len(rows) == 1 and re.search(r"[^/\s]/", rows[0].text):
         return header, [Line(rows[0].number, part) for part in rows[0].text.split("/")]
     return header, [line for line in lines if line.number > after and not _is_prose(line.text)]
 
@@ -88,22 +89,21 @@ def _lines_of(text: str) -> list[Line]:
 
 def _is_prose(text: str) -> bool:
     """Tell words from cells. A slip or two, such as the letter O for zero, is still a row."""
-    letters = {char for char in set(text) if char.isalpha()}
-    foreign = letters - _CELL_LETTERS
-    return len(foreign) >= 3 or (len(foreign) == 2 and not "".join(foreign).isascii())
+    foreign = {char for char in set(text.lower()) if char.isalpha()} - _CELL_LETTERS
+    enough = 3 if "".join(foreign).isascii() else 2
+    return len(foreign) >= enough and not foreign <= _LIKE_DIGITS
 
 
 def _find_header(lines: list[Line]) -> Header | None:
-    headers = [
-        (line, match)
-        for line in lines
-        if (match := _HEADER.fullmatch(line.text.strip(_PADDING))) and not _is_row(line, lines)
-    ]
+    matches = [(line, _HEADER.fullmatch(line.text.strip(_PADDING))) for line in lines]
+    headers = [(line, match) for line, match in matches if match]
     if not headers:
         return None
-    if len(headers) > 1:
-        raise FormatError(f"line {headers[1][0].number} starts a second grid: give one at a time")
     line, match = headers[0]
+    if _is_row(line, lines):
+        return None
+    if len(headers) > 1 and not _is_row(headers[1][0], lines):
+        raise FormatError(f"line {headers[1][0].number} starts a second grid: give one at a time")
     if any(len(digits or "") > 9 for digits in match.groups()):
         raise FormatError(f"line {line.number}: {quote(line.text)} is far too large a board")
     header = Header(line.number, int(match[1]), int(match[2]), int(match[3]) if match[3] else None)
@@ -120,13 +120,14 @@ def _is_row(line: Line, lines: list[Line]) -> bool:
     text = line.text.strip()
     if not re.fullmatch(r"[0-8xX*/]+", text):
         return False
-    others = [other.text.strip() for other in lines if other != line and not _is_prose(other.text)]
-    if any(set(other) & set("HhFf") for other in others):
+    others = [other.text.strip() for other in lines if other != line]
+    if not others:
+        return not re.search("[3-8]", text)  # In a single row, a cell has two neighbours.
+    symbols = "".join(others).lower()
+    if "h" in symbols or not ("x" in symbols or symbols.isdigit()):
         return False
-    size = re.split(r"\D", text)[:2]
-    if others and size == [str(len(others[0])), str(len(others))]:
-        return False
-    return all(len(other) == len(text) for other in others)
+    fits_as_header = re.split(r"\D", text)[:2] == [str(len(others[0])), str(len(others))]
+    return line != lines[0] or (not fits_as_header and set(map(len, others)) == {len(text)})
 
 
 def is_separated(lines: list[Line]) -> bool:

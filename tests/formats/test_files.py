@@ -1,0 +1,87 @@
+import io
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from minesweeper import Board, FormatError, Game, Position
+from minesweeper.formats import Replay, load_game, read_board, read_position, read_replay, save_game
+from tests.formats.videos import avf, evf, rmv
+
+SAMPLES = Path(__file__).parent / "samples"
+READERS = {read_position: Position, read_board: Board, load_game: Game, read_replay: Replay}
+SOUND_FILES = [
+    (read_position, b"3x2x1\n01H\n01F\n"),
+    (read_board, bytes.fromhex("03 02 00 02 02 00 00 01")),
+    (read_board, b"..*\n*..\n"),
+    (load_game, (SAMPLES / "game-v1.json").read_bytes()),
+    (read_replay, (SAMPLES / "game.rawvf").read_bytes()),
+    *[(read_replay, write()) for write in (avf, rmv, evf)],
+]
+
+
+def check(reader, data):
+    try:
+        assert isinstance(reader(io.BytesIO(data)), READERS[reader])
+    except FormatError as error:
+        assert str(error).isprintable()
+
+
+@given(st.binary(max_size=60))
+def test_any_bytes_give_a_value_or_a_format_error(data):
+    for reader in READERS:
+        check(reader, data)
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 10**4), st.integers(0, 2), st.binary(max_size=2))
+def test_any_damage_gives_a_value_or_a_format_error(place, removed, added):
+    for reader, data in SOUND_FILES:
+        start = place % len(data)
+        check(reader, data[:start] + added + data[start + removed :])
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_an_oversized_file_is_refused_unread(reader, tmp_path):
+    with (tmp_path / "big").open("wb") as file:
+        file.truncate(32 * 2**20 + 1)
+    with pytest.raises(FormatError, match="over 32 MB"):
+        reader(tmp_path / "big")
+
+
+def test_an_endless_stream_is_refused():
+    class Endless:
+        def read(self, size):
+            return b"H" * size
+
+    with pytest.raises(FormatError, match="over 32 MB"):
+        read_position(Endless())
+
+
+def test_a_text_stream_is_refused_with_the_way_out():
+    with pytest.raises(TypeError, match='"rb"'):
+        read_position(io.StringIO("1x1x0\nH"))
+
+
+def test_a_failed_save_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
+    def fail(descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "game.json"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError, match=r"No space left.*game\.json"):
+        save_game(load_game(SAMPLES / "game-v1.json"), path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
+def test_a_save_keeps_a_link_and_the_permissions(tmp_path):
+    real, link = tmp_path / "real.json", tmp_path / "link.json"
+    real.touch(0o600)
+    link.symlink_to(real)
+    save_game(load_game(SAMPLES / "game-v1.json"), link)
+    assert link.is_symlink()
+    assert (load_game(real).seed, real.stat().st_mode & 0o777) == (7, 0o600)

@@ -1,0 +1,213 @@
+import io
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from minesweeper import (
+    ContradictionError,
+    FirstClick,
+    FormatError,
+    Game,
+    Rules,
+    analyze,
+)
+from minesweeper.formats import DIALECTS, format_position, parse_position, read_position
+from tests.oracle import board_from, position_from, positions
+
+ROWS = ["001HH", "012FH", "01HHH"]
+GRID = "\n".join(ROWS)
+CLEAN = f"5x3x4\n{GRID}\n"
+EXPECTED = position_from("/".join(ROWS), 4)
+
+
+def separated(mark):
+    return "\n".join(mark.join(row) for row in ROWS)
+
+
+PASTED = {
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "blank lines": "\n\n" + CLEAN.replace("\n", "\n\n"),
+    "trailing spaces": CLEAN.replace("\n", "  \t\n"),
+    "indented": "    " + CLEAN.replace("\n", "\n    "),
+    "title": "Is there a safe cell?\n" + CLEAN,
+    "short title": "Hm\n-----\n" + CLEAN,
+    "fences": f"Look:\n```text\n{CLEAN}```\nThanks!",
+    "quotation": "> " + CLEAN.strip().replace("\n", "\n> "),
+    "lower case": CLEAN.lower(),
+    "capital X": f"5X3X4\n{GRID}",
+    "spaced header": f"5 x 3 x 4\n{GRID}",
+    "slash header": f"5x3/4\n{GRID}",
+    "times sign": f"5\xd73\xd74\n{GRID}",
+    "spaces": f"5x3x4\n{separated(' ')}",
+    "no-break spaces": "5x3x4\n" + separated("\xa0"),
+    "tabs": "5x3x4\t\t\t\t\n" + separated("\t"),
+    "commas": f"5x3x4,,,,\n{separated(',')}\n,,,,\n",
+    "commas and spaces": f"5x3x4\n{separated(', ')}",
+    "semicolons": f"sep=;\n5x3x4\n{separated(';')}",
+    "quoted cells": '"5x3x4"\n' + re.sub(r"(\w)", r'"\1"', separated(",")),
+    "table": "5x3x4\n|" + separated("|").replace("\n", "|\n|---|---|\n|") + "|",
+    "no final newline": CLEAN.strip(),
+    "message": CLEAN + "MSG: 1 1 H",
+    "one line": "5x3x4\n" + "/".join(ROWS),
+    "unflagged mines after a loss": CLEAN.replace("HHH", "?HH"),
+}
+
+
+@pytest.mark.parametrize("form", PASTED)
+def test_a_pasted_position_reads_as_the_clean_file(form):
+    assert parse_position(PASTED[form]) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "text", [GRID, f"My position\n{GRID}", separated(" "), f"5x3\n{GRID}", f"{GRID}\nMSG:", CLEAN]
+)
+def test_the_mine_total_can_be_given_apart(text):
+    assert parse_position(text, mines=4) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_any_usual_encoding_is_read(encoding, tmp_path):
+    path = tmp_path / "position.mine"
+    path.write_bytes(f"Problème\r\n{CLEAN}".encode(encoding))
+    assert read_position(path) == read_position(io.BytesIO(path.read_bytes())) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "dialect", "expected"),
+    [
+        ("  1..\n 12..\n 1...", "minesolve", "001HH/012HH/01HHH"),
+        ("..1xx\n.12*x\n.1xxx", "minesweepr", "001HH/012FH/01HHH"),
+        ("..1xx .12xx .1xxx", "minesweepr", "001HH/012HH/01HHH"),
+        (". . 1 ? ?\n. 1 2 ? ?", "codingame", "001HH/012HH"),
+        ("--1??\n-12*?", "tatham", "001HH/012FH"),
+        ("..1  \n111  \n     ", "minesolve", "HH100/11100/00000"),
+        ("..1\n.....", "minesolve", None),
+        ("...\n1111", "minesolve", None),
+        (".1\n11\n 111\n 1..", "minesolve", "H100/1100/0111/01HH"),
+        ("    ..1\n    .21\n\n    .1 \n", "minesolve", "HH1/H21/H10"),
+        ("..1   \n...   ", "minesolve", "HH1/HHH"),
+        ("..1 1.\n111 1.", None, "HH101H/11101H"),
+        ("1 . .\n. . .", None, "1HH/HHH"),
+        ("..1*x\n..1xx", None, "001FH/001HH"),
+        ("1x2x1\nxxxxx", None, "1H2H1/HHHHH"),
+        ("xxxxx\n1x2x1", None, "HHHHH/1H2H1"),
+        ("1x2x1", None, "1H2H1"),
+        ("3x2x2\n1x1\nxxx", None, "1H1/HHH"),
+    ],
+)
+def test_dialects_are_read_by_their_own_symbols(text, dialect, expected):
+    if expected is None:  # A zero cannot touch a hidden cell, so the short row lost something.
+        with pytest.raises(FormatError, match=r"line \d has 3 cells"):
+            parse_position(text, mines=2, dialect=dialect)
+    else:
+        assert parse_position(text, mines=2, dialect=dialect) == position_from(expected, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "mines", "message"),
+    [
+        ("", 1, "there is no grid"),
+        ("5x3x4\n", None, "line 1 is a header, but no rows"),
+        (GRID, None, "mine total is missing"),
+        (CLEAN, 5, "line 1: the header gives a mine total of 4, not 5"),
+        (f"5x3x16\n{GRID}", None, "line 1: 16 mines do not fit"),
+        (f"3x5x4\n{GRID}", None, "header says 3x5, but the grid is 5x3: the width comes first"),
+        (CLEAN + "HHHHH", None, "header says 5x3, but the grid is 5x4"),
+        (CLEAN.replace("012FH", "012F"), None, "line 3 has 4 cells, but the header says 5"),
+        (GRID[1:], 4, "line 1 has 4 cells, but line 2 has 5"),
+        (CLEAN.replace("2", "9"), None, "line 3: '9' is not a cell"),
+        (GRID.replace("001", "OO1"), 4, "line 1: 'O' is not a cell"),
+        (GRID.replace("001HH", "Ol1oH"), 4, "line 1"),
+        (CLEAN.replace("2", "\x1b"), None, r"line 3: '\\x1b' is not a cell"),
+        (CLEAN.replace("012FH", "and then"), None, "line 3 is not a row"),
+        (CLEAN + CLEAN, None, "line 5 starts a second grid"),
+        (f"{GRID}\n{CLEAN}", None, "line 1 is a row, but the header is on line 4"),
+        ("1,,H\n1,2,H", 1, "line 1: cell 2 is empty"),
+        (",1,H\nH,1,", 1, "line 1: cell 1 is empty"),
+        ("1,10,H\n1,2,H", 1, "line 1: cell 2 is '10'"),
+        ("..1x\n..1x", 1, r"line 1: '\.' can be read .* minesolve or minesweepr"),
+        ("..1?\n..1?", 1, r"'\.' can be read .* minesolve or codingame"),
+        ("..1*\n..1.", 1, r"line 1: '.' is not a cell"),
+        ("-1-\n---", 1, "line 1: '-' is not a cell"),
+        ("..1H\n..1H", 1, "line 1"),
+        ("  1..\n  1..", 1, "may be a margin or zeros"),
+        ("*.\n..", 1, "layout of mines, not a position"),
+        ("99999x99999x1\nH", None, "line 1: a board has 1 to 1,000 rows"),
+        pytest.param("9" * 5000 + "x1x1\nH", None, "far too large", id="huge size"),
+        pytest.param("H" * 1001, 1, "1 to 1,000 rows", id="wide"),
+        pytest.param("H\n" * 100_000, 1, "too long", id="tall"),
+    ],
+)
+def test_a_broken_or_ambiguous_position_is_refused_with_its_cause(text, mines, message):
+    with pytest.raises(FormatError, match=message):
+        parse_position(text, mines=mines)
+
+
+def test_an_unknown_dialect_is_refused_with_the_known_ones():
+    with pytest.raises(FormatError, match="use mine, minesolve, minesweepr"):
+        parse_position(CLEAN, dialect="klingon")
+
+
+@pytest.mark.parametrize(("text", "mines"), [("12/HH", 1), ("1H/HH", 3), ("10/00", 1)])
+def test_an_impossible_position_is_left_for_analysis_to_refuse(text, mines):
+    position = parse_position(text, mines=mines)
+    assert position.rules.first_click is FirstClick.UNPROTECTED
+    with pytest.raises(ContradictionError):
+        analyze(position)
+
+
+def test_a_wrong_flag_does_not_change_the_odds():
+    assert analyze(parse_position("F1H1HHH", mines=1)).mines == {(0, 2)}
+
+
+def test_a_lost_position_is_written_with_symbols_that_other_programs_read():
+    game = Game.from_board(board_from("*./.."))
+    game.reveal((1, 1)), game.flag((0, 1)), game.reveal((0, 0))
+    assert format_position(game.position) == "2x2x1\nHF\nH1\n"
+
+
+@given(positions(max_rows=8, max_cols=8, max_hidden=64))
+def test_a_written_position_reads_back(position):
+    assert parse_position(format_position(position)) == position
+
+
+@given(st.integers(0, 10**6), st.booleans(), st.sampled_from([None, "minesolve"]))
+def test_blank_zeros_are_read_rightly_or_refused(seed, trimmed, dialect):
+    game = Game(Rules(rows=5, cols=6, mines=4), seed=seed)
+    game.reveal((seed % 5, seed % 6))
+    clean = str(game.position).replace("F", "H")
+    rows = clean.replace("0", " ").replace("H", ".").split("\n")
+    text = "6x5x4\n" + "\n".join(row.rstrip() if trimmed else row for row in rows)
+    try:
+        assert str(parse_position(text, dialect=dialect)) == clean
+    except FormatError:
+        assert trimmed
+
+
+@given(st.text("0128HFx.*?- \t,|/\n\n\n", max_size=30), st.sampled_from([None, *DIALECTS]))
+def test_any_text_gives_a_position_or_a_format_error(text, dialect):
+    try:
+        assert parse_position(text, mines=1, dialect=dialect).rules.mines == 1
+    except FormatError as error:
+        assert str(error).isprintable()
+
+
+def test_public_positions_are_written_back_unchanged(corpus):
+    paths = sorted((corpus / "positions").glob("*.mine"))
+    assert paths
+    for path in paths:
+        assert format_position(read_position(path)) == path.read_text()
+
+
+@pytest.mark.parametrize("dialect", [None, "minesolve"])
+@pytest.mark.parametrize("level", ["beginner", "intermediate", "expert"])
+def test_minesolve_examples_match_their_mine_files(corpus, level, dialect):
+    expected = read_position(corpus / "positions" / f"{level}_hard_00.mine")
+    path = corpus / "dialects" / f"{level}_hard_00.txt"
+    assert read_position(path, mines=expected.rules.mines, dialect=dialect) == expected
