@@ -9,7 +9,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module, metadata, util
+from importlib import import_module, metadata
 from typing import NoReturn
 
 from minesweeper import MinesweeperError
@@ -53,8 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=metadata.version("minesweeper-kit"))
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in COMMANDS:
-        if util.find_spec(f"{__name__}.{command}"):
-            import_module(f"{__name__}.{command}").register(subparsers)
+        import_module(f"{__name__}.{command}").register(subparsers)
     return parser
 
 

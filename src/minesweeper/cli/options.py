@@ -8,7 +8,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from minesweeper import BEGINNER, EXPERT, INTERMEDIATE, FirstClick, MinesweeperError, Rules
+from minesweeper import (
+    BEGINNER,
+    EXPERT,
+    INTERMEDIATE,
+    FirstClick,
+    Game,
+    MinesweeperError,
+    Rules,
+    no_guess,
+    uniform,
+)
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -62,6 +72,11 @@ def add_deal_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def new_game(args: argparse.Namespace) -> Game:
+    """Return the game that the board and deal options ask for, before its first click."""
+    return Game(rules_from(args), seed=args.seed, dealer=no_guess if args.no_guess else uniform)
+
+
 def natural(text: str) -> int:
     """Read a whole number from 0."""
     if not text.isdecimal():
@@ -104,6 +119,6 @@ def target(name: str) -> Path:
 
 def check_distinct(*files: str | Path | None) -> None:
     """Refuse one file in two roles, where writing it for one would destroy the other."""
-    paths = [os.path.realpath(file) for file in files if file]
+    paths = [os.path.realpath(file) for file in files if file and file != "-"]
     if twice := [path for path in paths if paths.count(path) > 1]:
         raise UsageError(f"{twice[0]} is named twice, so it would be overwritten: use two files")

@@ -1,0 +1,158 @@
+"""``minesweeper analyze``: the exact odds of a position, and its best move."""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from math import log10
+from random import Random
+
+import attrs
+
+from minesweeper import (
+    Action,
+    Analysis,
+    Cell,
+    Endgame,
+    Move,
+    Status,
+    TooComplexError,
+    analyze,
+    hint,
+    load_strategy,
+    solve_endgame,
+)
+from minesweeper.cli import options
+from minesweeper.formats import DIALECTS, read_position
+from minesweeper.render import percent, supports_color, to_svg, to_text
+
+# The chance to win is a bonus, so it gets a second or two unless --budget asks for more.
+_ENDGAME_BUDGET = 2_000_000
+_CELLS_LISTED = 12
+_MOST_DIGITS = 15
+_KEY = "Each hidden cell shows its chance of a mine: S is safe, M a mine, [ ] the best move."
+
+
+def register(subparsers: options.Subparsers) -> None:
+    """Add the command."""
+    parser = subparsers.add_parser(
+        "analyze",
+        help="give a position's odds and best move",
+        description="Give the exact chance of a mine in each cell, and the best move.",
+    )
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a position, such as a .mine file; - for stdin")
+    add("--mines", type=options.natural, metavar="M", help="the mine total, if no header gives it")
+    add("--dialect", type=str.lower, choices=DIALECTS, help="default: told from the symbols")
+    add("--svg", type=options.target, metavar="FILE", help="draw the odds in this file too")
+    add("--budget", type=options.natural, metavar="STEPS", help="the most work for an exact answer")
+    options.add_json_option(parser)
+    parser.set_defaults(run=run)
+
+
+@attrs.frozen
+class _Findings:
+    analysis: Analysis
+    odds: dict[Cell, float]
+    endgame: Endgame | None
+    best: Move | None
+
+    @property
+    def wrong_flags(self) -> frozenset[Cell]:
+        return self.analysis.safes & self.analysis.position.flags
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print the analysis, and draw it if asked."""
+    options.check_distinct(args.file, args.svg)
+    position = read_position(options.source(args.file), mines=args.mines, dialect=args.dialect)
+    analysis = analyze(position) if args.budget is None else analyze(position, budget=args.budget)
+    found = _findings(analysis, args.budget or _ENDGAME_BUDGET)
+    best = found.best.cell if found.best else None
+    if args.svg:
+        picture = to_svg(position, odds=found.odds, best=best, caption=" ".join(_advice(found)))
+        args.svg.write_text(f"{picture}\n", encoding="ascii")
+    if args.json:
+        options.print_json(_fields(found))
+    else:
+        print(to_text(position, odds=found.odds, best=best, color=supports_color()))
+        print(f"\n{_KEY}\n", *_facts(found), *_advice(found), sep="\n")
+    return 0
+
+
+def _findings(analysis: Analysis, endgame_budget: int) -> _Findings:
+    position = analysis.position
+    odds = {cell: analysis.probability(cell) for cell in position.hidden}
+    if position.status is not Status.PLAYING:
+        return _Findings(analysis, odds, None, None)
+    try:
+        endgame = solve_endgame(position, budget=endgame_budget)
+    except TooComplexError:
+        endgame = None
+    cell, reason = _safe_cell(analysis) if analysis.safes else _guess(analysis, endgame)
+    return _Findings(analysis, odds, endgame, Move.reveal(cell, reason=reason, risk=odds[cell]))
+
+
+def _safe_cell(analysis: Analysis) -> tuple[Cell, str]:
+    advice = hint(analysis.position)
+    if advice.move.cell in analysis.safes:
+        return advice.move.cell, advice.text
+    # A hint has the default budget, so it can miss what a larger one found.
+    return min(analysis.safes), "no layout that fits has a mine here"
+
+
+def _guess(analysis: Analysis, endgame: Endgame | None) -> tuple[Cell, str]:
+    moves = load_strategy(options.DEFAULT_STRATEGY)(analysis.position, Random(0))
+    guess = next(move for move in moves if move.action is Action.REVEAL)
+    if endgame and endgame.cell != guess.cell:
+        return endgame.cell, "a search of every layout finds no move that wins more often"
+    return guess.cell, guess.reason
+
+
+def _facts(found: _Findings) -> Iterator[str]:
+    analysis = found.analysis
+    yield f"Layouts that fit: {_count(analysis.layouts)}"
+    yield f"Safe cells: {_listed(analysis.safes)}"
+    yield f"Certain mines: {_listed(analysis.mines)}"
+    if found.wrong_flags:
+        yield f"Wrong flags, on cells that are safe: {_listed(found.wrong_flags)}"
+
+
+def _advice(found: _Findings) -> Iterator[str]:
+    best = found.best
+    if best is None:
+        yield "The game is won."
+        return
+    risk = f"with a risk of {percent(best.risk)}" if best.risk else "which is safe"
+    yield f"Best move: reveal {best.cell}, {risk}."
+    yield f"Reason: {best.reason.removesuffix('.')}."
+    if found.endgame:
+        chance = found.endgame.win_probability
+        exactly = f" ({chance})" if 1 < chance.denominator < 10**_MOST_DIGITS else ""
+        yield f"Chance to win with the best play: {percent(float(chance))}{exactly}."
+
+
+def _count(number: int) -> str:
+    return f"{number:,}" if number < 10**_MOST_DIGITS else f"about 10^{log10(number):.0f}"
+
+
+def _listed(cells: Iterable[Cell]) -> str:
+    ordered = sorted(cells)
+    more = f" and {len(ordered) - _CELLS_LISTED:,} more" if len(ordered) > _CELLS_LISTED else ""
+    return (", ".join(map(str, ordered[:_CELLS_LISTED])) or "none") + more
+
+
+def _fields(found: _Findings) -> dict[str, object]:
+    analysis, best, endgame = found.analysis, found.best, found.endgame
+    rules = analysis.position.rules
+    return {
+        "probabilities": [
+            [found.odds.get((row, col)) for col in range(rules.cols)] for row in range(rules.rows)
+        ],
+        "best": best and best.cell,
+        "risk": best and best.risk,
+        "reason": best and best.reason,
+        "win_probability": endgame and float(endgame.win_probability),
+        "safes": sorted(analysis.safes),
+        "mines": sorted(analysis.mines),
+        "wrong_flags": sorted(found.wrong_flags),
+        "log10_layouts": log10(analysis.layouts),
+    }

@@ -1,0 +1,80 @@
+from random import Random
+from xml.etree import ElementTree
+
+import pytest
+
+from minesweeper import Action, load_strategy, solve_endgame
+from minesweeper.formats import parse_position
+from tests.cli.command import answer, output, refusal
+
+
+def test_the_odds_are_rows_with_null_where_open():
+    told = answer("analyze", "-", "--mines", 2, stdin="H1H1HHH")
+    third = pytest.approx(1 / 3)
+    assert told["probabilities"] == [[third, None, pytest.approx(2 / 3), None, *[third] * 3]]
+
+
+def test_with_too_many_layouts_to_search_the_best_move_is_the_default_agents():
+    text = "9x9x14\n1" + "H" * 8 + "\n" + "HHHHHHHHH\n" * 8
+    moves = load_strategy("lookahead")(parse_position(text), Random(0))
+    (guess,) = [move for move in moves if move.action is Action.REVEAL]
+    told = answer("analyze", "-", stdin=text)
+    assert (tuple(told["best"]), told["reason"]) == (guess.cell, guess.reason)
+    assert told["win_probability"] is None
+
+
+def test_where_the_search_ends_the_best_move_is_the_one_that_wins_most():
+    text = "4x4x4\n1HHH\nHHHH\nHH2H\nHHHH"
+    endgame, told = solve_endgame(parse_position(text)), answer("analyze", "-", stdin=text)
+    assert tuple(told["best"]) == endgame.cell
+    assert told["win_probability"] == float(endgame.win_probability)
+
+
+def test_an_endgame_has_its_exact_chance_to_win():
+    assert answer("analyze", "-", stdin="2x2x1\n11\nHH")["win_probability"] == 0.5
+    assert "best play: 50.0% (1/2)" in output("analyze", "-", stdin="2x2x1\n11\nHH")
+
+
+def test_a_wrong_flag_is_pointed_out_and_changes_no_odds():
+    clean, flagged = "3x2x2\nHHH\n121", "3x2x2\nHFH\n121"
+    told = answer("analyze", "-", stdin=flagged)
+    assert told["probabilities"] == answer("analyze", "-", stdin=clean)["probabilities"]
+    assert (told["wrong_flags"], told["best"]) == ([[0, 1]], [0, 1])
+    assert "Wrong flags, on cells that are safe: (0, 1)" in output("analyze", "-", stdin=flagged)
+    assert "Wrong flags" not in output("analyze", "-", stdin=clean)
+
+
+def test_a_won_position_has_no_best_move():
+    assert answer("analyze", "-", stdin="2x1x1\n1H")["best"] is None
+    assert "The game is won" in output("analyze", "-", stdin="2x1x1\n1H")
+
+
+def test_a_count_too_long_to_print_is_rounded():
+    text = "160x160x5000\n1" + "H" * 159 + "\n" + ("H" * 160 + "\n") * 159
+    assert "about 10^548" in output("analyze", "-", stdin=text)
+
+
+def test_the_picture_names_the_best_move(tmp_path):
+    output("analyze", "-", "--svg", tmp_path / "odds.svg", stdin="3x2x2\nHHH\n121")
+    words = " ".join(ElementTree.parse(tmp_path / "odds.svg").getroot().itertext()).split()
+    assert "Best move: reveal (0, 1)" in " ".join(words)
+
+
+def test_the_picture_never_replaces_the_position(tmp_path):
+    path = tmp_path / "position.mine"
+    path.write_text("2x2x1\n11\nHH")
+    assert "named twice" in refusal("analyze", path, "--svg", path)
+    assert path.read_text() == "2x2x1\n11\nHH"
+
+
+@pytest.mark.parametrize(
+    ("words", "text", "cause"),
+    [
+        ((), "2x2x1\n12\nHH", "(0, 1)"),
+        ((), "11\nHH", "--mines"),
+        ((), "3x2x1\n11H\nHH", "line 3"),
+        (("--budget", 0), "4x2x3\nH2H1\nHHHH", "budget"),
+    ],
+)
+def test_a_position_with_no_exact_answer_is_refused(words, text, cause):
+    assert cause in refusal("analyze", "-", *words, stdin=text)

@@ -1,0 +1,36 @@
+import pytest
+
+from minesweeper import EXPERT, Game
+from minesweeper.formats import read_board
+from tests.cli.command import answer, output, refusal
+
+
+def test_the_board_is_the_one_that_the_seed_and_start_deal():
+    told = answer("generate", "--seed", 5)
+    game = Game(EXPERT, seed=5)
+    game.reveal(told["start"])
+    assert told["start"] == [3, 3]
+    assert set(map(tuple, told["mines"])) == game.board.mines
+
+
+@pytest.mark.parametrize("name", ["board.mbf", "board.txt"])
+def test_a_written_board_reads_back(tmp_path, name):
+    told = answer("generate", "--level", "beginner", "--seed", 5, "-o", tmp_path / name)
+    assert read_board(tmp_path / name).mines == set(map(tuple, told["mines"]))
+
+
+def test_a_no_guess_board_piped_to_solve_is_won_without_a_guess():
+    text = output("generate", "--no-guess", "--start", 15, 29, "--seed", 5)
+    told = answer("solve", "--board", "-", "--start", 15, 29, stdin=text)
+    assert "start at (15, 29)" in text
+    assert (told["status"], told["guesses"]) == ("won", [])
+
+
+def test_an_unprotected_start_on_a_mine_is_pointed_out():
+    full = ("--rows", 3, "--cols", 3, "--mines", 8, "--first-click", "unprotected", "--seed", 1)
+    mine = answer("generate", *full)["mines"][0]
+    assert "which is a mine" in output("generate", *full, "--start", *mine)
+
+
+def test_a_start_off_the_board_is_refused():
+    assert "(16, 0) is off the board" in refusal("generate", "--start", 16, 0)

@@ -1,0 +1,119 @@
+import shlex
+
+import pytest
+
+from minesweeper import BEGINNER, EXPERT, Game, benchmark, load_strategy, play
+from minesweeper.formats import load_game
+from tests.cli.command import answer, output, refusal, run
+
+SMALL = ("solve", "--level", "beginner", "--seed", 1)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_by_default_lookahead_plays_expert_as_it_does_in_the_library():
+    game = Game(EXPERT, seed=7)
+    play(game, load_strategy("lookahead"))
+    told = answer("solve", "--seed", 7)
+    assert (told["status"], told["seed"]) == (game.status.value, 7)
+    assert told["position"] == str(game.position).splitlines()
+
+
+def test_a_drawn_seed_repeats_the_game():
+    first = answer("solve", "--level", "beginner", "--strategy", "random")
+    again = answer("solve", "--level", "beginner", "--strategy", "random", "--seed", first["seed"])
+    assert again == first
+
+
+def test_the_board_and_the_reason_for_each_guess_are_shown():
+    game = Game(EXPERT, seed=1)
+    play(game, load_strategy("safest"))
+    guesses = [move for move in game.history if move.risk]
+    text = output("solve", "--seed", 1, "--strategy", "safest")
+    assert guesses
+    assert [line.split(": ", 1)[1] for line in text.splitlines() if line[:4] == "Move"] == [
+        str(move) for move in guesses
+    ]
+    assert sum(map(text.split("\n\n")[1].count, "F*X")) == 99
+
+
+def test_the_log_keeps_earlier_games(folder):
+    output(*SMALL, "--log", "log.txt")
+    once = (folder / "log.txt").read_text()
+    output(*SMALL, "--log", "log.txt")
+    assert "seed 1" in once
+    assert (folder / "log.txt").read_text() == once * 2
+
+
+def test_a_saved_game_loads_as_it_ended():
+    told = answer(*SMALL, "--save", "game.json")
+    game = load_game("game.json")
+    assert (game.rules, len(game.history)) == (BEGINNER, told["moves"])
+    assert str(game.position).splitlines() == told["position"]
+
+
+def test_a_given_board_is_played_from_the_given_start():
+    told = answer("solve", "--board", "-", "--start", 0, 3, stdin="*...\n....\n")
+    assert (told["seed"], told["position"][0][1:]) == (None, "100")
+    lost = answer("solve", "--board", "-", "--start", 0, 0, stdin="*...\n....\n")
+    assert (lost["status"], lost["guesses"][0]["cell"]) == ("lost", [0, 0])
+
+
+def test_a_given_board_takes_no_options_for_dealing():
+    assert "drop --mines" in refusal("solve", "--board", "-", "--mines", 0, stdin="*..")
+
+
+def test_a_save_never_replaces_the_log(folder):
+    (folder / "log.txt").write_text("earlier games")
+    assert "named twice" in refusal(*SMALL, "--log", "log.txt", "--save", "./log.txt")
+    assert (folder / "log.txt").read_text() == "earlier games"
+
+
+def test_what_a_strategy_prints_stays_out_of_the_json(folder):
+    (folder / "shy.py").write_text("def agent(position, rng):\n    print('hm')\n    return []\n")
+    told = answer(*SMALL, "--strategy", "shy.py:agent")
+    assert (told["status"], told["stop"]) == ("playing", "abstained")
+    assert run(*SMALL, "--strategy", "shy.py:agent")[2] == "hm\n"
+
+
+def test_a_strategy_that_fails_is_reported_with_its_line(folder):
+    (folder / "bad.py").write_text("def agent(position, rng):\n    return 1 / 0\n")
+    assert "bad.py, line 2: ZeroDivisionError" in refusal(*SMALL, "--strategy", "bad.py:agent")
+
+
+def test_a_game_that_a_failure_cut_short_is_saved(folder):
+    (folder / "bad.py").write_text("def agent(position, rng):\n    return None\n")
+    error = refusal(*SMALL, "--strategy", "bad.py:agent", "--start", 2, 2, "--save", "game.json")
+    assert "failed at move 2 of seed 1: a strategy returns a list of moves" in error
+    assert [move.cell for move in load_game("game.json").history] == [(2, 2)]
+
+
+def test_a_refused_command_leaves_an_earlier_save_alone(folder):
+    (folder / "game.json").write_text("earlier")
+    assert "off the board" in refusal(*SMALL, "--start", 9, 0, "--save", "game.json")
+    crowded = ("--rows", 2, "--cols", 2, "--mines", 1, "--first-click", "safe", "--no-guess")
+    assert "minesweeper: found no board" in refusal("solve", *crowded, "--save", "game.json")
+    assert (folder / "game.json").read_text() == "earlier"
+
+
+def test_a_strategy_that_states_no_risks_is_not_said_to_have_made_no_guess(folder):
+    (folder / "mute.py").write_text(
+        "from minesweeper import Move\n"
+        "def agent(position, rng):\n"
+        "    return [Move.reveal(min(position.hidden))]\n"
+    )
+    assert "gave no risk" in output(*SMALL, "--strategy", "mute.py:agent")
+    assert "gave no risk" not in output(*SMALL, "--start", 2, 2)
+
+
+def test_the_command_that_bench_prints_replays_its_game():
+    options = ("--level", "beginner", "--seed", 3, "--games", 2, "--workers", 1)
+    *_, promise, command = output("bench", "random", *options).splitlines()
+    report = benchmark({"random": load_strategy("random")}, BEGINNER, games=2, seed=3)
+    game = report.replay("random", int(promise.split()[-1].rstrip(":")))
+    output(*shlex.split(command)[1:], "--save", "game.json")
+    assert load_game("game.json").history == game.history
