@@ -1,0 +1,1 @@
+"""Minesweeper in a browser: ``python -m examples.browser``."""

@@ -1,0 +1,1 @@
+"""Minesweeper in a window: ``python -m examples.desktop``."""
