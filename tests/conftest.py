@@ -21,3 +21,11 @@ def corpus():
     if not folder:
         pytest.skip("MINESWEEPER_CORPUS does not name the corpus folder")
     return Path(folder).resolve()
+
+
+def pytest_sessionfinish(session):
+    """Where everything is meant to be installed, a skipped test is a failure."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("MINESWEEPER_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nMINESWEEPER_NO_SKIPS is set, but tests were skipped", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

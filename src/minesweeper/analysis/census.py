@@ -73,7 +73,7 @@ class Census:
         return sum(map(mul, self.ways, mines)), self.total * self.interior
 
     def remainders(self) -> list[Sequence[int]]:
-        """Return, for each component, the weight of all that follows it, by the extra mines used."""
+        """Return, for each component, the weight of all that follows it, by extra mines used."""
         found = [self.weights]
         for component in self.components[:0:-1]:
             found.append(_fold(component.ways, found[-1]) if len(component.ways) > 1 else found[-1])

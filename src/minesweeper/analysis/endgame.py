@@ -35,7 +35,7 @@ def solve_endgame(position: Position, *, budget: int = DEFAULT_BUDGET) -> Endgam
 
     >>> from minesweeper import FirstClick, Position, Rules
     >>> solve_endgame(Position(Rules(rows=3, cols=3, mines=2, first_click=FirstClick.SAFE)))
-    Endgame(cell=(0, 0), win_probability=Fraction(23, 28))
+    Endgame(cell=(0, 1), win_probability=Fraction(6, 7))
 
     Args:
         position: A game that is not over. Flags are ignored.

@@ -55,12 +55,14 @@ def regions(analysis: Analysis, budget: Budget) -> list[Region]:
     safes = find_all(analysis._marks, SAFE)
     cells = {*owners, *analysis._interior, *safes}
     unvisited = set(cells)
-    found, tied = [], []
+    found = []
+    tied: list[Component] = []
     for first in sorted(owners):
         if first not in unvisited:
             continue
         unvisited.remove(first)
-        members, components = [first], {}
+        members = [first]
+        components: dict[Component, None] = {}
         for cell in members:
             near = [cell + step for step in analysis._grid.around]
             if cell in owners and owners[cell] not in components:

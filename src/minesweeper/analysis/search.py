@@ -50,7 +50,7 @@ class Search:
     def _choose(
         self, layouts: int, probes: list[Probe], beat: int, depth: int
     ) -> tuple[int, int | None]:
-        """Search for more than ``beat`` wins. A result of ``beat`` or less is only an upper bound."""
+        """Search for more than ``beat`` wins. Any lower result is only an upper bound."""
         self._budget.spend(len(probes) * self._cost)
         if depth > _DEEPEST:
             raise TooComplexError(f"the best play takes more than {_DEEPEST} moves to search")

@@ -94,7 +94,7 @@ def _explore(
     for touching, cells in groups:
         one = too_many = enough = finished = 0
         most = len(cells)
-        freed = []
+        freed: list[int] = []
         for clue in touching:
             if clue not in field_of:
                 field_of[clue] = spare.pop() if spare else _FIELD * (len(field_of) + len(freed))
