@@ -1,6 +1,5 @@
 """A test that any strategy should pass."""
 
-
 from minesweeper.arena.play import Stop, check_callable, strategy_rng, take_turns
 from minesweeper.coach.verdicts import Judge
 from minesweeper.core.game import Game

@@ -11,6 +11,7 @@ from minesweeper.analysis.certain import certain
 from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.arena.play import Stop, strategy_rng, take_turns
 from minesweeper.arena.record import Ending, Record, Setup, game_seed
+from minesweeper.arena.redraw import redraw
 from minesweeper.coach.verdicts import Verdict, judge
 from minesweeper.core.board import Board
 from minesweeper.core.game import Game
@@ -132,19 +133,13 @@ class Referee:
         if odds is None or (risk := odds.probability(move.cell)) > MAX_WEIGHED_RISK:
             return
         self._weight *= 1 - risk
-        if (game.board or game._deal(move.cell)).is_mine(move.cell):
+        board = game.board or game._deal(move.cell)
+        if board.is_mine(move.cell):
             if self._redraws is None:  # Here the plain game on this seed ends.
                 self._redraws = Random(f"redraws {game.seed}")
                 self._first_mine = Record(0, cause_of_loss(position, move), self._guesses, seconds)
-            _redraw_hidden_mines(game, odds, move.cell, self._redraws)
-
-
-def _redraw_hidden_mines(game: Game, odds: Analysis, spared: Cell, rng: Random) -> None:
-    """Swap the layout under a game for a uniform one that looks the same and spares a cell."""
-    mines = odds.sample(rng)
-    while spared in mines:
-        mines = odds.sample(rng)
-    game._board = Board(rows=game.rules.rows, cols=game.rules.cols, mines=mines)
+            mines = redraw(odds, board.mines, move.cell, self._redraws)
+            game._board = Board(rows=board.rows, cols=board.cols, mines=mines)
 
 
 def _exact_odds(position: Position) -> Analysis | None:

@@ -1,23 +1,19 @@
 """The results file: JSON Lines, with the settings first and then one line a game."""
 
 import codecs
-import inspect
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from hashlib import sha256
 from math import isfinite
 from typing import Any, BinaryIO
 
 import attrs
 
+from minesweeper.arena.fingerprint import fingerprint, identity
 from minesweeper.arena.record import Ending, Record, Round, Setup, game_seed
 from minesweeper.core.text import printable
 from minesweeper.errors import FormatError
-from minesweeper.strategies.protocol import FirstOf
-from minesweeper.strategies.registry import FileStrategy
 
 FORMAT, VERSION = "minesweeper-benchmark", 1
 MAX_LINE = 4_000_000  # In bytes. It keeps a file of another kind from being read whole.
@@ -147,7 +143,7 @@ def _settings(setup: Setup) -> dict[str, Any]:
         "first_click": setup.rules.first_click.value,
         "seed": setup.seed,
         "method": setup.method,
-        "dealer": _identity(setup.dealer),
+        "dealer": identity(setup.dealer),
         "strategies": {name: fingerprint(one) for name, one in setup.strategies.items()},
     }
 
@@ -157,28 +153,5 @@ def _difference(key: str, found: object, wanted: Any) -> str:
         return f"{key} {found}, not {wanted}"
     if found.keys() != wanted.keys():
         return f"strategies {list(found)}, not {list(wanted)}"
-    return (
-        f"the code of {', '.join(name for name in wanted if found[name] != wanted[name])} changed"
-    )
-
-
-def fingerprint(strategy: object) -> str:
-    """Digest a strategy's ``repr`` and definition, so that an edited one is not resumed."""
-    if isinstance(strategy, FileStrategy):
-        parts = [strategy.attribute, repr(strategy.source.splitlines())]
-    elif isinstance(strategy, FirstOf):
-        parts = [fingerprint(part) for part in strategy.strategies]
-    else:
-        parts = [_identity(strategy)]
-        with suppress(OSError, TypeError):  # Code typed at a prompt has no source.
-            parts += [
-                inspect.getsource(strategy if inspect.isroutine(strategy) else type(strategy))
-            ]
-    return sha256(ascii(parts).encode()).hexdigest()[:16]
-
-
-def _identity(thing: object) -> str:
-    """Return a function's name, or else a ``repr`` without the addresses that change each run."""
-    if inspect.isfunction(thing):
-        return thing.__qualname__
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(thing))
+    changed = [name for name in wanted if found[name] != wanted[name]]
+    return f"the code or settings of {', '.join(changed)} changed"

@@ -18,8 +18,9 @@ from threading import Thread
 from time import perf_counter
 from typing import Any, TypeVar
 
-from minesweeper.arena.record import Round, Setup
+from minesweeper.arena.record import Record, Round, Setup, game_seed
 from minesweeper.arena.referee import record_game
+from minesweeper.arena.watchdog import watchdog
 from minesweeper.core.text import printable
 from minesweeper.strategies.registry import StrategyError
 
@@ -89,12 +90,14 @@ class _Plan:
 def _play_job(parcel: Setup | bytes, numbers: range) -> _Job:
     setup: Setup = _unpack(parcel)
     start = perf_counter()
-    # One strategy at a time: taking turns on a board, the second would find its analysis cached.
-    columns = [
-        [record_game(setup, strategy, number) for number in numbers]
-        for strategy in setup.strategies.values()
-    ]
-    return list(zip(*columns, strict=True)), perf_counter() - start
+    records: dict[str, list[Record]] = {name: [] for name in setup.strategies}
+    with watchdog() as announce:
+        # A strategy at a time: taking turns on a board, the second would find its odds cached.
+        for name, strategy in setup.strategies.items():
+            for number in numbers:
+                announce(name, number, game_seed(setup.seed, number))
+                records[name].append(record_game(setup, strategy, number))
+    return list(zip(*records.values(), strict=True)), perf_counter() - start
 
 
 def _result(future: Future[_T]) -> _T:
