@@ -109,10 +109,10 @@ def _json_body() -> Fields:
 
 
 def _field(body: Fields, name: str, kind: type[Value], default: Value | None = None) -> Value:
-    value = body.get(name, default)
+    value: Value = body.get(name, default)
     if type(value) is not kind:  # Not isinstance, to which True is a whole number.
         abort(400, f"{name} must be {_KINDS[kind]}")
-    return kind(value)
+    return value
 
 
 def _check_playable(visitor: Visitor) -> None:

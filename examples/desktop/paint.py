@@ -23,10 +23,10 @@ def text(on: Surface, words: str, size: int, color: str, **place: tuple[int, int
 
 def paragraph(on: Surface, words: str, size: int, color: str, rect: Rect) -> None:
     """Write centred lines in a box, in smaller type if they would not fit."""
-    while (
-        image := _rendered(words, size, color, width=rect.width)
-    ).height > rect.height and size > 9:
-        size -= 1
+    for smaller in range(size, 8, -1):
+        image = _rendered(words, smaller, color, width=rect.width)
+        if image.height <= rect.height:
+            break
     on.blit(image, image.get_rect(center=rect.center))
 
 
@@ -36,15 +36,23 @@ def button(screen: Surface, rect: Rect, label: str, *, on: bool, enabled: bool) 
     if enabled and rect.collidepoint(pygame.mouse.get_pos()):
         fill = fill.lerp("white", 0.12)
     pygame.draw.rect(screen, fill, rect, border_radius=8)
-    text(screen, label, 14, BRIGHT if enabled else FADED, center=rect.center)
+    text(screen, label, 13, BRIGHT if enabled else FADED, center=rect.center)
 
 
 def switch(screen: Surface, rect: Rect, label: str, *, on: bool, enabled: bool) -> None:
     """Draw a labelled switch."""
-    text(screen, label, 14, BRIGHT if enabled else FADED, midleft=rect.midleft)
+    text(screen, label, 13, BRIGHT if enabled else FADED, midleft=rect.midleft)
     track = Rect(0, 0, 44, 24).move_to(midright=rect.midright)
     pygame.draw.rect(screen, ACCENT if on else CONTROL, track, border_radius=12)
     pygame.draw.aacircle(screen, BRIGHT, (track.left + (31 if on else 12), track.centery), 8)
+
+
+def shortcut(screen: Surface, rect: Rect, key: str, label: str) -> None:
+    """Draw a key, and what it does."""
+    cap = Rect(0, 0, 22, 22).move_to(midleft=rect.midleft)
+    pygame.draw.rect(screen, FADED, cap, 1, border_radius=5)
+    text(screen, key, 12, BRIGHT, center=cap.center)
+    text(screen, label, 12, MUTED, midleft=(cap.right + 8, cap.centery))
 
 
 def counter(screen: Surface, label: str, value: str, rect: Rect) -> None:

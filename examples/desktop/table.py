@@ -77,7 +77,7 @@ class Table:
         """Start a new game."""
         self.stopwatch = Stopwatch()
         dealer = no_guess if self.guess_free else uniform
-        observers = [self.stopwatch, self._log]
+        observers: list[Observer] = [self.stopwatch, self._log]
         self.game = Game(LEVELS[self.level], seed=seed, dealer=dealer, observers=observers)
         self.automating = False
         self._next_move_at = 0.0
@@ -102,10 +102,8 @@ class Table:
 
     def click(self, cell: Cell, *, flag: bool) -> None:
         """Make the person's move."""
-        if (
-            self.playing
-            and self.game.apply(move_for_click(self.game.position, cell, flag=flag)).changed
-        ):
+        move = move_for_click(self.game.position, cell, flag=flag)
+        if self.playing and self.game.apply(move).changed:
             self._changed("")
 
     def undo(self) -> None:
@@ -134,10 +132,11 @@ class Table:
 
     def tick(self) -> None:
         """Use the answers that are ready, and keep Automate going. Call it every frame."""
-        for topic, (future, use) in list(self._thoughts.items()):
-            if future.done() and topic in self._thoughts and self._thoughts[topic].future is future:
+        for topic in list(self._thoughts):
+            thought = self._thoughts.get(topic)  # Using one answer can drop the others.
+            if thought and thought.future.done():
                 del self._thoughts[topic]
-                use(future.result())
+                thought.use(thought.future.result())
         if self.automating and monotonic() >= self._next_move_at:
             self.ai_move()
 
@@ -183,11 +182,7 @@ class Table:
         self._next_move_at = monotonic() + (PAUSE_AFTER_GUESS if guessed else PAUSE)
 
     def _show_hint(self, advice: Hint) -> None:
-        self.message, self.target, self.clues = (
-            advice.text,
-            advice.move.cell,
-            frozenset(advice.clues),
-        )
+        self.message, self.target, self.clues = advice.text, advice.move.cell, advice.clues
 
     def _show_odds(self, answer: Overlay) -> None:
         self.odds = answer.odds

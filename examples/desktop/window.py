@@ -128,11 +128,14 @@ class Window:
         paint.text(screen, "Minesweeper", 26, paint.BRIGHT, midleft=(PAD, 42))
         paint.text(screen, "BOARD", 12, paint.MUTED, midleft=(PAD, 96))
         paint.text(screen, "AGENT", 12, paint.MUTED, midleft=(PAD, 314))
-        keys = "Keys: M AI move, A automate, H hint, O odds, U undo, R reset"
-        paint.paragraph(screen, keys, 13, paint.MUTED, Rect(PAD, main.bottom - 42, 212, 42))
-        for label, button in self.buttons().items():
+        paint.text(screen, "KEYS", 12, paint.MUTED, midleft=(PAD, 476))
+        buttons = self.buttons()
+        for label, button in buttons.items():
             draw = paint.switch if label == "No guessing" else paint.button
             draw(screen, button.rect, label, on=button.on, enabled=button.enabled)
+        keys = [(button.key, label) for label, button in buttons.items() if button.key]
+        for i, (key, label) in enumerate(keys):
+            paint.shortcut(screen, _menu_slot(i, top=488, step=30), chr(key).upper(), label)
         self._draw_header(main)
         self._draw_board()
         note = Rect(main.left, main.bottom - 106, main.width, 58)
@@ -172,6 +175,6 @@ class Window:
             pygame.draw.rect(screen, paint.ACCENT, ring, 4, border_radius=7)
 
 
-def _menu_slot(index: int, *, top: int) -> Rect:
+def _menu_slot(index: int, *, top: int, step: int = 40) -> Rect:
     column, row = divmod(index, 3)
-    return Rect(PAD + column * 109, top + row * 40, 103, 34)
+    return Rect(PAD + column * 109, top + row * step, 103, 34)

@@ -44,9 +44,10 @@ def test_a_wrong_flag_is_pointed_out_and_changes_no_odds():
     assert "Wrong flags" not in output("analyze", "-", stdin=clean)
 
 
-def test_a_won_position_has_no_best_move():
-    assert answer("analyze", "-", stdin="2x1x1\n1H")["best"] is None
-    assert "The game is won" in output("analyze", "-", stdin="2x1x1\n1H")
+@pytest.mark.parametrize("text", ["2x1x1\n1H", "2x1x2\nHH"])
+def test_with_only_mines_left_there_is_no_best_move(text):
+    assert answer("analyze", "-", stdin=text)["best"] is None
+    assert "The game is won" in output("analyze", "-", stdin=text)
 
 
 def test_a_count_too_long_to_print_is_rounded():

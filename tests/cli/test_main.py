@@ -38,6 +38,12 @@ def test_control_codes_in_a_name_stay_text():
     assert "a\\x1b[2J\\nb" in refusal("analyze", "a\x1b[2J\nb")
 
 
+def test_a_closed_standard_input_is_named(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", None)
+    assert main(["analyze", "-"]) == 2
+    assert "standard input is closed" in capsys.readouterr().err
+
+
 def test_board_options_set_the_rules():
     rules = answer("generate", "--rows", 4, "--cols", 7, "--mines", 3, "--first-click", "safe")
     assert rules["rules"] == {"rows": 4, "cols": 7, "mines": 3, "first_click": "safe"}

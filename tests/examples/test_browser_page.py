@@ -18,7 +18,6 @@ from werkzeug.serving import make_server  # noqa: E402
 from examples.browser.server import create_app  # noqa: E402
 
 expect = playwright.expect
-PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")
@@ -152,8 +151,9 @@ def test_automate_can_be_stopped_and_then_clears_a_no_guess_board(visit):
     expect(button(page, "Automate")).to_be_disabled()
 
 
-def test_expert_is_playable_by_touch_on_a_phone(visit):
-    page = visit(**PHONE)
+@pytest.mark.parametrize(("width", "height"), [(390, 740), (740, 360)])
+def test_expert_is_playable_by_touch_on_a_phone(visit, width, height):
+    page = visit(viewport={"width": width, "height": height}, has_touch=True, is_mobile=True)
     button(page, "Expert").tap()
     page.locator("#flag-mode").tap()
     cell(page, (15, 29)).tap()
@@ -162,8 +162,10 @@ def test_expert_is_playable_by_touch_on_a_phone(visit):
     cell(page, (3, 3)).tap()
     expect(cell(page, (3, 3))).to_have_accessible_name("(3, 3): empty")
     assert cell(page, (3, 3)).bounding_box()["width"] >= 32
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
-    expect(page.locator("#flag-mode")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    button(page, "Hint").tap()
+    for part in ["#flag-mode", "#mines", "#message", ".target"]:
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_lost_connection_is_reported_and_play_goes_on_after_it(visit):

@@ -1,6 +1,6 @@
 import pytest
 
-from minesweeper import BEGINNER, Game
+from minesweeper import BEGINNER, EXPERT, FirstClick, Game, Position, hint
 
 flask = pytest.importorskip("flask", reason='the browser example needs the extra "examples"')
 
@@ -89,6 +89,16 @@ def test_a_bad_request_is_told_the_cause_and_changes_nothing(app, action, body, 
     assert refused.status_code == status
     assert cause in refused.json["error"]
     assert faces(client.get("/api/game")) == before
+
+
+def test_the_advice_on_where_to_start_is_the_librarys(app):
+    with app.test_client().get("/") as page:
+        advice = " ".join(page.text.split())
+    small, middle, large = (hint(Position(rules)).move.cell for rules in visitors.LEVELS.values())
+    assert small == middle
+    assert f"at {small}, or {large} on Expert" in advice
+    assert hint(Position(EXPERT.with_first_click(FirstClick.SAFE))).move.cell == (0, 0)
+    assert "where only the clicked cell is safe, start in a corner" in advice
 
 
 def test_a_form_cannot_make_a_move(app):

@@ -29,8 +29,10 @@ def test_brackets_mark_the_clues_and_the_best_move():
     assert text.splitlines() == ["  0  1  2", "0 #  # [#]", "1(1)(2) 1"]
 
 
-def test_a_plain_expert_board_fits_a_hundred_columns():
-    assert max(map(len, to_text(Position(EXPERT)).splitlines())) <= 100
+@pytest.mark.parametrize("color", [False, True])
+def test_an_expert_board_with_a_best_move_fits_a_hundred_columns(color):
+    text = without_color(to_text(Position(EXPERT), best=(0, 29), color=color))
+    assert max(map(len, text.splitlines())) <= 100
 
 
 @given(positions(), st.booleans(), st.booleans(), st.randoms(use_true_random=True))

@@ -52,3 +52,10 @@ def test_a_caption_stays_text():
 def test_a_notebook_is_given_the_picture():
     svg = to_svg(position_from("1H", 1))
     assert svg._repr_svg_() == svg
+
+
+def test_a_caption_never_breaks_inside_a_cells_name():
+    root = ElementTree.fromstring(to_svg(position_from("1H", 1), caption="at (10, 11) " * 20))
+    lines = [text.text for text in root.iterfind(f"{SVG}text")]
+    assert len(lines) > 1
+    assert sum(line.count("(10, 11)") for line in lines) == 20

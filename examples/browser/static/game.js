@@ -43,11 +43,11 @@ async function call(action, body) {
     response = await fetch(url, body && { ...post, body: JSON.stringify(body) });
     answer = await response.json();
   } catch {
-    $("message").textContent = "The server does not answer. Is it still running?";
+    say("The server does not answer. Is it still running?");
     return false;
   }
   if (response.ok) draw(answer);
-  else $("message").textContent = `Sorry, ${answer.error}.`;
+  else say(`Sorry, ${answer.error}.`);
   return response.ok;
 }
 
@@ -56,15 +56,20 @@ async function call(action, body) {
 function draw(answer) {
   game = answer;
   answeredAt = performance.now();
-  drawBoard();
   drawTime();
   $("mines").textContent = game.mines_left;
   $("headline").textContent = HEADLINES[game.status];
   $("headline").className = game.status;
-  $("message").textContent = game.message ?? (game.estimated ? "These odds are estimates." : "");
+  say(game.message ?? (game.estimated ? "These odds are estimates." : ""));
   $("no-guess").setAttribute("aria-checked", game.no_guess);
   for (const each of levels) each.setAttribute("aria-pressed", each.dataset.level === game.level);
   for (const id of ["hint", "ai-move", "automate"]) $(id).disabled = game.status !== "playing";
+  drawBoard(); // Last, since a long message takes room from the board.
+}
+
+/** Show a message, with no line break inside a cell's name. */
+function say(text) {
+  $("message").textContent = text.replace(/(\d,) (\d)/g, "$1\u00a0$2");
 }
 
 function drawBoard() {

@@ -13,7 +13,6 @@ from minesweeper import (
     Cell,
     Endgame,
     Move,
-    Status,
     TooComplexError,
     analyze,
     hint,
@@ -29,6 +28,7 @@ _ENDGAME_BUDGET = 2_000_000
 _CELLS_LISTED = 12
 _MOST_DIGITS = 15
 _KEY = "Each hidden cell shows its chance of a mine: S is safe, M a mine, [ ] the best move."
+_PICTURE_KEY = "Each hidden cell shows its chance of a mine, in percent."
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -52,8 +52,9 @@ def register(subparsers: options.Subparsers) -> None:
 class _Findings:
     analysis: Analysis
     odds: dict[Cell, float]
-    endgame: Endgame | None
-    best: Move | None
+    endgame: Endgame | None = None
+    best: Move | None = None
+    clues: frozenset[Cell] = frozenset()
 
     @property
     def wrong_flags(self) -> frozenset[Cell]:
@@ -68,7 +69,10 @@ def run(args: argparse.Namespace) -> int:
     found = _findings(analysis, args.budget or _ENDGAME_BUDGET)
     best = found.best.cell if found.best else None
     if args.svg:
-        picture = to_svg(position, odds=found.odds, best=best, caption=" ".join(_advice(found)))
+        caption = " ".join([_PICTURE_KEY, *_advice(found)])
+        picture = to_svg(
+            position, odds=found.odds, highlight=found.clues, best=best, caption=caption
+        )
         args.svg.write_text(f"{picture}\n", encoding="ascii")
     if args.json:
         options.print_json(_fields(found))
@@ -81,22 +85,26 @@ def run(args: argparse.Namespace) -> int:
 def _findings(analysis: Analysis, endgame_budget: int) -> _Findings:
     position = analysis.position
     odds = {cell: analysis.probability(cell) for cell in position.hidden}
-    if position.status is not Status.PLAYING:
-        return _Findings(analysis, odds, None, None)
+    if analysis.mines == position.hidden:
+        return _Findings(analysis, odds)
     try:
         endgame = solve_endgame(position, budget=endgame_budget)
     except TooComplexError:
         endgame = None
-    cell, reason = _safe_cell(analysis) if analysis.safes else _guess(analysis, endgame)
-    return _Findings(analysis, odds, endgame, Move.reveal(cell, reason=reason, risk=odds[cell]))
+    if analysis.safes:
+        cell, reason, clues = _safe_cell(analysis)
+    else:
+        (cell, reason), clues = _guess(analysis, endgame), frozenset()
+    best = Move.reveal(cell, reason=reason, risk=odds[cell])
+    return _Findings(analysis, odds, endgame, best, clues)
 
 
-def _safe_cell(analysis: Analysis) -> tuple[Cell, str]:
+def _safe_cell(analysis: Analysis) -> tuple[Cell, str, frozenset[Cell]]:
     advice = hint(analysis.position)
     if advice.move.cell in analysis.safes:
-        return advice.move.cell, advice.text
+        return advice.move.cell, advice.text, advice.clues
     # A hint has the default budget, so it can miss what a larger one found.
-    return min(analysis.safes), "no layout that fits has a mine here"
+    return min(analysis.safes), "no layout that fits has a mine here", frozenset()
 
 
 def _guess(analysis: Analysis, endgame: Endgame | None) -> tuple[Cell, str]:
@@ -111,7 +119,7 @@ def _facts(found: _Findings) -> Iterator[str]:
     analysis = found.analysis
     yield f"Layouts that fit: {_count(analysis.layouts)}"
     yield f"Safe cells: {_listed(analysis.safes)}"
-    yield f"Certain mines: {_listed(analysis.mines)}"
+    yield f"Certain mines with no flag: {_listed(analysis.mines - analysis.position.flags)}"
     if found.wrong_flags:
         yield f"Wrong flags, on cells that are safe: {_listed(found.wrong_flags)}"
 
@@ -119,7 +127,7 @@ def _facts(found: _Findings) -> Iterator[str]:
 def _advice(found: _Findings) -> Iterator[str]:
     best = found.best
     if best is None:
-        yield "The game is won."
+        yield "The game is won: no safe cell is left to open."
         return
     risk = f"with a risk of {percent(best.risk)}" if best.risk else "which is safe"
     yield f"Best move: reveal {best.cell}, {risk}."

@@ -102,6 +102,8 @@ def print_json(fields: Mapping[str, object]) -> None:
 
 def source(name: str) -> Path | BinaryIO:
     """Return what a FILE argument names: a path, or standard input for ``-``."""
+    if name == "-" and sys.stdin is None:
+        raise UsageError("standard input is closed: name a file")
     return sys.stdin.buffer if name == "-" else Path(name)
 
 

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import pairwise
 from typing import TextIO
 
 from minesweeper.core.board import Board
@@ -60,8 +61,8 @@ def to_text(
     margin = len(str(rules.rows - 1))
     width = 3 if odds else len(str(rules.cols - 1))
     # A bracket takes the space beside a cell, unless two brackets would both need that space.
-    roomy = color or any((row, col + 1) in brackets for row, col in brackets)
-    step = width + 2 if roomy and (brackets or width == 1) else width + 1
+    crowded = any((row, col + 1) in brackets for row, col in brackets)
+    step = width + 2 if crowded or (color and width == 1) else width + 1
     header = " " * margin + "".join(f"{col:>{width + 1}}".ljust(step) for col in range(rules.cols))
     lines = [header]
     for index, row in enumerate(tiles(position, board=board, odds=odds)):
@@ -100,8 +101,10 @@ def _line(row: list[Tile], brackets: Mapping[Cell, str], width: int, step: int) 
 
 
 def _painted(line: str, row: list[Tile], step: int) -> str:
-    cells = (_paint(line[col * step : (col + 1) * step], tile) for col, tile in enumerate(row))
-    return "".join(cells) + "\x1b[0m"
+    ends = [col * step for col in range(1, len(row) + 1)]
+    ends = [end + (line[end] in ")]") for end in ends]  # A bracket has its own cell's colour.
+    cells = (line[start:end] for start, end in pairwise([0, *ends]))
+    return "".join(map(_paint, cells, row)) + "\x1b[0m"
 
 
 def _paint(text: str, tile: Tile) -> str:

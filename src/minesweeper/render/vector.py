@@ -1,5 +1,6 @@
 """A position as an SVG picture."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from textwrap import wrap
@@ -64,7 +65,7 @@ def to_svg(
     rules = position.rules
     right, bottom = _corner((rules.rows, rules.cols))
     width = max(right + _EDGE, 240 if caption else 0)
-    lines = wrap(printable(caption), (width - _MARGIN - _EDGE) // _CAPTION_CHAR)
+    lines = _wrapped(printable(caption), (width - _MARGIN - _EDGE) // _CAPTION_CHAR)
     height = bottom + _EDGE + len(lines) * _CAPTION_LINE + 4 * bool(lines)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
@@ -124,6 +125,13 @@ def _ring(cell: Cell, color: str, thickness: float) -> str:
         f'<rect x="{x + 1}" y="{y + 1}" width="26" height="26" rx="4" fill="none" '
         f'stroke="{color}" stroke-width="{thickness}"/>'
     )
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    """Break text into lines, but never within a cell's name, such as ``(3, 4)``."""
+    glue = "\N{NO-BREAK SPACE}"
+    lines = wrap(re.sub(r"(?<=\d,) (?=\d)", glue, text), width)
+    return [line.replace(glue, " ") for line in lines]
 
 
 def _caption(lines: list[str], top: int) -> Iterator[str]:

@@ -1,0 +1,105 @@
+"""Draw the pictures in docs/images again: ``python -m tests.examples.pictures``."""
+
+import io
+import os
+import shutil
+import tempfile
+import threading
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+from unittest import mock
+
+from minesweeper import EXPERT, Autopilot, Game, MoveLogger, load_strategy
+from minesweeper.cli import main as command
+from minesweeper.formats import format_position
+
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+LAPTOP = {"viewport": {"width": 1200, "height": 780}}
+PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+
+
+def advance(game, moves):
+    """Have ``safest`` make so many moves."""
+    autopilot = Autopilot(load_strategy("safest"))
+    for _ in range(moves):
+        game.apply(autopilot.next_move(game.position))
+    return game
+
+
+def analysis():
+    position = advance(Game(EXPERT, seed=19), 207).position
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "position.mine")
+        file.write_text(format_position(position))
+        command(["analyze", str(file), "--svg", str(IMAGES / "analyze.svg")])
+
+
+def desktop():
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    import pygame
+
+    from examples.desktop.table import Table
+    from examples.desktop.window import Window
+
+    with closing(Table(MoveLogger(io.StringIO()))) as table, closing(Window(table)) as window:
+        table.level = "Expert"
+        table.reset(seed=14)
+        advance(table.game, 177)
+        table.stopwatch = mock.Mock(seconds=83)
+        table.toggle_odds()
+        table.choose_agent("safest")
+        table.ai_move()
+        while table.thinking:
+            window.frame()
+            time.sleep(0.01)
+        pygame.image.save(window.screen, IMAGES / "desktop.png")
+
+
+@contextmanager
+def server_with(game):
+    """Serve an Expert game under way to every visitor."""
+    from werkzeug.serving import make_server
+
+    from examples.browser.server import create_app
+    from examples.browser.visitors import Visitor, Visitors
+
+    visitor = Visitor()
+    visitor.level, visitor.game = "expert", game
+    visitor.stopwatch = mock.Mock(seconds=47, running=False)
+    server = make_server("127.0.0.1", 0, create_app())
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with mock.patch.object(Visitors, "find", return_value=visitor):
+        yield f"http://127.0.0.1:{server.port}/"
+    server.shutdown()
+
+
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    devices = {"browser.png": LAPTOP, "phone.png": PHONE | {"device_scale_factor": 2}}
+    game = advance(Game(EXPERT, seed=13), 175)
+    with sync_playwright() as driver, server_with(game) as address:
+        chromium = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        for name, device in devices.items():
+            page = chromium.new_page(**device)
+            page.goto(address)
+            page.click("#hint")
+            page.wait_for_selector(".target")
+            page.mouse.move(0, 0)
+            page.screenshot(path=IMAGES / name)
+
+
+def shrink(path):
+    """Keep 256 colours, which is a third of the size and looks the same."""
+    from PIL import Image
+
+    Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
+
+
+if __name__ == "__main__":
+    analysis()
+    desktop()
+    browser()
+    for picture in ("desktop.png", "browser.png", "phone.png"):
+        shrink(IMAGES / picture)
