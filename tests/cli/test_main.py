@@ -1,7 +1,9 @@
 import os
+import re
 import subprocess
 import sys
 from importlib import metadata
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -10,6 +12,7 @@ from minesweeper.cli import COMMANDS, main, solve
 from tests.cli.command import answer, refusal, run
 
 COMMAND = [sys.executable, "-m", "minesweeper"]
+REFERENCE = Path(__file__).parents[2] / "docs" / "reference" / "commands.rst"
 
 
 @pytest.mark.parametrize(
@@ -88,3 +91,21 @@ def test_an_ascii_console_gets_escapes_for_what_it_lacks(tmp_path):
     )
     assert rb"from \u96f7.txt" in done.stdout
     assert b"\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_reference_names_every_option(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    options = set(re.findall(r"--[a-z-]*[a-z]\b(?!-)", capsys.readouterr().out))
+    assert options - set(re.findall(r"--[a-z-]+", REFERENCE.read_text("utf-8"))) == set()
+
+
+def test_the_reference_names_every_json_key(tmp_path):
+    keys = {
+        *answer("solve", "--level", "beginner", "--save", tmp_path / "game.json"),
+        *answer("review", tmp_path / "game.json"),
+        *answer("analyze", "-", stdin="2x2x1\n11\nHH"),
+        *answer("generate"),
+    }
+    assert keys - set(re.findall(r"``(\w+)``", REFERENCE.read_text("utf-8"))) == set()
