@@ -61,16 +61,16 @@ def mine_count(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> Iterator
     for amount, left in ((_mines_in, mines_left), (_safes_in, len(unknown) - mines_left)):
         if sum(map(amount, sentences)) < left:
             continue
-        parts = _disjoint(sentences, amount) if left else []
-        accounted = sum(map(amount, parts))
-        if accounted < left:
-            continue
-        total = Sentence(frozenset(unknown), mines_left)
-        if accounted > left:
-            raise conflict(*parts, total)
-        if rest := total.cells.difference(*[part.cells for part in parts]):
-            count = mines_left - sum(map(_mines_in, parts))
-            yield Inference("mine count", (*parts, total), Sentence(rest, count))
+        for parts in _packings(sentences, amount) if left else [[]]:
+            accounted = sum(map(amount, parts))
+            if accounted < left:
+                continue
+            total = Sentence(frozenset(unknown), mines_left)
+            if accounted > left:
+                raise conflict(*parts, total)
+            if rest := total.cells.difference(*[part.cells for part in parts]):
+                count = mines_left - sum(map(_mines_in, parts))
+                yield Inference("mine count", (*parts, total), Sentence(rest, count))
 
 
 INFERENCE_RULES: tuple[InferenceRule, ...] = (
@@ -103,11 +103,20 @@ def _safes_in(sentence: Sentence) -> int:
     return len(sentence.cells) - sentence.count
 
 
-def _disjoint(sentences: list[Sentence], amount: Callable[[Sentence], int]) -> list[Sentence]:
-    """Pick sentences that share no cell, taking first those with the most amount for their size."""
+def _packings(sentences: list[Sentence], amount: Callable[[Sentence], int]) -> list[list[Sentence]]:
+    """Pick disjoint sentences in two ways: the largest amount first, and the densest first."""
+    small_first = sorted(sentences, key=lambda s: (len(s.cells), sorted(s.cells)))
+    return [
+        _disjoint(sorted(small_first, key=lambda s: -amount(s))),
+        _disjoint(sorted(small_first, key=lambda s: -amount(s) / len(s.cells))),
+    ]
+
+
+def _disjoint(sentences: list[Sentence]) -> list[Sentence]:
+    """Take each sentence that shares no cell with one already taken."""
     picked: list[Sentence] = []
     covered: set[Cell] = set()
-    for sentence in sorted(sentences, key=lambda s: (-amount(s) / len(s.cells), sorted(s.cells))):
+    for sentence in sentences:
         if covered.isdisjoint(sentence.cells):
             picked.append(sentence)
             covered |= sentence.cells
