@@ -3,6 +3,7 @@
 import io
 import os
 from pathlib import Path
+from threading import Lock
 from typing import TextIO
 
 from typing_extensions import Self
@@ -13,7 +14,7 @@ from minesweeper.core.text import plural
 
 # A cascade can open a whole board. The seed and the moves give the rest.
 _CELLS_LISTED = 8
-# A game that was silent while this many others began is logged as a new one.
+# Bounds the memory of a long run. A game that outlasts this many others gets a new number.
 _GAMES_REMEMBERED = 1_000
 
 
@@ -51,6 +52,7 @@ class MoveLogger:
             raise TypeError(f"a log goes to a path or a text stream, not {path_or_stream!r}")
         self._owns_stream = self._stream is not path_or_stream
         self._closed = False
+        self._lock = Lock()  # Keeps a heading with its lines when games run in several threads.
         self._names: dict[int, str] = {}
         self._games_seen = 0
         self._last_game: int | None = None
@@ -59,15 +61,10 @@ class MoveLogger:
         """Write the event."""
         if self._closed:
             raise ValueError("this MoveLogger is closed: unsubscribe it before the game goes on")
-        lines = self._heading(event)
-        if isinstance(event, MoveMade):
-            lines.append(f"{event.move}{_effect(event)}")
-        elif isinstance(event, MoveUndone):
-            lines.append(f"undo {event.move.action.value} {event.move.cell}")
-        elif isinstance(event, GameEnded):
-            lines += [f"{self._names[event.game_id]} {event.status.value}", _final_board(event), ""]
-        self._stream.write("".join(f"{line}\n" for line in lines))
-        self._stream.flush()
+        with self._lock:
+            lines = self._heading(event) + _describe(event, self._names[event.game_id])
+            self._stream.write("".join(f"{line}\n" for line in lines))
+            self._stream.flush()
 
     def close(self) -> None:
         """Stop logging and close the file. A stream that was passed in stays open."""
@@ -100,6 +97,16 @@ class MoveLogger:
 def _is_text_stream(stream: object) -> bool:
     binary = isinstance(stream, io.RawIOBase | io.BufferedIOBase)
     return not binary and hasattr(stream, "write") and hasattr(stream, "flush")
+
+
+def _describe(event: Event, game_name: str) -> list[str]:
+    if isinstance(event, MoveMade):
+        return [f"{event.move}{_effect(event)}"]
+    if isinstance(event, MoveUndone):
+        return [f"undo {event.move.action.value} {event.move.cell}"]
+    if isinstance(event, GameEnded):
+        return [f"{game_name} {event.status.value}", _final_board(event), ""]
+    return []
 
 
 def _effect(event: MoveMade) -> str:
