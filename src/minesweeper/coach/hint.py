@@ -1,10 +1,12 @@
 """The next move, with the simplest true reason."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from random import Random
 
 import attrs
 
+from minesweeper.analysis.budget import DEFAULT_BUDGET
 from minesweeper.analysis.estimate import estimate
 from minesweeper.analysis.odds import analyze
 from minesweeper.coach.proof import simplest_proof
@@ -16,6 +18,9 @@ from minesweeper.core.text import percent
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.logic.knowledge_base import KnowledgeBase
 from minesweeper.strategies.lookahead import Lookahead
+
+# A person is waiting: a longer count is begun only if the inference rules find no safe cell.
+_QUICK_BUDGET = DEFAULT_BUDGET // 20
 
 
 @attrs.frozen
@@ -51,13 +56,8 @@ def hint(position: Position) -> Hint:
         IllegalMoveError: If the game is over.
         ContradictionError: If no layout fits the position.
     """
-    try:
-        analysis = analyze(position)
-        safes, mines, exact = analysis.safes, analysis.mines, True
-    except TooComplexError:
-        knowledge = KnowledgeBase.from_position(position)
-        knowledge.infer()
-        safes, mines, exact = knowledge.safes, knowledge.mines, False
+    # This comes first, so that an impossible position is never called a won one.
+    safes, mines, exact = _certainties(position)
     if position.status is not Status.PLAYING:
         raise IllegalMoveError(f"the game is already {position.status.value}: there is no move")
     if not position.started:
@@ -65,6 +65,25 @@ def hint(position: Position) -> Hint:
     if safes:
         return _safe_cell(position, safes & position.flags or safes, mines & position.flags)
     return _guess(position) if exact else _estimated_guess(position, mines)
+
+
+def _certainties(position: Position) -> tuple[frozenset[Cell], frozenset[Cell], bool]:
+    """Return the proven safe cells and mines, and whether those are all that there are."""
+    with suppress(TooComplexError):
+        analysis = analyze(position, budget=_QUICK_BUDGET)
+        return analysis.safes, analysis.mines, True
+    knowledge = _all_inferred(position)
+    if not knowledge.safes:
+        with suppress(TooComplexError):
+            analysis = analyze(position)
+            return analysis.safes, analysis.mines, True
+    return knowledge.safes, knowledge.mines, False
+
+
+def _all_inferred(position: Position) -> KnowledgeBase:
+    knowledge = KnowledgeBase.from_position(position)
+    knowledge.infer()
+    return knowledge
 
 
 def _safe_cell(position: Position, safes: frozenset[Cell], granted: frozenset[Cell]) -> Hint:
@@ -128,8 +147,7 @@ def _clues_around(position: Position, cell: Cell) -> list[Cell]:
 
 def _linked_clues(position: Position, cell: Cell) -> frozenset[Cell]:
     """Return the clues that reach the cell through a chain of undecided cells."""
-    knowledge = KnowledgeBase.from_position(position)
-    knowledge.infer()
+    knowledge = _all_inferred(position)
     clues: set[Cell] = set()
     reached, edge = {cell}, {cell}
     while edge:

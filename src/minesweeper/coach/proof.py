@@ -24,6 +24,7 @@ class Proof:
     pattern: tuple[Cell, ...]
     """The row of clues that makes a pattern with a name, if the proof uses one."""
     pattern_name: str
+    """Such as ``1-2-1``, or empty."""
 
     @property
     def clues(self) -> frozenset[Cell]:
@@ -42,55 +43,47 @@ def simplest_proof(position: Position, targets: Set[Cell], granted: Set[Cell]) -
     for found in iter(knowledge.step, []):
         history += found
         if proven := {cell for step in found for cell in step.conclusion.known_safes & targets}:
-            settled_by = _settled_by(history)
-            chains = {cell: _chain(position, cell, history, settled_by) for cell in sorted(proven)}
-            cell = min(chains, key=lambda cell: len(chains[cell]))
-            return Proof(cell, chains[cell], *_pattern(chains[cell], history))
+            chains = _Chains(position, history)
+            cell = min(sorted(proven), key=lambda cell: len(chains.to(cell)))
+            steps = chains.to(cell)
+            return Proof(cell, steps, *_pattern(steps, history))
     return None
 
 
-def _settled_by(history: list[Inference]) -> dict[Cell, int]:
-    """Return, for each cell that became known, the place of the step that first showed it."""
-    places: dict[Cell, int] = {}
-    for place, step in enumerate(history):
-        for cell in step.conclusion.known_mines | step.conclusion.known_safes:
-            places.setdefault(cell, place)
-    return places
+class _Chains:
+    """Picks out of a run of inferences the few that one conclusion rests on."""
 
+    def __init__(self, position: Position, history: list[Inference]) -> None:
+        self._rules, self._history = position.rules, history
+        self._mines = {cell for step in history for cell in step.conclusion.known_mines}
+        # For each cell that became known, the place of the step that first showed it.
+        self._places: dict[Cell, int] = {}
+        for place, step in enumerate(history):
+            for cell in step.conclusion.known_mines | step.conclusion.known_safes:
+                self._places.setdefault(cell, place)
 
-def _chain(
-    position: Position, cell: Cell, history: list[Inference], settled_by: dict[Cell, int]
-) -> tuple[Inference, ...]:
-    """Return the step that settled the cell, after the steps that it rests on."""
-    needed, pending = set(), [settled_by[cell]]
-    while pending:
-        if (place := pending.pop()) not in needed:
-            needed.add(place)
-            earlier = (
-                settled_by.get(known, place) for known in _taken_as_known(position, history[place])
-            )
-            pending += [
-                other
-                for other in earlier
-                if other < place and _helps(history[other], history[place])
-            ]
-    return tuple(history[place] for place in sorted(needed))
+    def to(self, cell: Cell) -> tuple[Inference, ...]:
+        """Return the step that settled the cell, after the steps that it rests on."""
+        places, chain, wanted = self._places, [], {cell}
+        while wanted:
+            place = max(places[cell] for cell in wanted)
+            step = self._history[place]
+            chain.append(step)
+            wanted = (wanted - step.conclusion.cells) | self._taken_as_known(step)
+            wanted = {cell for cell in wanted if places.get(cell, place) < place}
+        return tuple(reversed(chain))
 
-
-def _taken_as_known(position: Position, step: Inference) -> set[Cell]:
-    """Return the cells around the step's clues that its premises no longer speak of."""
-    return {
-        near
-        for premise in step.premises
-        for clue in premise.clues
-        for near in position.rules.neighbors(clue)
-        if near not in premise.cells
-    }
-
-
-def _helps(earlier: Inference, step: Inference) -> bool:
-    # A number that needs all of its neighbours does so whether or not some are known to be mines.
-    return not (step.rule == "all mines" and len(step.clues) == 1 and earlier.conclusion.count)
+    def _taken_as_known(self, step: Inference) -> set[Cell]:
+        """Return the cells around the step's clues that its premises no longer speak of."""
+        cells = {
+            near
+            for premise in step.premises
+            for clue in premise.clues
+            for near in self._rules.neighbors(clue)
+            if near not in premise.cells
+        }
+        # A number that needs all of its neighbours does so whether or not some are known mines.
+        return cells - self._mines if step.rule == "all mines" and len(step.clues) == 1 else cells
 
 
 def _pattern(

@@ -60,7 +60,8 @@ def _by_two(position: Position, step: Inference) -> str:
     first, second = _name(position, high), _name(position, low)
     needs = f"{first} needs {_need(position, high)}"
     if high.cells < low.cells:
-        return f"{needs} among {_listed(sorted(high.cells))}, which is all that {second} needs"
+        where = f" among {_listed(sorted(high.cells))}" if len(high.clues) == 1 else ""
+        return f"{needs}{where}, which is all that {second} needs"
     limit = f"{needs} and can share at most {low.count} with {second}"
     if step.conclusion.count:
         return limit
