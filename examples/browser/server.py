@@ -14,8 +14,8 @@ COOKIE, COOKIE_SECONDS = "minesweeper", 7 * 24 * 60 * 60
 MAX_MOVES, MAX_REQUEST_BYTES = 2_000, 256
 
 Fields = dict[str, Any]
-Value = TypeVar("Value", int, str, bool)
-_KINDS = {int: "a whole number", str: "text", bool: "true or false"}
+Value = TypeVar("Value")
+_KINDS: dict[type, str] = {int: "a whole number", str: "text", bool: "true or false"}
 
 
 def new_game(visitor: Visitor, body: Fields) -> Fields:
@@ -109,7 +109,7 @@ def _json_body() -> Fields:
 
 
 def _field(body: Fields, name: str, kind: type[Value], default: Value | None = None) -> Value:
-    value: Value = body.get(name, default)
+    value = body.get(name, default)
     if type(value) is not kind:  # Not isinstance, to which True is a whole number.
         abort(400, f"{name} must be {_KINDS[kind]}")
     return value
