@@ -77,7 +77,9 @@ def test_knowledge_draws_a_free_cell_by_lot_when_the_corners_are_gone():
 
 def test_knowledge_keeps_its_own_rules_for_each_game():
     position = position_from("HHH/121", 2)
-    assert Knowledge([all_safe]).fresh()(position, Random(0))[-1].risk > 0
+    agent = Knowledge([all_safe]).fresh()
+    assert agent(position, Random(0))[-1].risk > 0
+    assert repr(agent) == "Knowledge([all_safe])"
 
 
 @pytest.mark.parametrize("seed", range(4))

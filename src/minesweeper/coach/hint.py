@@ -30,7 +30,7 @@ class Hint:
     move: Move
     """A reveal, or an unflag if a flag is wrong or stands on the cell to open."""
     risk: float
-    """The chance that the move's cell holds a mine: 0.0 unless a guess is due."""
+    """The chance that the move's cell holds a mine. It is 0.0 unless a guess is due."""
     text: str
     """The reason, in plain words."""
     clues: frozenset[Cell]

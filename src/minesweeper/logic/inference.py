@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from minesweeper.logic.knowledge_base import KnowledgeBase
 
 InferenceRule = Callable[[Sequence[Sentence], "KnowledgeBase"], Iterable[Inference]]
+"""A function of the sentences that are new to it and the knowledge base, yielding what follows."""
 
 
 def all_safe(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> Iterator[Inference]:
@@ -80,6 +81,7 @@ INFERENCE_RULES: tuple[InferenceRule, ...] = (
     overlap_bounds,
     mine_count,
 )
+"""The rules that ship, simplest first."""
 
 
 def _pairs(

@@ -85,7 +85,7 @@ class Inference:
     rule: str
     """The name of the rule, or ``given`` for a cell that was marked from outside."""
     premises: tuple[Sentence, ...] = attrs.field(converter=tuple[Sentence, ...])
-    """The sentences used, as they stood then: without the cells that were known already."""
+    """The sentences used, as they stood then, without the cells that were known already."""
     conclusion: Sentence = attrs.field(validator=attrs.validators.instance_of(Sentence))
     """What follows. If it has no mines or only mines, its cells become known."""
 

@@ -41,7 +41,9 @@ class Knowledge:
         return type(self)(self._notes.inference_rules)
 
     def __repr__(self) -> str:
-        return "Knowledge()"
+        rules = self._notes.inference_rules
+        names = ", ".join(getattr(rule, "__name__", repr(rule)) for rule in rules)
+        return "Knowledge()" if rules == INFERENCE_RULES else f"Knowledge([{names}])"
 
 
 def _calculated_move(notes: Notes, position: Position) -> list[Move]:
