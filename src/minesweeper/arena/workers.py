@@ -55,7 +55,7 @@ def play_rounds(
             while oldest < numbers.stop:
                 while len(pending) < JOBS_A_WORKER * workers and (job := plan.next_job()):
                     pending.append(executor.submit(_play_job, parcel, job))
-                rounds = plan.note(_result(pending[0]))
+                rounds = plan.note(_result(pending[0], executor))
                 pending.popleft()
                 oldest += len(rounds)
                 yield rounds
@@ -100,9 +100,11 @@ def _play_job(parcel: Setup | bytes, numbers: range) -> _Job:
     return list(zip(*records.values(), strict=True)), perf_counter() - start
 
 
-def _result(future: Future[_T]) -> _T:
-    while not future.done():
-        wait([future], timeout=0.5)  # On Windows, Ctrl-C cannot break an endless wait.
+def _result(future: Future[_T], executor: Executor) -> _T:
+    # In short spells, since on Windows Ctrl-C cannot break an endless wait.
+    while wait([future], timeout=1).not_done and not future.done():
+        # A cluster that is gone can leave a job unanswered for ever, but it refuses a new one.
+        executor.submit(int)
     return future.result()
 
 
@@ -115,10 +117,10 @@ def _check_delivery(setup: Setup, executor: Executor) -> Setup | bytes:
         return pickle.dumps(thing) if isinstance(executor, ProcessPoolExecutor) else thing
 
     parts: dict[str, object] = {f"strategy {name!r}": s for name, s in setup.strategies.items()}
-    _result(executor.submit(int))  # If this fails, no strategy is to blame.
+    _result(executor.submit(int), executor)  # If this fails, no strategy is to blame.
     for label, part in (parts | {"the dealer": setup.dealer}).items():
         try:
-            _result(executor.submit(_receive, pack(part)))
+            _result(executor.submit(_receive, pack(part)), executor)
         except Exception as error:
             raise StrategyError(
                 f"{label} cannot be sent to workers ({printable(str(error))}): define it at the "

@@ -5,13 +5,14 @@ import os
 import shlex
 import sys
 from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from typing import TYPE_CHECKING
 
 from minesweeper import (
     BenchmarkInterrupted,
     Ending,
     Report,
+    StrategyError,
     benchmark,
     load_strategy,
     no_guess,
@@ -21,9 +22,6 @@ from minesweeper.cli import options
 from minesweeper.cli.progress import show_progress
 from minesweeper.extras import require
 from minesweeper.render import printable
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 STRATEGY_FAILED = 1
 _DASK_TIMEOUT = 10  # Seconds to wait for a scheduler to answer.
@@ -110,8 +108,10 @@ def _cores() -> int:
 
 
 @contextmanager
-def _dask(address: str) -> Iterator[tuple["Executor", int]]:
+def _dask(address: str) -> Iterator[tuple[Executor, int]]:
     """Yield a cluster's executor, and how many jobs the cluster can run at once."""
+    if not address.strip():  # As from an unset variable. Dask would fill in an address of its own.
+        raise options.UsageError("--dask needs the address of a scheduler")
     distributed = require("distributed", extra="dask")
     try:
         client = distributed.Client(address, timeout=_DASK_TIMEOUT, set_as_default=False)
@@ -121,8 +121,17 @@ def _dask(address: str) -> Iterator[tuple["Executor", int]]:
         if not client.nthreads():
             print("Waiting for a Dask worker to join.", file=sys.stderr)
             client.wait_for_workers(1)
-        # Not pure, or Dask could answer from an earlier run, times and all.
-        yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)
+        try:
+            # Not pure, or Dask could answer from an earlier run, times and all.
+            yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)
+        except distributed.KilledWorker as error:
+            raise StrategyError(
+                "a game killed several Dask workers: run with --workers 1 and no --dask to find it"
+            ) from error
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise ConnectionError(f"lost the Dask scheduler at {address!r}") from error
 
 
 def _print(report: Report, args: argparse.Namespace) -> None:

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from functools import reduce
 from importlib import import_module
@@ -69,7 +70,7 @@ def load_strategy(name: str) -> Strategy:
     except StrategyError:
         raise
     except (Exception, SystemExit) as error:
-        cause = f"{type(error).__name__}: {error}"
+        cause = f"{_line_at_fault(error)}{type(error).__name__}: {error}"
         raise StrategyError(printable(f"cannot load {name}: {cause}")) from error
 
 
@@ -96,6 +97,13 @@ class FileStrategy:
 
     def __reduce__(self) -> tuple[object, ...]:
         return FileStrategy, (self.path, self.attribute, self.source)
+
+
+def _line_at_fault(error: BaseException) -> str:
+    """Name the top-level line that was running, if the error came while a module ran."""
+    frames = traceback.extract_tb(error.__traceback__)
+    tops = [frame for frame in frames if frame.name == "<module>"]
+    return f"{Path(tops[-1].filename).name}, line {tops[-1].lineno}: " if tops else ""
 
 
 def _installed() -> dict[str, str]:
