@@ -1,7 +1,9 @@
 """The time to read and review an Expert game. The target is at most 1,000 units.
 
-With a replay's path, it times that file. Without, it times games of the `basic` agent that are
-spared their mines, so that each is long and full of poor guesses.
+With paths, it times those replays. Without, it times games of the `basic` agent in which a guess
+that would lose is swapped for a lucky one, so that each is long and full of poor guesses.
+
+    python -m tests.benchmarks.review [REPLAY...]
 """
 
 import sys
@@ -12,6 +14,8 @@ from minesweeper import Game, Status, load_strategy, review
 from minesweeper.formats import read_replay
 from tests.benchmarks.yardstick import CLASSIC, seconds, unit
 
+GAMES = 20
+
 
 def lucky_game(seed):
     game, agent, rng = Game(CLASSIC, seed=seed), load_strategy("basic"), Random(seed)
@@ -19,6 +23,7 @@ def lucky_game(seed):
         for move in agent(game.position, rng):
             if game.status is Status.PLAYING and game.apply(move).status is Status.LOST:
                 game.undo()
+                game.reveal(rng.choice(sorted(game.position.hidden - game.board.mines)))
     return game
 
 
@@ -27,8 +32,8 @@ def main(paths):
     for path in paths:
         print(f"{path}: {seconds(lambda path=path: review(read_replay(path))) / unit():.0f} units")
     if not paths:
-        costs = [seconds(partial(review, lucky_game(seed))) / unit() for seed in range(20)]
-        print(f"20 won games: mean {sum(costs) / len(costs):.0f} units, worst {max(costs):.0f}")
+        costs = [seconds(partial(review, lucky_game(seed))) / unit() for seed in range(GAMES)]
+        print(f"{GAMES} won games: mean {sum(costs) / GAMES:.0f} units, worst {max(costs):.0f}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,4 @@
 from fractions import Fraction
-from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -11,13 +10,14 @@ from minesweeper import (
     Move,
     Position,
     Rules,
-    Status,
     TooComplexError,
     Verdict,
+    load_strategy,
+    play,
+    review,
 )
 from minesweeper.coach import verdicts
 from minesweeper.coach.verdicts import judge
-from minesweeper.strategies.lookahead import Lookahead
 from tests.oracle import layouts, position_from, positions
 
 
@@ -36,7 +36,6 @@ from tests.oracle import layouts, position_from, positions
         ("11/HH", 1, Move.flag((1, 1)), Verdict.UNPROVEN_FLAG, 0, 0),
         ("H1HH", 1, Move.reveal((0, 0)), Verdict.NEEDLESS_GUESS, 1 / 2, 0),
         ("H1H1HHH", 1, Move.reveal((0, 6)), Verdict.CERTAIN, 0, 0),
-        ("H1H1HHH", 2, Move.reveal((0, 2)), Verdict.WORSE_ODDS, 2 / 3, 1 / 3),
     ],
 )
 def test_each_kind_of_move_gets_its_verdict(text, mines, move, verdict, risk, best_risk):
@@ -88,25 +87,34 @@ def test_a_chord_on_many_doubtful_cells_has_its_exact_risk(text):
     assert judge(position, Move.chord((1, 1))).risk == pytest.approx(1 - right / len(possible))
 
 
-def test_a_riskier_guess_that_the_default_agent_makes_is_no_mistake():
-    agent, riskier = Lookahead(), 0
-    for seed in range(40):
-        game = Game(Rules(rows=5, cols=5, mines=6, first_click="safe"), seed=seed)
-        while game.status is Status.PLAYING:
-            for move in agent(game.position, Random(0)):
-                if game.status is Status.PLAYING:
-                    judgement = judge(game.position, move)
-                    assert not judgement.verdict.is_mistake
-                    riskier += judgement.risk > judgement.best_risk
-                    game.apply(move)
-    assert riskier
+@pytest.mark.parametrize("seed", range(10))
+def test_the_default_agent_makes_no_mistakes(seed):
+    game = Game(Rules(rows=5, cols=5, mines=6, first_click="safe"), seed=seed)
+    play(game, load_strategy("lookahead"))
+    assert not review(game).mistakes
 
 
-def test_either_side_of_the_agents_coin_toss_is_no_mistake(monkeypatch):
-    monkeypatch.setattr(verdicts, "Lookahead", lambda: lambda *_: [Move.reveal((0, 0), risk=0.5)])
-    position = position_from("H1HHHHH", 2)
-    assert judge(position, Move.reveal((0, 2))).verdict is Verdict.NECESSARY_GUESS
-    assert judge(position, Move.reveal((0, 2))).best_risk == 0.25
+@pytest.mark.parametrize(
+    ("text", "mines", "agents", "move", "verdict"),
+    [
+        ("H1H1HHH", 2, (0, 2), Move.reveal((0, 2)), Verdict.NECESSARY_GUESS),
+        ("H1H1HHH", 2, (0, 0), Move.reveal((0, 2)), Verdict.WORSE_ODDS),
+        # The other side of the agent's coin toss, by a reveal and by a chord.
+        ("H1HHHHH", 2, (0, 0), Move.reveal((0, 2)), Verdict.NECESSARY_GUESS),
+        ("F1HHHHH", 2, (0, 0), Move.chord((0, 1)), Verdict.NECESSARY_GUESS),
+        # Another toss, at the same odds.
+        ("H1HH1HHHHH", 3, (0, 0), Move.reveal((0, 3)), Verdict.WORSE_ODDS),
+        # A chord that opens the agent's cell, and risks more besides.
+        ("1FHH/HHHH", 2, (1, 0), Move.chord((0, 0)), Verdict.WORSE_ODDS),
+    ],
+)
+def test_a_riskier_guess_is_excused_only_if_the_default_agent_takes_it(
+    monkeypatch, text, mines, agents, move, verdict
+):
+    monkeypatch.setattr(verdicts, "Lookahead", lambda: lambda *_: [Move.reveal(agents, risk=0.5)])
+    judgement = judge(position_from(text, mines), move)
+    assert judgement.risk > judgement.best_risk
+    assert judgement.verdict is verdict
 
 
 def test_a_position_too_complex_is_graded_by_an_estimate(monkeypatch):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minesweeper import Board, FormatError
-from minesweeper.formats import read_board, read_replay, write_board
+from minesweeper.formats import parse_board, read_board, read_replay, write_board
 from tests.oracle import board_from
 
 BOARD = board_from("..*/*..")
@@ -46,13 +46,14 @@ def test_the_extension_chooses_what_is_written(tmp_path, name, data):
 def test_a_written_board_reads_back(tmp_path_factory, board, name):
     path = tmp_path_factory.getbasetemp() / name
     write_board(board, path)
-    assert read_board(path) == board
+    assert read_board(path) == board == parse_board(str(board))
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"", "there is no grid"),
+        (b"", "the input is empty"),
+        (b"..*\n*.. <- start here", "line 2 may be a row with a remark"),
         (MBF[:3], "at least 4 bytes"),
         (MBF[:-1], "2 mines has 8 bytes, but this has 7"),
         (MBF + b"\0\0", "but this has 10"),

@@ -99,6 +99,9 @@ def test_any_usual_encoding_is_read(encoding, tmp_path):
         ("xxxxx\n1x2x1", None, "HHHHH/1H2H1"),
         ("1x2x1", None, "1H2H1"),
         ("3x2x2\n1x1\nxxx", None, "1H1/HHH"),
+        ("3x2x2\n1 x 1\nx x x", None, "1H1/HHH"),
+        ("1 x 1\nx x x", None, "1H1/HHH"),
+        ("  10 \n  00 ", None, "10/00"),
     ],
 )
 def test_dialects_are_read_by_their_own_symbols(text, dialect, expected):
@@ -126,6 +129,8 @@ def test_dialects_are_read_by_their_own_symbols(text, dialect, expected):
         (GRID.replace("001HH", "Ol1oH"), 4, "line 1"),
         (CLEAN.replace("2", "\x1b"), None, r"line 3: '\\x1b' is not a cell"),
         (CLEAN.replace("012FH", "and then"), None, "line 3 is not a row"),
+        (f"{GRID}  <- what now?", 4, "line 3 may be a row with a remark"),
+        (f"top row: {separated(' ')}", 4, "line 1 may be a row with a remark"),
         (CLEAN + CLEAN, None, "line 5 starts a second grid"),
         (f"{GRID}\n{CLEAN}", None, "line 1 is a row, but the header is on line 4"),
         ("1,,H\n1,2,H", 1, "line 1: cell 2 is empty"),
@@ -175,6 +180,25 @@ def test_a_lost_position_is_written_with_symbols_that_other_programs_read():
 @given(positions(max_rows=8, max_cols=8, max_hidden=64))
 def test_a_written_position_reads_back(position):
     assert parse_position(format_position(position)) == position
+
+
+@given(positions(), st.sampled_from(["", " ", "\t", ",", "; "]), st.randoms(use_true_random=True))
+def test_the_habits_of_pasting_can_be_mixed(position, separator, rng):
+    header, *rows = format_position(position).split()
+    lines = [header] * rng.randint(0, 1) + [separator.join(row) for row in rows]
+    habits = [
+        lambda lines: [line.lower() for line in lines],
+        lambda lines: [*lines, "MSG: saved"],
+        lambda lines: ["```", *lines, "```"],
+        lambda lines: ["Stuck in game 3, any ideas?", *lines],
+        lambda lines: [f"\t{line}" for line in lines],
+        lambda lines: [line + " " * rng.randint(0, 2) for line in lines],
+        lambda lines: [part for line in lines for part in ("", line)],
+    ]
+    for habit in habits:
+        lines = habit(lines) if rng.random() < 0.4 else lines
+    text = rng.choice(["\n", "\r\n", "\r"]).join(lines)
+    assert parse_position(text, mines=position.rules.mines) == position
 
 
 @given(st.integers(0, 10**6), st.booleans(), st.sampled_from([None, "minesolve"]))

@@ -112,6 +112,16 @@ def test_a_name_survives_its_encoding():
     assert read(RAWVF.replace(": player", ": Zoë: 1").encode("cp1252")).player == "Zoë: 1"
 
 
+@pytest.mark.parametrize("name", ["team: me", "\u96f7\u5b50", ""])
+def test_an_avf_name_can_hold_any_text(name):
+    assert read(avf(name.encode())).player == name
+
+
+def test_a_flood_of_lines_is_refused():
+    with pytest.raises(FormatError, match="too long for a replay"):
+        read(RAWVF + "?\n" * 2_000_000)
+
+
 BROKEN = {
     "not a replay or a saved game": "3x2x1\n01H\n01F",
     "no Height line": RAWVF.replace("Height: 3\n", ""),

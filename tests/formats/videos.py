@@ -16,14 +16,14 @@ EVENTS = [  # Milliseconds, code, row, column.
 CODES = {"lc": 2, "lr": 3, "rc": 4, "rr": 5, "pf": 8, "cc": 9, "l": 10, "r": 11}
 
 
-def avf():
+def avf(name=b"player"):
     data = b"4\0\0\0\0\6" + struct.pack(">BBH", COLS - 1, ROWS - 1, len(MINES))
     data += bytes(part + 1 for mine in MINES for part in mine)
     data += b"\x7f8[3|W4H3M2|5.6.2021.11:07:48:123|B2T2.00]\7"
     for time, code, row, col in EVENTS:
         button = {"lc": 3, "lr": 5, "rc": 9, "rr": 17}[code]
         data += bytes([button, 0, time // 1000 + 1, col * 16, time % 1000 // 10, 0, 0, row * 16])
-    return data + b"\1" + bytes(7) + b"cs=" + bytes(17) + b"Skin: 3.1\rplayer\rArbiter"
+    return data + b"\1" + bytes(7) + b"cs=" + bytes(17) + b"Skin: 3.1\r%b\rArbiter" % name
 
 
 def rmv(version=2, events=EVENTS, preflags=(), ending=16):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from minesweeper import Review, ReviewedMove, Status, Verdict, review
-from minesweeper.cli.options import Subparsers, add_json_option, print_json, source
+from minesweeper.cli.options import Subparsers, add_json_option, print_json, rules_json, source
 from minesweeper.formats import format_position, read_replay
 from minesweeper.render import percent, printable, supports_color, to_text
 
@@ -61,10 +61,9 @@ def _table(moves: Sequence[ReviewedMove]) -> str:
 
     rows = [line("move", "time", "", "risk", "best", "verdict")]
     for move in moves:
-        risks = _chance(move, move.risk), _chance(move, move.best_risk)
-        rows.append(
-            line(move.number, f"{move.time or 0:.2f}", _play(move), *risks, move.verdict.value)
-        )
+        risk, best = (_chance(move, r) if move.risk else "-" for r in (move.risk, move.best_risk))
+        time = f"{move.time or 0:.2f}"
+        rows.append(line(move.number, time, _play(move), risk, best, move.verdict.value))
     return "\n".join(rows)
 
 
@@ -111,9 +110,7 @@ def _fields(result: Review, player: str) -> dict[str, object]:
     return {
         "status": result.status.value,
         "player": player,
-        "rows": result.rules.rows,
-        "cols": result.rules.cols,
-        "mines": result.rules.mines,
+        "rules": rules_json(result.rules),
         "three_bv": result.three_bv,
         "solved_three_bv": result.solved_three_bv,
         "clicks": result.clicks,

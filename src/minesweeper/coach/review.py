@@ -31,7 +31,7 @@ class ReviewedMove:
     """The chance that it would lose the game."""
     best_risk: float
     """The lowest risk that was on offer. For a move that risks nothing, it is 0."""
-    best: tuple[int, int] | None
+    best: Cell | None
     """After a risky mistake, the nearest cell with that lowest risk."""
     exact: bool
     """False if the position was too complex, so that the risks are estimates."""

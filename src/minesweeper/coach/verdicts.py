@@ -121,7 +121,7 @@ class Judge:
         best_risk = odds.probability(best)
         if risk == 1:
             verdict = Verdict.PROVABLE_MINE
-        elif exact_risk <= odds.fraction(best) or _agent_agrees(odds, doubtful):
+        elif exact_risk <= odds.fraction(best) or _agent_agrees(odds, doubtful, exact_risk):
             return Judgement(Verdict.NECESSARY_GUESS, risk, best_risk)
         else:
             verdict = Verdict.NEEDLESS_GUESS if odds.safes else Verdict.WORSE_ODDS
@@ -173,18 +173,24 @@ def _all_mined(odds: Analysis, cells: list[Cell]) -> int:
     return _all_mined(odds, cells[1:]) - first_is_safe
 
 
-def _agent_agrees(odds: Analysis, cells: list[Cell]) -> bool:
-    """Return whether the default agent would take this risk, or the other side of its coin toss."""
-    if len(cells) > 1:
+def _agent_agrees(odds: Analysis, cells: list[Cell], risk: Fraction) -> bool:
+    """Return whether the default agent would take this risk, or the other side of its coin toss.
+
+    A chord may open more than the agent's cell, as long as that adds no risk.
+    """
+    if odds.safes:
         return False
     moves = Lookahead()(odds.position, Random(0))
     guesses = [move.cell for move in moves if move.action is Action.REVEAL and move.risk]
-    return any(guess == cells[0] or _is_coin_toss(odds, guess, cells[0]) for guess in guesses)
+    return any(
+        odds.fraction(guess) == risk and (guess in cells or _is_coin_toss(odds, guess, cells))
+        for guess in guesses
+    )
 
 
-def _is_coin_toss(odds: Analysis, one: Cell, other: Cell) -> bool:
-    even = odds.fraction(one) == odds.fraction(other) == Fraction(1, 2)
-    return even and _all_safe(odds, [one, other]) == 0
+def _is_coin_toss(odds: Analysis, guess: Cell, others: list[Cell]) -> bool:
+    """Return whether an even guess is wrong whenever the others are all safe."""
+    return odds.fraction(guess) == Fraction(1, 2) and _all_safe(odds, [guess, *others]) == 0
 
 
 def _judge_roughly(position: Position, cells: list[Cell]) -> Judgement:

@@ -1,10 +1,10 @@
 """Positions, layouts, saved games and replays, in the formats that other programs use.
 
-Every reader takes a path or a binary stream. It returns a value or raises
-:class:`~minesweeper.FormatError`, and never guesses between two readings.
+``parse_`` functions take text, and the other readers a path or a binary stream. Each returns a
+value or raises :class:`~minesweeper.FormatError`, and never guesses between two readings.
 """
 
-from minesweeper.formats.boards import read_board, write_board
+from minesweeper.formats.boards import parse_board, read_board, write_board
 from minesweeper.formats.dialects import BY_NAME
 from minesweeper.formats.positions import format_position, parse_position, read_position
 from minesweeper.formats.replays import Replay, read_replay
@@ -18,6 +18,7 @@ __all__ = [
     "Replay",
     "format_position",
     "load_game",
+    "parse_board",
     "parse_position",
     "read_board",
     "read_position",

@@ -43,7 +43,34 @@ def read_board(source: str | os.PathLike[str] | BinaryIO) -> Board:
         text = decode(data)
         if is_binary(text):
             raise
-    return _parse_mbf(bytes.fromhex(text)) if _is_hex(text) else _parse_layout(text)
+    return _parse_mbf(bytes.fromhex(text)) if _is_hex(text) else parse_board(text)
+
+
+def parse_board(text: str) -> Board:
+    """Read a grid with ``*`` for a mine and ``.`` for a safe cell, which is how a board prints.
+
+    >>> parse_board("..*/*..")
+    Board(rows=2, cols=3, mines=[(0, 2), (1, 0)])
+
+    Raises:
+        FormatError: If the text is broken. The message names the line and the cause.
+    """
+    header, lines = find_grid(text)
+    rows = split_rows(lines)
+    for number, cells in rows:
+        if stranger := re.search(r"[^*.]", cells):
+            raise FormatError(
+                f"line {number}: {quote(stranger[0])} is not a cell of a layout: "
+                "write * for a mine and . for a safe cell"
+            )
+    check_shape(rows, header)
+    mines = mines_in([row.cells for row in rows])
+    if header and header.mines not in (None, len(mines)):
+        raise FormatError(
+            f"line {header.number}: the header says {plural(header.mines or 0, 'mine')}, "
+            f"but the grid has {len(mines):,}"
+        )
+    return Board(rows=len(rows), cols=len(rows[0].cells), mines=mines)
 
 
 def write_board(board: Board, path: str | os.PathLike[str]) -> None:
@@ -102,22 +129,3 @@ def _format_mbf(board: Board) -> bytes:
         )
     pairs = bytes(part for row, col in sorted(board.mines) for part in (col, row))
     return _MBF_HEAD.pack(board.cols, board.rows, len(board.mines)) + pairs
-
-
-def _parse_layout(text: str) -> Board:
-    header, lines = find_grid(text)
-    rows = split_rows(lines)
-    for number, cells in rows:
-        if stranger := re.search(r"[^*.]", cells):
-            raise FormatError(
-                f"line {number}: {quote(stranger[0])} is not a cell of a layout: "
-                "write * for a mine and . for a safe cell"
-            )
-    check_shape(rows, header)
-    mines = mines_in([row.cells for row in rows])
-    if header and header.mines not in (None, len(mines)):
-        raise FormatError(
-            f"line {header.number}: the header says {plural(header.mines or 0, 'mine')}, "
-            f"but the grid has {len(mines):,}"
-        )
-    return Board(rows=len(rows), cols=len(rows[0].cells), mines=mines)

@@ -13,7 +13,6 @@ from minesweeper.core.text import printable
 from minesweeper.errors import FormatError, IllegalMoveError, RulesError
 
 MAX_BYTES = 32 * 2**20
-_TOO_LARGE = f"the input is over {MAX_BYTES // 2**20} MB, which is the limit"
 _CHUNK = 2**16
 
 # UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
@@ -29,7 +28,7 @@ _UNMARKED_UTF16 = re.compile(rb"\0?(?:[\t\n\r -~]\0){3}")
 def check_length(length: int) -> None:
     """Refuse an input past the limit."""
     if length > MAX_BYTES:
-        raise FormatError(_TOO_LARGE)
+        raise FormatError(f"the input is over {MAX_BYTES // 2**20} MB, which is the limit")
 
 
 def read_bytes(source: str | os.PathLike[str] | BinaryIO) -> bytes:
@@ -46,6 +45,8 @@ def read_bytes(source: str | os.PathLike[str] | BinaryIO) -> bytes:
             raise TypeError('the stream gives text: open it with "rb", or use sys.stdin.buffer')
         data += chunk
         check_length(len(data))
+    if not data:
+        raise FormatError("the input is empty")
     return bytes(data)
 
 

@@ -18,6 +18,7 @@ _BY = r" *[xX*\N{MULTIPLICATION SIGN}] *"
 _HEADER = re.compile(rf"(\d+){_BY}(\d+)(?:(?:{_BY}| */ *)(\d+))?", re.ASCII)
 _DECORATION = re.compile(r"(```|~~~|MSG:|sep=).*|=+|\|( *:?-{3,}:? *\|)+|[\s\"]*[,;][\s,;\"]*")
 _DELIMITER = re.compile(r"[,;|\t]")
+_BETWEEN_CELLS = re.compile(r'[ \t,;|"]')
 _PADDING = " \t,;\"'`"
 _CELL_LETTERS, _LIKE_DIGITS = frozenset("hfmx"), frozenset("olizsb")
 
@@ -66,12 +67,16 @@ def find_grid(text: str) -> tuple[Header | None, list[Line]]:
     for line in filled:
         if rows[0].number < line.number < rows[-1].number and _is_prose(line.text):
             raise FormatError(f"line {line.number} is not a row of cells: {quote(line.text)}")
+    if header is None:
+        _refuse_annotated_rows(filled, rows)
     if len(rows) == 1 and re.search(r"[^/\s]/", rows[0].text):
         return header, [Line(rows[0].number, part) for part in rows[0].text.split("/")]
     return header, [line for line in lines if line.number > after and not _is_prose(line.text)]
 
 
 def _lines_of(text: str) -> list[Line]:
+    if not isinstance(text, str):
+        raise TypeError(f"a grid is parsed from text, not {type(text).__name__}")
     check_length(len(text))
     text = tidy(text)
     if is_binary(text):
@@ -92,6 +97,25 @@ def _is_prose(text: str) -> bool:
     foreign = {char for char in set(text.lower()) if char.isalpha()} - _CELL_LETTERS
     enough = 3 if "".join(foreign).isascii() else 2
     return len(foreign) >= enough and not foreign <= _LIKE_DIGITS
+
+
+def symbols_of(text: str) -> str:
+    """Return a line without anything that may stand between its cells."""
+    return _BETWEEN_CELLS.sub("", text)
+
+
+def _refuse_annotated_rows(filled: list[Line], rows: list[Line]) -> None:
+    """Keep a first or last row with a remark on it from passing for a title or a note."""
+    grid = [symbols_of(row.text) for row in rows]
+    cell = "[0-8" + re.escape("".join(set().union(*grid))) + "]"
+    more = max(*map(len, grid), 1) - 1
+    row = re.compile(rf"{cell}(?:{_BETWEEN_CELLS.pattern}*{cell}){{{more},}}(?!\w)")
+    above, below = filled[: filled.index(rows[0])], filled[filled.index(rows[-1]) + 1 :]
+    for number, text in above[-1:] + below[:1]:
+        if row.match(text.strip()) or row.match(text.strip()[::-1]):
+            raise FormatError(
+                f"line {number} may be a row with a remark on it: keep only one of the two"
+            )
 
 
 def _find_header(lines: list[Line]) -> Header | None:
@@ -117,10 +141,10 @@ def _find_header(lines: list[Line]) -> Header | None:
 
 def _is_row(line: Line, lines: list[Line]) -> bool:
     """Tell a row such as ``1x2x1``, where x is a hidden cell, from a header."""
-    text = line.text.strip()
+    text = symbols_of(line.text)
     if not re.fullmatch(r"[0-8xX*/]+", text):
         return False
-    others = [other.text.strip() for other in lines if other != line]
+    others = [symbols_of(other.text) for other in lines if other != line]
     if not others:
         return not re.search("[3-8]", text)  # In a single row, a cell has two neighbours.
     symbols = "".join(others).lower()

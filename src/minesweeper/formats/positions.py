@@ -8,7 +8,7 @@ from minesweeper.core.rules import FirstClick, Rules
 from minesweeper.errors import FormatError
 from minesweeper.formats.dialects import BY_NAME, Dialect
 from minesweeper.formats.files import blame, decode, quote, read_bytes
-from minesweeper.formats.pasted import Header, Line, Row, check_shape, find_grid
+from minesweeper.formats.pasted import Header, Line, Row, check_shape, find_grid, symbols_of
 
 _OWN_SYMBOLS = "write H for a hidden cell, F for a flag and 0 for a zero"
 
@@ -34,17 +34,14 @@ def parse_position(text: str, *, mines: int | None = None, dialect: str | None =
     Raises:
         FormatError: If the text is broken or ambiguous. The message names the line and the cause.
     """
-    if not isinstance(text, str):
-        raise TypeError(f"a position is parsed from text, not {type(text).__name__}")
     if dialect is not None and dialect not in BY_NAME:
         raise FormatError(f"there is no dialect {quote(dialect)}: use {_either(list(BY_NAME))}")
     header, lines = find_grid(text)
     if dialect is None:
         grid = _only_reading(lines, header)
     else:
-        grid = [
-            BY_NAME[dialect].translate(row.cells) for row in _rows(lines, header, BY_NAME[dialect])
-        ]
+        named = BY_NAME[dialect]
+        grid = [named.translate(row.cells) for row in _rows(lines, header, named)]
     with blame(f"line {header.number}" if header else "the mine total"):
         rules = Rules(
             rows=len(grid),
@@ -112,12 +109,12 @@ def _rows(lines: list[Line], header: Header | None, dialect: Dialect) -> list[Ro
 def _only_reading(lines: list[Line], header: Header | None) -> list[str]:
     """Try every dialect, and return the grid only if all that fit agree on it."""
     text = "".join(line.text for line in lines)
-    used = set(text) - set(' \t,;|"')
+    used = set(symbols_of(text))
     if used == {"*", "."}:
         raise FormatError(
             "a grid of * and . is a layout of mines, not a position: read it as a board"
         )
-    candidates = [dialect for dialect in BY_NAME.values() if _is_plausible(dialect, used)]
+    candidates = [dialect for dialect in BY_NAME.values() if _is_plausible(dialect, text)]
     # If none fits, the fault to report is that of the dialect which comes closest.
     candidates.sort(key=lambda dialect: -sum(map(text.count, dialect.symbols - {" "})))
     readings: dict[Dialect, list[Row]] = {}
@@ -132,9 +129,9 @@ def _only_reading(lines: list[Line], header: Header | None) -> list[str]:
     grids = [[dialect.translate(row.cells) for row in rows] for dialect, rows in readings.items()]
     if any(grid != grids[0] for grid in grids):
         symbol = next((s for s in sorted(used) if len({d.translate(s) for d in readings}) > 1), " ")
+        number = next((line.number for line in lines if symbol in line.text), lines[0].number)
         raise FormatError(
-            f"line {next(line.number for line in lines if symbol in line.text or symbol == ' ')}: "
-            f"{quote(symbol)} can be read in more than one way: "
+            f"line {number}: {quote(symbol)} can be read in more than one way: "
             f"name the dialect, {_either([dialect.name for dialect in readings])}"
         )
     if header is None:
@@ -142,8 +139,9 @@ def _only_reading(lines: list[Line], header: Header | None) -> list[str]:
     return grids[0]
 
 
-def _is_plausible(dialect: Dialect, used: set[str]) -> bool:
-    """Rule out reading ``.`` or ``-`` as zero where the dialect's hidden cell never appears."""
+def _is_plausible(dialect: Dialect, text: str) -> bool:
+    """Rule out a dialect's own symbol for zero where its hidden cell never appears."""
+    used = set(text.expandtabs())
     return dialect.zero not in used or not used.isdisjoint(dialect.hidden)
 
 

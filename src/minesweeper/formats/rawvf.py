@@ -15,6 +15,7 @@ from minesweeper.formats.mouse import ButtonEvent, Recording
 from minesweeper.formats.pasted import Line
 
 _MAX_HEADER_LINES = 1_000
+_MAX_LINES = 2_000_000  # More than a file of real events has within the size limit.
 _MAX_LINE_LENGTH = 10_000
 _KEY = re.compile(r"([^:]+):(.*)")
 _KEYS_READ = ("width", "height", "mines", "squaresize", "marks", "player", "status")
@@ -38,6 +39,8 @@ _STATUSES = dict.fromkeys(["won", "win"], Status.WON) | dict.fromkeys(
 
 def parse_rawvf(text: str) -> Recording:
     """Read the layout and the button events. The ``Board:`` and ``Events:`` lines may be absent."""
+    if text.count("\n") > _MAX_LINES:
+        raise FormatError(f"the text has over {_MAX_LINES:,} lines, which is too long for a replay")
     header, lines = _read_header(_lines_of(text))
     board = _read_board(header, lines)
     square = _whole_number(header, "SquareSize") if "squaresize" in header else 16

@@ -7,7 +7,7 @@ from minesweeper.core.position import Status
 from minesweeper.errors import FormatError
 from minesweeper.extras import require
 from minesweeper.formats.boards import board_of
-from minesweeper.formats.files import quote
+from minesweeper.formats.files import decode, quote
 from minesweeper.formats.mouse import ButtonEvent, Recording
 
 _CODES = {
@@ -26,9 +26,11 @@ _CODES = {
 }
 _RMV_ENDINGS = {"win": Status.WON, "blast": Status.LOST}
 _EVF_VERSION = 3  # The only one that sweeping-view reads.
+_EVF_VERSIONS = range(1, 5)  # The first byte. Version 0 would match too many other files.
 _EVF_WON = 0x80  # A bit of the second byte.
 _AVF_LEVELS = range(3, 7)
 _AVF_HEAD = 2**18  # The game's details come within this, even after the most mines.
+_AVF_NOTES = (b"RealTime:", b"Skin:")
 
 
 class _WholeReads(io.BytesIO):
@@ -41,27 +43,50 @@ class _WholeReads(io.BytesIO):
         return data
 
 
+class _AvfReads(_WholeReads):
+    """Takes the player's name from the footer, where the package fails on a colon or on CJK text.
+
+    The footer is the one thing that it reads with no size. Its lines end with the name and the
+    program, after notes such as ``Skin: 3.1``.
+    """
+
+    player = ""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        data = super().read(size)
+        if size != -1:
+            return data
+        lines = [line for line in data.split(b"\r") if not line.startswith(_AVF_NOTES)]
+        if len(lines) < 2:
+            raise EOFError
+        self.player = decode(lines[-2])
+        return b"name\rprogram"
+
+
 def kind_of(data: bytes) -> str | None:
     """Tell the binary formats apart by their first bytes."""
     if data.startswith(b"*rmv"):
         return "RMV"
     if len(data) > 5 and data[5] in _AVF_LEVELS and b"|" in data[:_AVF_HEAD] and b"cs=" in data:
         return "AVF"
-    return "EVF" if data and 1 <= data[0] <= 8 else None
+    return "EVF" if data[0] in _EVF_VERSIONS else None
 
 
 def parse_video(data: bytes, kind: str) -> Recording:
     """Read the layout and the button events of an ``AVF``, ``RMV`` or ``EVF`` file."""
-    video = _load(data, kind)
+    stream = _AvfReads(data) if kind == "AVF" else _WholeReads(data)
+    if kind == "EVF" and data[0] != _EVF_VERSION:
+        raise FormatError(f"this looks like EVF version {data[0]}, and only version 3 can be read")
+    video = _load(stream, kind)
     if "recursive" in video.properties.get("mode", ""):
         raise FormatError(f"the {kind} game has recursive chords or flags, which are other rules")
-    if kind == "AVF":
+    if isinstance(stream, _AvfReads):
         return _recording(
             video,
             kind,
             mines=[(row - 1, col - 1) for row, col in video.mines],  # Only AVF counts from 1.
             question_marks=video.properties["questionmarks"],
-            player=video.name,
+            player=stream.player,
         )
     if kind == "RMV":
         return _recording(
@@ -84,12 +109,10 @@ def parse_video(data: bytes, kind: str) -> Recording:
     )
 
 
-def _load(data: bytes, kind: str) -> Any:
-    if kind == "EVF" and data and data[0] != _EVF_VERSION:
-        raise FormatError(f"this looks like EVF version {data[0]}, and only version 3 can be read")
+def _load(stream: _WholeReads, kind: str) -> Any:
     module = require(f"sweeping_view.{kind.lower()}", extra="replays")
     try:
-        return getattr(module, f"{kind}Replay")(_WholeReads(data), name=kind)
+        return getattr(module, f"{kind}Replay")(stream, name=kind)
     except EOFError:
         raise FormatError(f"the {kind} file is cut off, or is not {kind}") from None
     except Exception as error:  # The package fails on a bad file with any kind of error.
