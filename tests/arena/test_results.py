@@ -1,4 +1,5 @@
 import json
+import os
 from functools import partial
 from pathlib import Path
 
@@ -104,9 +105,9 @@ def assert_refused(file, message, **changes):
     ("changes", "message"),
     [
         ({"seed": 2}, "seed 1, not 2"),
-        ({"method": "weighted"}, "method plain, not weighted"),
-        ({"rules": SMALL.with_first_click("safe")}, "first_click opening, not safe"),
-        ({"dealer": no_guess}, "dealer uniform, not"),
+        ({"method": "weighted"}, "method 'plain', not 'weighted'"),
+        ({"rules": SMALL.with_first_click("safe")}, "first_click 'opening', not 'safe'"),
+        ({"dealer": no_guess}, "dealer 'uniform', not"),
         ({"strategies": {"lot": by_lot}}, r"strategies \['flaky', 'lot'\], not \['lot'\]"),
         ({"strategies": {"flaky": flaky, "lot": top_left}}, "of lot changed"),
     ],
@@ -133,6 +134,11 @@ def test_a_file_from_other_settings_is_refused_and_kept(file, whole, changes, me
 def test_a_damaged_or_foreign_file_is_refused_and_kept(file, whole, change, message):
     file.write_bytes(change(whole[1]))
     assert_refused(file, message)
+
+
+def test_a_device_is_refused():
+    with pytest.raises(FormatError, match="not an ordinary file"):
+        run(os.devnull)
 
 
 def tunable(position, rng, *, chance):

@@ -5,7 +5,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 
 import pytest
 
-from minesweeper import Rules, StrategyError, benchmark, load_strategy
+from minesweeper import BenchmarkInterrupted, Rules, StrategyError, benchmark, load_strategy
 from minesweeper.arena.workers import JOBS_A_WORKER
 from tests.arena.agents import SAFEST, SMALL, by_lot, crashing, flaky, top_left
 
@@ -74,6 +74,26 @@ def test_only_a_few_jobs_are_handed_out_ahead():
     options = {"executor": executor, "workers": 1, "progress": executor.read}
     assert benchmark({"it": top_left}, rules, games=500, **options).games == 500
     assert executor.most_unread < 2 * JOBS_A_WORKER
+
+
+def test_jobs_that_have_not_started_are_withdrawn_after_ctrl_c():
+    class Slow(Executor):
+        def submit(self, function, *args):
+            future = Future()
+            if args and isinstance(args[-1], range) and args[-1].start > 0:
+                unstarted.append(future)
+            else:
+                future.set_result(function(*args))
+            return future
+
+    def press_ctrl_c(done):
+        if done:
+            raise KeyboardInterrupt
+
+    unstarted = []
+    with pytest.raises(BenchmarkInterrupted):
+        benchmark({"it": SAFEST}, SMALL, games=9, executor=Slow(), progress=press_ctrl_c)
+    assert [future.cancelled() for future in unstarted] == [True] * 8
 
 
 def test_a_strategy_that_cannot_be_sent_is_named_before_any_game():

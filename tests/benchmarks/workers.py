@@ -37,13 +37,13 @@ def speed_up(games):
     return median(ratios)
 
 
-def reckless(position, rng):
-    return [Move.reveal(cell, risk=0) for cell in position.rules.cells()]
+def one_click(position, rng):
+    return [Move.reveal((0, 0), risk=0)]
 
 
 def print_peak_memory(games, out):
-    rules = Rules(rows=1, cols=3, mines=1, first_click="safe")
-    benchmark({"reckless": reckless}, rules, games=games, workers=2, out=out)
+    rules = Rules(rows=1, cols=1, mines=0)  # The quickest game there is.
+    benchmark({"one click": one_click}, rules, games=games, workers=2, out=out)
     whose = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     peak = max(resource.getrusage(who).ru_maxrss for who in whose)
     print(peak / (2**20 if sys.platform == "darwin" else 2**10))

@@ -55,7 +55,9 @@ def answer(name):
     return load_strategy(name)(None, None)[0]
 
 
-@pytest.mark.parametrize("name", ["random", "basic", "knowledge", "safest", "lookahead", "champion"])
+@pytest.mark.parametrize(
+    "name", ["random", "basic", "knowledge", "safest", "lookahead", "champion"]
+)
 def test_each_built_in_name_gives_an_agent_that_pickles(name):
     agent = pickle.loads(pickle.dumps(load_strategy(name)))
     assert str(play(Game(BEGINNER, seed=1), agent)) in ("won", "lost")

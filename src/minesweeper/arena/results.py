@@ -2,10 +2,12 @@
 
 import codecs
 import json
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from math import isfinite
+from stat import S_ISREG
 from typing import Any, BinaryIO
 
 import attrs
@@ -26,6 +28,8 @@ class ResultsFile:
         self._stream, self._setup = stream, setup
         self._name = printable(str(stream.name))
         self._settings = _settings(setup)
+        if not S_ISREG(os.fstat(stream.fileno()).st_mode):
+            raise FormatError(f"{self._name} is not an ordinary file, so it cannot hold results")
 
     def resume(self) -> Iterator[Round]:
         """Yield the stored games in order. Once all are read, the file is ready for more.
@@ -150,7 +154,7 @@ def _settings(setup: Setup) -> dict[str, Any]:
 
 def _difference(key: str, found: object, wanted: Any) -> str:
     if key != "strategies" or not isinstance(found, dict):
-        return f"{key} {found}, not {wanted}"
+        return f"{key} {found!r}, not {wanted!r}"
     if found.keys() != wanted.keys():
         return f"strategies {list(found)}, not {list(wanted)}"
     changed = [name for name in wanted if found[name] != wanted[name]]

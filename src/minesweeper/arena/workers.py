@@ -46,9 +46,10 @@ def play_rounds(
     workers = min(workers or max(os.cpu_count() or 1, 8), len(numbers))
     pending: deque[Future[_Job]] = deque()
     with ExitStack() as stack:
-        stack.callback(lambda: [future.cancel() for future in pending])
         if executor is None:
             executor = stack.enter_context(_process_pool(workers))
+        else:
+            stack.callback(lambda: [future.cancel() for future in pending])
         plan, oldest = _Plan(numbers, workers), numbers.start
         try:
             parcel = _check_delivery(setup, executor)

@@ -72,6 +72,7 @@ def run(args: argparse.Namespace) -> int:
         _print(interrupted.report, args)
         way_on = "run the same command to resume" if args.out else "with --out FILE, a run resumes"
         done = f"{interrupted.report.games:,} of {args.games:,} games"
+        sys.stdout.flush()
         print(f"Stopped after {done}; {way_on}.", file=sys.stderr)
         raise
     _print(report, args)
