@@ -1,8 +1,8 @@
 """The cost of an environment step. The target on Beginner is at most 0.03 units.
 
 Each episode is recorded first and then played again under the clock, so that choosing actions
-costs nothing. Resets and deals are charged to the steps. Random play has short episodes, which
-makes it the dearer case; winning play opens every safe cell.
+costs nothing. The first step deals the mines, so random play, with its short episodes, is the
+dearer case. Winning play opens every safe cell.
 """
 
 from functools import partial
@@ -12,8 +12,6 @@ import gymnasium
 
 from minesweeper import BEGINNER, EXPERT
 from tests.benchmarks.yardstick import seconds, unit
-
-EPISODES = 1000
 
 
 def record(env, rng, *, winning):
@@ -37,21 +35,25 @@ def replay(env, episodes):
             env.step(action)
 
 
+def best_time(env, episodes):
+    return min(seconds(partial(replay, env, episodes)) for _ in range(3))
+
+
 def main():
     print(f"1 unit = {unit() * 1000:.2f} ms")
-    for name, rules, count in (
-        ("Beginner", BEGINNER, EPISODES),
-        ("Expert", EXPERT, EPISODES // 10),
-    ):
+    for name, rules, count in (("Beginner", BEGINNER, 1000), ("Expert", EXPERT, 100)):
         env = gymnasium.make("minesweeper.env:Minesweeper-v0", rules=rules)
-        for winning in (False, True):
+        resets = best_time(env, [[]] * count)
+        for play in ("random", "winning"):
             env.reset(seed=0)
             rng = Random(0)
-            episodes = [record(env, rng, winning=winning) for _ in range(count)]
-            best = min(seconds(partial(replay, env, episodes)) for _ in range(3))
-            cost = best / sum(map(len, episodes))
-            play = "winning" if winning else "random"
-            print(f"{name}, {play} play: {cost * 1e6:.1f} us a step, {cost / unit():.4f} units")
+            episodes = [record(env, rng, winning=play == "winning") for _ in range(count)]
+            total, steps = best_time(env, episodes), sum(map(len, episodes))
+            step = (total - resets) / steps
+            print(
+                f"{name}, {play} play: a step is {step * 1e6:.1f} us, {step / unit():.4f} units "
+                f"({total / steps / unit():.4f} with its share of the resets)"
+            )
 
 
 if __name__ == "__main__":

@@ -143,7 +143,7 @@ class MinesweeperEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return which actions are on hidden cells, under the name that sb3-contrib looks for."""
-        return encode(self.game.position)[HIDDEN_CHANNEL].ravel().astype(np.bool_)
+        return np.asarray(encode(self.game.position)[HIDDEN_CHANNEL].ravel(), np.bool_)
 
     def render(self) -> Any:
         """Return what the player sees, as text or as an RGB array; None without a render mode."""
