@@ -1,3 +1,4 @@
+import json
 from fractions import Fraction
 
 import pytest
@@ -18,6 +19,7 @@ from minesweeper import (
 )
 from minesweeper.coach import verdicts
 from minesweeper.coach.verdicts import judge
+from minesweeper.formats import parse_position
 from tests.oracle import layouts, position_from, positions
 
 
@@ -36,6 +38,7 @@ from tests.oracle import layouts, position_from, positions
         ("11/HH", 1, Move.flag((1, 1)), Verdict.UNPROVEN_FLAG, 0, 0),
         ("H1HH", 1, Move.reveal((0, 0)), Verdict.NEEDLESS_GUESS, 1 / 2, 0),
         ("H1H1HHH", 1, Move.reveal((0, 6)), Verdict.CERTAIN, 0, 0),
+        ("H1H1HHH", 2, Move.reveal((0, 2)), Verdict.WORSE_ODDS, 2 / 3, 1 / 3),
     ],
 )
 def test_each_kind_of_move_gets_its_verdict(text, mines, move, verdict, risk, best_risk):
@@ -112,9 +115,24 @@ def test_a_riskier_guess_is_excused_only_if_the_default_agent_takes_it(
     monkeypatch, text, mines, agents, move, verdict
 ):
     monkeypatch.setattr(verdicts, "Lookahead", lambda: lambda *_: [Move.reveal(agents, risk=0.5)])
+    monkeypatch.setattr(verdicts, "_ENDGAME_LAYOUTS", 0)
     judgement = judge(position_from(text, mines), move)
     assert judgement.risk > judgement.best_risk
     assert judgement.verdict is verdict
+
+
+def test_a_riskier_guess_in_an_endgame_is_excused_only_if_it_wins_most(corpus, monkeypatch):
+    monkeypatch.setattr(verdicts, "Lookahead", lambda: lambda *_: [])
+    cases = json.loads((corpus / "endgames.json").read_text())
+    for case in cases[:6]:  # In these, no safest cell is among the best.
+        position = parse_position(case["position"])
+        judged = {cell: judge(position, Move.reveal(cell)) for cell in position.hidden}
+        excused = [
+            list(cell)
+            for cell, judgement in sorted(judged.items())
+            if judgement.risk > judgement.best_risk and not judgement.verdict.is_mistake
+        ]
+        assert excused == sorted(case["best"])
 
 
 def test_a_position_too_complex_is_graded_by_an_estimate(monkeypatch):

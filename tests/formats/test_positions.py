@@ -116,6 +116,7 @@ def test_dialects_are_read_by_their_own_symbols(text, dialect, expected):
     ("text", "mines", "message"),
     [
         ("", 1, "there is no grid"),
+        ('{"format": "minesweeper-kit game"}', 1, "this is JSON"),
         ("5x3x4\n", None, "line 1 is a header, but no rows"),
         (GRID, None, "mine total is missing"),
         (CLEAN, 5, "line 1: the header gives a mine total of 4, not 5"),

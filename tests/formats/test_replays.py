@@ -1,5 +1,6 @@
 import io
 import json
+import logging
 import re
 import subprocess
 import sys
@@ -157,6 +158,13 @@ def test_a_cut_off_video_is_refused_and_never_hangs(write, tmp_path):
         path.write_bytes(data[:length])
         with pytest.raises(FormatError):
             read_replay(path)
+
+
+def test_a_damaged_video_prints_nothing(capsys, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(FormatError):
+        patch.setattr(logging.root, "handlers", [])  # As it is outside pytest.
+        read(rmv()[:-4] + bytes(50))
+    assert capsys.readouterr() == ("", "")
 
 
 def test_a_missing_extra_is_named(monkeypatch):

@@ -54,7 +54,7 @@ class Review:
     three_bv: int | None
     """The fewest reveals that clear the board, or None if it has not been dealt."""
     solved_three_bv: int
-    """How much of the 3BV was cleared: all of it, in a win."""
+    """How much of the 3BV was cleared. In a win, it is all."""
     clicks: int
     """The clicks of a replay, wasted ones included, or else the number of moves."""
     seconds: float | None

@@ -9,6 +9,7 @@ import attrs
 
 from minesweeper.analysis.census import chance
 from minesweeper.analysis.certain import certain
+from minesweeper.analysis.endgame import solve_endgame
 from minesweeper.analysis.estimate import estimate
 from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.core.grid import Cell
@@ -19,6 +20,8 @@ from minesweeper.strategies.lookahead import Lookahead
 
 # An estimate cannot rank cells whose risks are closer than this.
 _ESTIMATE_TOLERANCE = 0.1
+# Larger endgames would clear a few more guesses, at a cost to every review and benchmark.
+_ENDGAME_LAYOUTS, _ENDGAME_BUDGET = 500, 100_000
 
 
 class Verdict(Enum):
@@ -27,7 +30,7 @@ class Verdict(Enum):
     CERTAIN = "certain"
     """It could not lose, or it flagged a provable mine."""
     NECESSARY_GUESS = "necessary guess"
-    """Nothing was safe, and it had the best odds or was the default agent's choice."""
+    """Nothing was safe, and it was the safest guess, the default agent's, or perfect play."""
     NEEDLESS_GUESS = "needless guess"
     """It took a risk while a cell was provably safe."""
     WORSE_ODDS = "worse odds than needed"
@@ -121,7 +124,7 @@ class Judge:
         best_risk = odds.probability(best)
         if risk == 1:
             verdict = Verdict.PROVABLE_MINE
-        elif exact_risk <= odds.fraction(best) or _agent_agrees(odds, doubtful, exact_risk):
+        elif exact_risk <= odds.fraction(best) or _is_worth_it(odds, doubtful, exact_risk):
             return Judgement(Verdict.NECESSARY_GUESS, risk, best_risk)
         else:
             verdict = Verdict.NEEDLESS_GUESS if odds.safes else Verdict.WORSE_ODDS
@@ -173,13 +176,37 @@ def _all_mined(odds: Analysis, cells: list[Cell]) -> int:
     return _all_mined(odds, cells[1:]) - first_is_safe
 
 
+def _is_worth_it(odds: Analysis, cells: list[Cell], risk: Fraction) -> bool:
+    """Return whether a guess is good play, although a safer one was on offer."""
+    if odds.safes:
+        return False
+    return _agent_agrees(odds, cells, risk) or (len(cells) == 1 and _is_perfect(odds, cells[0]))
+
+
+def _is_perfect(odds: Analysis, cell: Cell) -> bool:
+    """Return whether a small endgame's search finds no move that wins more often."""
+    if odds.layouts > _ENDGAME_LAYOUTS:
+        return False
+    try:
+        most, outcomes = _wins(odds), odds.outcomes(cell).values()
+        survived = sum(after.layouts for after in outcomes)
+        return survived >= most and sum(map(_wins, outcomes)) == most
+    except TooComplexError:
+        return False
+
+
+def _wins(odds: Analysis) -> Fraction:
+    """Count the layouts that the best play wins."""
+    if odds.layouts == 1:
+        return Fraction(1)
+    return odds.layouts * solve_endgame(odds.position, budget=_ENDGAME_BUDGET).win_probability
+
+
 def _agent_agrees(odds: Analysis, cells: list[Cell], risk: Fraction) -> bool:
     """Return whether the default agent would take this risk, or the other side of its coin toss.
 
     A chord may open more than the agent's cell, as long as that adds no risk.
     """
-    if odds.safes:
-        return False
     moves = Lookahead()(odds.position, Random(0))
     guesses = [move.cell for move in moves if move.action is Action.REVEAL and move.risk]
     return any(

@@ -81,6 +81,8 @@ def _lines_of(text: str) -> list[Line]:
     text = tidy(text)
     if is_binary(text):
         raise FormatError("this is binary data, not a grid of text")
+    if re.match(r'\s*\{\s*"', text):
+        raise FormatError("this is JSON, such as a saved game, not a grid of text")
     if len(text) > _MAX_CHARACTERS or text.count("\n") > _MAX_LINES:
         raise FormatError(f"the text is too long to be a board of up to {MAX_SIDE:,} cells a side")
     lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]

@@ -1,6 +1,7 @@
 """The binary replays AVF, RMV and EVF, read through the sweeping-view package."""
 
 import io
+import logging
 from typing import Any
 
 from minesweeper.core.position import Status
@@ -111,6 +112,9 @@ def parse_video(data: bytes, kind: str) -> Recording:
 
 def _load(stream: _WholeReads, kind: str) -> Any:
     module = require(f"sweeping_view.{kind.lower()}", extra="replays")
+    # With no handler, a damaged file's thousands of warnings would go to standard error.
+    if not (logger := logging.getLogger(module.__name__)).handlers:
+        logger.addHandler(logging.NullHandler())
     try:
         return getattr(module, f"{kind}Replay")(stream, name=kind)
     except EOFError:
