@@ -15,10 +15,6 @@ agent = lambda position, rng: [Move.reveal(max(position.hidden))]
 """
 
 
-def spawned(workers):
-    return ProcessPoolExecutor(workers, mp_context=multiprocessing.get_context("spawn"))
-
-
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     file = tmp_path_factory.mktemp("own") / "mine.py"
@@ -34,13 +30,18 @@ def alone(run):
     return run()
 
 
-@pytest.mark.parametrize("workers", [2, 3])
-def test_any_number_of_workers_gives_the_same_report(run, alone, workers):
-    assert run(workers=workers) == alone
+@pytest.mark.parametrize(("workers", "start_method"), [(3, None), (2, "spawn")])
+def test_any_number_of_workers_gives_the_same_report(run, alone, workers, start_method):
+    before = multiprocessing.get_start_method(allow_none=True)
+    multiprocessing.set_start_method(start_method, force=True)
+    try:
+        assert run(workers=workers) == alone
+    finally:
+        multiprocessing.set_start_method(before, force=True)
     assert multiprocessing.active_children() == []
 
 
-@pytest.mark.parametrize("pool", [ThreadPoolExecutor, spawned])
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
 def test_any_executor_gives_the_same_report_and_is_left_open(run, alone, pool):
     with pool(2) as executor:
         assert run(executor=executor) == alone

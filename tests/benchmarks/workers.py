@@ -67,7 +67,7 @@ def memory_growth(games):
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("--games", type=int, default=3_000, help="for the speed-up")
+    parser.add_argument("--games", type=int, default=5_000, help="for the speed-up")
     parser.add_argument("--memory-games", type=int, default=1_000_000)
     args = parser.parse_args()
     growth, ratio = memory_growth(args.memory_games), speed_up(args.games)
