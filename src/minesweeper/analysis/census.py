@@ -1,7 +1,7 @@
 """Joining the components and the untouched cells through the mine total."""
 
 from collections.abc import Iterator, Sequence
-from math import comb, nextafter, prod
+from math import comb, lgamma, log, nextafter, prod
 from operator import mul
 from random import Random
 
@@ -49,9 +49,20 @@ class Census:
 
     def layouts(self) -> int:
         """Return the exact number of layouts."""
-        extra = next(extra for extra, weight in enumerate(self.weights) if weight)
-        fixed = prod(component.ways[0] for component in self.components if len(component.ways) == 1)
-        return fixed * self.total * comb(self.interior, self.spare - extra) // self.weights[extra]
+        scaled, weight, mines = self._scale()
+        return scaled * comb(self.interior, mines) // weight
+
+    def log_layouts(self) -> float:
+        """Return the logarithm of :meth:`layouts`, which is quick on a board of any size."""
+        scaled, weight, mines = self._scale()
+        choices = lgamma(self.interior + 1) - lgamma(mines + 1) - lgamma(self.interior - mines + 1)
+        return log(scaled) + choices - log(weight)
+
+    def _scale(self) -> tuple[int, int, int]:
+        """Return the total of all components, one weight, and the interior mines it stands for."""
+        weight = max(self.weights)
+        fixed = prod([part.ways[0] for part in self.components if len(part.ways) == 1])
+        return fixed * self.total, weight, self.spare - self.weights.index(weight)
 
     def has_at_most(self, layouts: int) -> bool:
         """Return whether there are no more layouts than this, without computing a huge count."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 import attrs
 
 from minesweeper.analysis.lanes import Lanes
+from minesweeper.core.grid import selector
 from minesweeper.core.position import Position
 
 Clue = tuple[frozenset[int], int]
@@ -13,6 +14,7 @@ Clue = tuple[frozenset[int], int]
 
 # What is known of each hidden cell. Every other index holds 0.
 UNKNOWN, SAFE, MINE = 1, 2, 3
+IS_UNKNOWN = selector(UNKNOWN)
 
 # A round costs the whole board, so a long chain of deductions is left to the per-clue rules.
 _WHOLE_BOARD_ROUNDS = 6

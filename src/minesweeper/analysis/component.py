@@ -1,6 +1,6 @@
 """A set of clues that shares no cell with the others, and its counted layouts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import combinations
 from math import comb
 from random import Random
@@ -32,14 +32,37 @@ class Component:
     ) -> None:
         self.clues, self.stride, self.groups, self.fewest = clues, stride, groups, fewest
         self.ways, self.shares = rows[0], rows[1:]
-        self._graph = graph
+        self._graph, self._graph_steps = graph, 0
         self._completions: tuple[int, list[list[int]]] | None = None
 
     def graph(self, budget: Budget) -> Graph:
         """Return the graph of the layouts. A foreseen component builds it on first use."""
         if self._graph is None:
+            left = budget.left
             self._graph = graph_of([clue for clue in self.clues if clue[0]], self.stride, budget)
+            self._graph_steps = left - budget.left
+        else:  # Charged every time, so that a budget goes as far whatever ran before.
+            budget.spend(self._graph_steps)
         return self._graph
+
+    def ways_given(self, mines: Set[int], safes: Set[int], budget: Budget) -> list[int]:
+        """Return ``ways`` for just the layouts that have these mines and these safe cells."""
+        graph = self.graph(budget)
+        budget.spend(graph.size)
+        width, named = graph.layouts.bit_length(), mines | safes
+        before = [1]
+        for layer in graph.layers:
+            free, placed = len(layer.cells), 0
+            if not named.isdisjoint(layer.cells):
+                free -= len([cell for cell in layer.cells if cell in named])
+                placed = len([cell for cell in layer.cells if cell in mines])
+            reached = [0] * layer.targets
+            for held, edges in layer.edges:
+                if held >= placed and (ways := comb(free, held - placed)):
+                    for source, target, extra in edges:
+                        reached[target] += before[source] * ways << extra * width
+            before = reached
+        return [before[0] >> extra * width & (1 << width) - 1 for extra in range(len(self.ways))]
 
     def sample(self, extra: int, rng: Random) -> Iterator[int]:
         """Yield the mines of a uniform layout among those with ``fewest + extra`` of them."""

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import prod
+from typing import NamedTuple
 
 import attrs
 
@@ -57,23 +58,37 @@ def solve_endgame(position: Position, *, budget: int = DEFAULT_BUDGET) -> Endgam
     for region in parts:
         work.spend(_listing_cost(region, budget))
     solved = [solve_region(analysis, region, work) for region in parts]
-    guesses = [index for _, index in solved if index is not None]
+    guesses = [plan.cell for plan in solved if plan.cell is not None]
     cell = position._grid.cells[guesses[0]] if guesses else min(position.hidden)
-    chance = prod([chance for chance, _ in solved], start=Fraction(1))
+    chance = prod([plan.chance for plan in solved], start=Fraction(1))
     return Endgame(min(analysis.safes, default=cell), chance)
 
 
-def solve_region(analysis: Analysis, region: Region, budget: Budget) -> tuple[Fraction, int | None]:
-    """Return the chance of clearing a region, and its best cell, unless it is all mines."""
+class Plan(NamedTuple):
+    """How to play a region."""
+
+    cell: int | None
+    """Where to start, unless the region is all mines."""
+    chance: Fraction
+    """The chance of clearing it."""
+    perfect: bool
+    """Whether no other play can do better."""
+
+
+def solve_region(
+    analysis: Analysis, region: Region, budget: Budget, width: int | None = None
+) -> Plan:
+    """Search a region, trying every guess or only the ``width`` safest after the first."""
     if not region.cells:
-        return Fraction(1), None
+        return Plan(None, Fraction(1), True)
     layouts = region.layouts(budget)
     probes = probes_of(region.cells, layouts, analysis._grid.around)
-    wins, index = Search(len(layouts), budget).best((1 << len(layouts)) - 1, probes)
+    search = Search(len(layouts), budget, width)
+    wins, index = search.best((1 << len(layouts)) - 1, probes)
     if index is None:  # Only one layout can be won, and any cell that might be safe will do.
         safe, _, safest = max(probes, key=lambda probe: probe[0].bit_count())
         index = safest if safe else None
-    return Fraction(wins, len(layouts)), index
+    return Plan(index, Fraction(wins, len(layouts)), search.perfect)
 
 
 def _best_start(position: Position, board: Region, budget: Budget) -> Endgame:

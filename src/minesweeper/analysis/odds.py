@@ -3,19 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from operator import mul
 from random import Random
 
 from minesweeper.analysis.blame import blame_clues, blame_total
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
 from minesweeper.analysis.census import Census, chance, dot
-from minesweeper.analysis.clues import MINE, SAFE, UNKNOWN, Clash, settle, split
+from minesweeper.analysis.clues import IS_UNKNOWN, MINE, SAFE, UNKNOWN, Clash, settle, split
 from minesweeper.analysis.component import Component, count, foresee
 from minesweeper.analysis.lanes import find_all
-from minesweeper.core.grid import HIDDEN, Cell, selector
+from minesweeper.core.grid import HIDDEN, Cell
 from minesweeper.core.position import Position, position_of
 from minesweeper.errors import IllegalMoveError
-
-_IS_UNKNOWN = selector(UNKNOWN)
 
 
 def analyze(position: Position, *, budget: int = DEFAULT_BUDGET) -> "Analysis":
@@ -103,7 +102,7 @@ class Analysis:
         if index not in self._owners:
             return Fraction(*self._census.interior_share())
         owner = self._owners[index]
-        weights = dict(self._weighted)[owner]
+        weights = self._weights[owner]
         shares = next(
             s for s, group in zip(owner.shares, owner.groups, strict=True) if index in group
         )
@@ -170,6 +169,23 @@ class Analysis:
             return self._frontier_risks.get(index, self._interior_risk)
         return float(self._marks[index] == MINE)
 
+    def _chance_of(self, mines: set[int], safes: set[int], budget: Budget) -> float:
+        """Return the chance that some unknown cells are all mines, and others all safe.
+
+        It is exact within one component. Between components it ignores the mine total's weak tie.
+        """
+        result = 1.0
+        owners: dict[Component, None] = {}
+        for index in sorted(mines | safes):
+            if index in self._owners:
+                owners[self._owners[index]] = None
+            else:
+                result *= self._interior_risk if index in mines else 1 - self._interior_risk
+        for owner in owners:
+            ways, weights = owner.ways_given(mines, safes, budget), self._weights[owner]
+            result *= chance(dot(ways, weights), dot(owner.ways, weights))
+        return result
+
     def _certain(self, mark: int) -> list[int]:
         risk = float(mark == MINE)
         found = find_all(self._marks, mark)
@@ -177,19 +193,22 @@ class Analysis:
         return found + self._interior if self._interior_risk == risk else found
 
     @cached_property
-    def _weighted(self) -> list[tuple[Component, Sequence[int]]]:
-        return self._census.weighted()
+    def _weights(self) -> dict[Component, Sequence[int]]:
+        return dict(self._census.weighted())
+
+    @cached_property
+    def _group_risks(self) -> list[tuple[float, tuple[int, ...]]]:
+        """The risk of each group of like cells on the frontier, with the group."""
+        found = []
+        for component, weights in self._weights.items():
+            total = dot(component.ways, weights)
+            for group, shares in zip(component.groups, component.shares, strict=True):
+                found.append((chance(sum(map(mul, shares, weights)), total), group))
+        return found
 
     @cached_property
     def _frontier_risks(self) -> dict[int, float]:
-        risks = {}
-        for component, weights in self._weighted:
-            total = dot(component.ways, weights)
-            for group, shares in zip(component.groups, component.shares, strict=True):
-                risk = chance(dot(shares, weights), total)
-                for index in group:
-                    risks[index] = risk
-        return risks
+        return {index: risk for risk, group in self._group_risks for index in group}
 
     @cached_property
     def _interior_risk(self) -> float:
@@ -207,4 +226,4 @@ class Analysis:
     @cached_property
     def _crowding(self) -> bytes:
         """For each index, the unknown cells in its 3x3 block."""
-        return self._grid.count_around(self._marks.translate(_IS_UNKNOWN))
+        return self._grid.count_around(self._marks.translate(IS_UNKNOWN))

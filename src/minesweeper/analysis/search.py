@@ -31,13 +31,19 @@ def probes_of(cells: list[int], layouts: list[int], around: Sequence[int]) -> li
 
 
 class Search:
-    """Finds how many layouts of a set can be won, remembering the sets that it has met."""
+    """Finds how many layouts of a set can be won, remembering the sets that it has met.
 
-    def __init__(self, layouts: int, budget: Budget) -> None:
-        self._budget = budget
-        self._cost = 1 + layouts // 1_000
+    With a ``width``, it tries only so many of the safest guesses after the first move. That is
+    far quicker. The wins that it finds can all be had, but there may be more.
+    """
+
+    def __init__(self, layouts: int, budget: Budget, width: int | None = None) -> None:
+        self._budget, self._width = budget, width
+        self._cost = 1 + layouts // 4_000
         self._exact: dict[int, int] = {}
         self._at_most: dict[int, int] = {}
+        self.perfect = True
+        """Whether the width has left out no guess that might have done better."""
 
     def best(self, layouts: int, probes: list[Probe]) -> tuple[int, int | None]:
         """Return the most wins and a cell that gets them, or None if no cell tells anything."""
@@ -85,6 +91,9 @@ class Search:
                 if other & safe == safe:
                     break
             else:
+                if depth and len(tried) == self._width:
+                    self.perfect = False
+                    break
                 tried.append(safe)
                 parts = [both for shown in probe[1] if (both := safe & shown)]
                 wins = self._sum(parts, live, max(most, beat), depth)

@@ -13,7 +13,7 @@ from minesweeper.core.rules import FirstClick, Rules
 from minesweeper.errors import TooComplexError
 
 
-def next_moves(position: Position, guess: Callable[[Analysis], Move]) -> list[Move]:
+def next_moves(position: Position, choose: Callable[[Analysis], Move]) -> list[Move]:
     """Open what is certainly safe and flag the certain mines, or else make one guess."""
     safes, mines = progress(position)
     cells, view = position._grid.cells, position._view
@@ -27,13 +27,18 @@ def next_moves(position: Position, guess: Callable[[Analysis], Move]) -> list[Mo
         move, flags = _first_click(position.rules), []
     else:
         try:
-            move = guess(analyze(position))
+            move = choose(analyze(position))
         except TooComplexError:
             move = _estimated_guess(position)
     flagged = view[position._grid.index(move.cell)] == FLAG
     return (
         [*flags, Move.unflag(move.cell, reason="to open it"), move] if flagged else [*flags, move]
     )
+
+
+def guess(analysis: Analysis, index: int, reason: str) -> Move:
+    """Return the move that reveals a grid index, with its exact risk."""
+    return Move.reveal(analysis._grid.cells[index], reason=reason, risk=analysis._risk(index))
 
 
 def opening_cell(rules: Rules) -> Cell:

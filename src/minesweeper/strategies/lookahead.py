@@ -1,4 +1,4 @@
-"""The default agent."""
+"""The default agent and, at a higher effort, the champion."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,40 +7,68 @@ from random import Random
 import attrs
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.endgame import solve_region
 from minesweeper.analysis.odds import Analysis
-from minesweeper.analysis.regions import regions
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position
 from minesweeper.errors import TooComplexError
-from minesweeper.strategies.exact import next_moves
-from minesweeper.strategies.safest import _safest_guess
+from minesweeper.strategies.exact import guess, next_moves
+from minesweeper.strategies.guessing.coin_flips import CoinFlip, coin_flips, defused, forced_guess
+from minesweeper.strategies.guessing.endgames import endgame_guess
+from minesweeper.strategies.guessing.prospect import TWO_MOVES
+from minesweeper.strategies.guessing.second_look import close_calls, second_look
+from minesweeper.strategies.guessing.shortlist import shortlist
+from minesweeper.strategies.safest import safest_guess
+
+# What looking ahead from one cell may cost. An Expert position needs some hundreds of steps.
+_STEPS_A_CANDIDATE = 100_000
+
+_WHOLE = attrs.validators.instance_of(int)
 
 
 @attrs.frozen(kw_only=True)
 class Lookahead:
-    """Play small regions perfectly, and otherwise guess."""
+    """Guess the cell that is the likeliest to win the game, which is not always the safest.
 
-    endgame_layouts: int = 300
+    It is deterministic. The fields set its effort, and the defaults are the ``lookahead`` agent.
+    """
+
+    candidates: int = attrs.field(default=5, validator=[_WHOLE, attrs.validators.ge(1)])
+    """How many cells to look one move ahead from."""
+    second_looks: int = attrs.field(default=0, validator=[_WHOLE, attrs.validators.ge(0)])
+    """How many of those to follow for a second move, when the call between them is close."""
+    endgame_layouts: int = attrs.field(default=3_000, validator=[_WHOLE, attrs.validators.ge(0)])
+    """The most layouts with which to search to the end of the game."""
 
     @classmethod
     def champion(cls) -> "Lookahead":
-        """Return the agent at its highest effort."""
-        return cls(endgame_layouts=1000)
+        """Return the ``champion`` agent."""
+        return cls(candidates=12, second_looks=3, endgame_layouts=20_000)
 
     def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
         """Make the certain moves, or else the best guess."""
         return next_moves(position, self._guess)
 
     def _guess(self, analysis: Analysis) -> Move:
-        budget = Budget(200_000)
+        """Take a forced 50/50, or else search the endgame, or else look ahead."""
+        budget = Budget(_STEPS_A_CANDIDATE * self.candidates)
         with suppress(TooComplexError):
-            for region in regions(analysis, budget):
-                if region.census.has_at_most(self.endgame_layouts):
-                    _, index = solve_region(analysis, region, budget)
-                    if index is not None:
-                        cell, risk = analysis._grid.cells[index], analysis._risk(index)
-                        forced = region.census.layouts() == 2
-                        reason = "forced 50/50" if forced else "the best play"
-                        return Move.reveal(cell, reason=reason, risk=risk)
-        return _safest_guess(analysis)
+            flips = coin_flips(analysis, budget)
+            return (
+                forced_guess(analysis, flips)
+                or endgame_guess(analysis, self.endgame_layouts)
+                or self._best_prospect(analysis, flips, budget)
+                or safest_guess(analysis)
+            )
+        return safest_guess(analysis)
+
+    def _best_prospect(
+        self, analysis: Analysis, flips: list[CoinFlip], budget: Budget
+    ) -> Move | None:
+        prospects = shortlist(analysis, defused(flips), self.candidates, budget)
+        if not prospects:
+            return None
+        best = prospects[0]
+        if len(rivals := close_calls(prospects, self.second_looks)) > 1:
+            rivals = [second_look(rival, budget) for rival in rivals]
+            best = max(rivals, key=lambda rival: rival.score(TWO_MOVES))
+        return guess(analysis, best.cell, best.reason())

@@ -8,7 +8,7 @@ import attrs
 from minesweeper.analysis.odds import Analysis
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position
-from minesweeper.strategies.exact import next_moves
+from minesweeper.strategies.exact import guess, next_moves
 
 
 @attrs.frozen
@@ -21,10 +21,11 @@ class Safest:
 
     def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
         """Make the certain moves, or else the safest guess."""
-        return next_moves(position, _safest_guess)
+        return next_moves(position, safest_guess)
 
 
-def _safest_guess(analysis: Analysis) -> Move:
+def safest_guess(analysis: Analysis) -> Move:
+    """Return the guess with the lowest risk, and of those the least crowded."""
     risks = analysis._frontier_risks
     lowest = min([analysis._interior_risk, *risks.values()])
     tied = [index for index, risk in risks.items() if risk == lowest]
@@ -32,4 +33,4 @@ def _safest_guess(analysis: Analysis) -> Move:
         tied += analysis._interior
     crowding = analysis._crowding
     best = min(sorted(tied), key=crowding.__getitem__)
-    return Move.reveal(analysis._grid.cells[best], reason="no cell is safer", risk=lowest)
+    return guess(analysis, best, "no cell is safer")

@@ -1,0 +1,1 @@
+"""The ideas behind a good guess, one to a module. ``strategies.lookahead`` puts them in order."""

@@ -1,0 +1,84 @@
+"""What a guess is worth: its safety, and the state that it would leave the game in."""
+
+from math import exp, log
+from operator import mul
+from typing import NamedTuple
+
+from minesweeper.analysis.budget import Budget
+from minesweeper.analysis.odds import Analysis
+from minesweeper.core.text import percent
+from minesweeper.strategies.guessing.outlook import Outlook
+
+
+class Signs(NamedTuple):
+    """What hints at the chance of winning, once a guess has proved safe."""
+
+    defused: float
+    """The share of layouts that the guess saves from 50/50s."""
+    crowding: float
+    """Its unknown neighbours, out of eight."""
+    next_risk: float
+    """The lowest risk that it leaves, halved for each safe cell that could still tell more."""
+    fallback_risk: float
+    """The second and third lowest risks, if it leaves no safe cell."""
+    next_guess: float = 0.0
+    """What the next guess gains or loses besides its risk, if there is no safe cell."""
+    next_reveal: float = 0.0
+    """What opening a safe cell leads to, if there are only one or two."""
+
+
+# Each sign's effect on the logarithm of the chance of winning, as fitted to self-play by
+# tests/benchmarks/fit_weights.py. The last two signs are known only after a second look.
+ONE_MOVE = Signs(0.62, -0.02, -0.72, -0.36)
+TWO_MOVES = Signs(0.6, -0.014, -0.71, -0.24, 0.45, 0.5)
+
+_WORTH_SAYING = 0.02
+
+
+class Prospect(NamedTuple):
+    """A cell that might be guessed, and what would follow."""
+
+    cell: int
+    safety: float
+    outcomes: list[tuple[float, Outlook]]
+    """For each number that it could show: its chance if the cell is safe, and what it leaves."""
+    signs: Signs
+
+    def score(self, weights: Signs) -> float:
+        """Return the logarithm of the chance of winning, give or take the same for every cell."""
+        return log(self.safety) + sum(map(mul, weights, self.signs))
+
+    def reason(self) -> str:
+        """Say what speaks for this guess."""
+        progress = sum([chance for chance, then in self.outcomes if then.safes])
+        if all(then.safes for _, then in self.outcomes):
+            gain = "it is sure to prove another cell safe"
+        elif progress:
+            gain = f"it proves another cell safe {percent(progress)} of the time"
+        else:
+            next_risk = sum([chance * then.risks[0] for chance, then in self.outcomes])
+            gain = f"the next guess risks about {percent(next_risk)}"
+        defuses = ", and it heads off a 50/50" if self.signs.defused > _WORTH_SAYING else ""
+        return f"best outlook: if it is safe, {gain}{defuses}"
+
+
+def prospect(analysis: Analysis, cell: int, defused: float, budget: Budget) -> Prospect:
+    """Look one move ahead from a cell that might be safe."""
+    futures = [future for _, future in analysis._outcomes(cell, budget)]
+    outcomes = list(zip(_chances(futures), map(Outlook, futures), strict=True))
+    safety = 1 - analysis._risk(cell)
+    signs = Signs(
+        defused=defused / safety,
+        crowding=len(analysis._unknown_around(cell)) / 8,
+        next_risk=sum([p * then.risks[0] / 2 ** len(then.leads) for p, then in outcomes]),
+        fallback_risk=sum([p * sum(then.risks[1:]) / 2 for p, then in outcomes if not then.safes]),
+    )
+    return Prospect(cell, safety, outcomes, signs)
+
+
+def _chances(futures: list[Analysis]) -> list[float]:
+    logs = [future._census.log_layouts() for future in futures]
+    top = max(logs)
+    shares = [exp(each - top) for each in logs]
+    total = sum(shares)
+    return [share / total for share in shares]
