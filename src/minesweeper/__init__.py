@@ -33,6 +33,7 @@ from minesweeper.logic.sentence import Inference, Sentence
 from minesweeper.noguess.dealer import no_guess
 from minesweeper.observers.move_logger import MoveLogger
 from minesweeper.strategies.knowledge import Knowledge
+from minesweeper.strategies.lookahead import Lookahead
 from minesweeper.strategies.protocol import FirstOf, Strategy
 from minesweeper.strategies.registry import StrategyError, load_strategy, strategy_names
 
@@ -65,6 +66,7 @@ __all__ = [
     "InferenceRule",
     "Knowledge",
     "KnowledgeBase",
+    "Lookahead",
     "MinesweeperError",
     "Move",
     "MoveLogger",
