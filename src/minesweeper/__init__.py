@@ -9,6 +9,7 @@ from minesweeper.arena.play import Result, Stop, play
 from minesweeper.arena.record import Ending
 from minesweeper.arena.report import Report
 from minesweeper.arena.standing import Comparison, Failure, Standing
+from minesweeper.arena.stored import load_report
 from minesweeper.coach.hint import Hint, hint
 from minesweeper.coach.review import Review, ReviewedMove, review
 from minesweeper.coach.verdicts import Verdict
@@ -95,6 +96,7 @@ __all__ = [
     "benchmark",
     "check_strategy",
     "hint",
+    "load_report",
     "load_strategy",
     "move_for_click",
     "no_guess",
