@@ -1,5 +1,7 @@
 """Slow, obvious answers and small random positions, to check the library against."""
 
+from collections import defaultdict
+from functools import cache
 from itertools import combinations
 from random import Random
 
@@ -38,6 +40,26 @@ def layouts(position):
         for layout in combinations(sorted(position.hidden), position.rules.mines)
         if all(number(layout, cell) == value for cell, value in shown)
     ]
+
+
+def wins_by_first_cell(position):
+    """Try every order of reveals, with no pruning."""
+
+    def after(possible, hidden, cell):
+        shown = defaultdict(set)
+        for layout in possible:
+            if cell not in layout:
+                shown[number(layout, cell)].add(layout)
+        return sum(best(frozenset(part), hidden - {cell}) for part in shown.values())
+
+    @cache
+    def best(possible, hidden):
+        if len(possible) == 1:
+            return 1
+        return max(after(possible, hidden, cell) for cell in hidden)
+
+    possible = frozenset(layouts(position))
+    return {cell: after(possible, position.hidden, cell) for cell in position.hidden}, len(possible)
 
 
 def lattice(rows, cols, mines, seed):

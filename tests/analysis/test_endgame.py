@@ -1,7 +1,5 @@
 import json
-from collections import defaultdict
 from fractions import Fraction
-from functools import cache
 
 import pytest
 from hypothesis import assume, given, settings
@@ -17,27 +15,7 @@ from minesweeper import (
     solve_endgame,
 )
 from minesweeper.formats import parse_position
-from tests.oracle import layouts, number, position_from, positions
-
-
-def wins_by_first_cell(position):
-    """Try every order of reveals, with no pruning."""
-
-    def after(possible, hidden, cell):
-        shown = defaultdict(set)
-        for layout in possible:
-            if cell not in layout:
-                shown[number(layout, cell)].add(layout)
-        return sum(best(frozenset(part), hidden - {cell}) for part in shown.values())
-
-    @cache
-    def best(possible, hidden):
-        if len(possible) == 1:
-            return 1
-        return max(after(possible, hidden, cell) for cell in hidden)
-
-    possible = frozenset(layouts(position))
-    return {cell: after(possible, position.hidden, cell) for cell in position.hidden}, len(possible)
+from tests.oracle import layouts, number, position_from, positions, wins_by_first_cell
 
 
 @settings(max_examples=250)
@@ -101,6 +79,10 @@ def test_a_search_stops_at_its_budget():
     assert 0 < solve_endgame(position).win_probability < 1
     with pytest.raises(TooComplexError, match="35,000 steps"):
         solve_endgame(position, budget=35_000)
+
+
+def test_a_board_of_mines_alone_cannot_be_won():
+    assert solve_endgame(position_from("HHH", 3)).win_probability == 0
 
 
 def test_a_finished_game_has_no_best_move():

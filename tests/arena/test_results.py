@@ -5,8 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from minesweeper import Ending, FirstOf, FormatError, benchmark, load_strategy, no_guess
-from minesweeper.arena import results
+from minesweeper import (
+    Ending,
+    FirstOf,
+    FormatError,
+    StrategyError,
+    benchmark,
+    load_report,
+    load_strategy,
+    no_guess,
+)
+from minesweeper.arena import stored as results
 from tests.arena.agents import SAFEST, SMALL, by_lot, flaky, top_left
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -44,7 +53,34 @@ def test_a_version_1_file_is_still_read(file):
     assert down.seconds_per_game == pytest.approx(sum(line["seconds"] for line in lines) / 6)
     assert down.win_rate > 0
     assert report.strategies["up"].endings[Ending.ILLEGAL_MOVE] > 0
+    assert load_report(file) == report
     assert file.read_bytes() == stored
+
+
+def test_a_stored_run_is_read_without_its_strategies_and_left_as_it_is(whole, file):
+    report, stored = whole
+    file.write_bytes(stored + b'{"game":8,"se')
+    loaded = load_report(file)
+    assert (loaded, file.read_bytes()) == (report, stored + b'{"game":8,"se')
+    with pytest.raises(StrategyError, match="has no strategies"):
+        loaded.replay("lot", 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "version 2"),
+        ({"rows": 10**9}, "rows and columns"),
+        ({"seed": "1"}, "whole numbers"),
+        ({"method": "fair"}, "method"),
+        ({"strategies": []}, "damaged"),
+        ({"strategies": {}}, "1 to 1,000"),
+    ],
+)
+def test_damaged_settings_are_refused_by_name(whole, file, change, cause):
+    file.write_text(json.dumps(json.loads(whole[1].splitlines()[0]) | change))
+    with pytest.raises(FormatError, match=cause):
+        load_report(file)
 
 
 @pytest.mark.parametrize("method", ["plain", "weighted"])

@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 
 from minesweeper import EXPERT, Game
@@ -34,3 +36,10 @@ def test_an_unprotected_start_on_a_mine_is_pointed_out():
 
 def test_a_start_off_the_board_is_refused():
     assert "(16, 0) is off the board" in refusal("generate", "--start", 16, 0)
+
+
+def test_the_command_that_is_suggested_plays_the_board_from_its_start(tmp_path):
+    text = output("generate", "--level", "beginner", "--seed", 1, "-o", tmp_path / "b.mbf")
+    suggested = shlex.split(text.partition("played: minesweeper")[2])
+    assert answer(*suggested)["moves"] > 1
+    assert "pass --start ROW COL" in output(*suggested[:-3])

@@ -51,6 +51,8 @@ def solve_endgame(position: Position, *, budget: int = DEFAULT_BUDGET) -> Endgam
     analysis = analyze(position, budget=budget)
     if position.status is not Status.PLAYING:
         raise IllegalMoveError(f"the game is already {position.status.value}")
+    if position.rules.mines == len(position.hidden):  # With no safe cell, the first click loses.
+        return Endgame(min(position.hidden), Fraction(0))
     work = Budget(budget)
     parts = regions(analysis, work)
     if not position.started and position.rules.first_click is not FirstClick.UNPROTECTED:

@@ -1,5 +1,7 @@
 """Rough odds, for positions too complex to count."""
 
+from math import fsum
+
 from minesweeper.analysis.blame import blame_clues
 from minesweeper.analysis.clues import MINE, UNKNOWN, Clash, settle
 from minesweeper.analysis.lanes import find_all
@@ -26,7 +28,7 @@ def estimate(position: Position) -> dict[Cell, float]:
     risks = dict.fromkeys(unknown, _doubtful(density))
     for _ in range(_ROUNDS):
         for cells, need in settled.clues:
-            expected = sum(risks[cell] for cell in sorted(cells))
+            expected = fsum(risks[cell] for cell in cells)
             factor = need / expected * (len(cells) - expected) / (len(cells) - need)
             for cell in cells:
                 scaled = risks[cell] * factor

@@ -1,13 +1,13 @@
 """The parts of a position that can be played apart, and the layouts of each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 import attrs
 
 from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.census import Census
-from minesweeper.analysis.clues import SAFE
+from minesweeper.analysis.clues import SAFE, UNKNOWN
 from minesweeper.analysis.component import Component
 from minesweeper.analysis.lanes import find_all
 from minesweeper.analysis.odds import Analysis
@@ -51,35 +51,42 @@ class Region:
 
 def regions(analysis: Analysis, budget: Budget) -> list[Region]:
     """Split the unsettled cells into regions. The one that the mine total ties together is last."""
-    census, owners = analysis._census, analysis._owners
-    safes = find_all(analysis._marks, SAFE)
-    cells = {*owners, *analysis._interior, *safes}
-    unvisited = set(cells)
+    left = {*analysis._owners, *find_all(analysis._marks, SAFE)}
     found = []
     tied: list[Component] = []
+    for cells, components, enclosed in _patches(analysis, set(left)):
+        if enclosed and all(len(component.ways) == 1 for component in components):
+            left.difference_update(cells)
+            found.append(_region(cells, [], components, _fewest(components), budget))
+        else:
+            tied += components
+    interior, mines = analysis._interior, analysis._census.spare + _fewest(tied)
+    return [*found, _region([*left, *interior], interior, tied, mines, budget)]
+
+
+def _patches(
+    analysis: Analysis, unvisited: set[int]
+) -> Iterator[tuple[list[int], list[Component], bool]]:
+    """Yield each patch of touching cells, its components, and whether it touches no interior."""
+    owners, marks, around = analysis._owners, analysis._marks, analysis._grid.around
     for first in sorted(owners):
         if first not in unvisited:
             continue
         unvisited.remove(first)
-        members = [first]
+        cells, enclosed = [first], True
         components: dict[Component, None] = {}
-        for cell in members:
-            near = [cell + step for step in analysis._grid.around]
+        for cell in cells:
+            near = [cell + step for step in around]
             if cell in owners and owners[cell] not in components:
                 components[owners[cell]] = None
                 near += [other for group in owners[cell].groups for other in group]
             for other in near:
                 if other in unvisited:
                     unvisited.remove(other)
-                    members.append(other)
-        loose = any(cell not in owners and analysis._marks[cell] != SAFE for cell in members)
-        if loose or any(len(component.ways) > 1 for component in components):
-            tied += components
-        else:
-            cells.difference_update(members)
-            found.append(_region(members, [], list(components), _fewest(components), budget))
-    mines = census.spare + _fewest(tied)
-    return [*found, _region(list(cells), analysis._interior, tied, mines, budget)]
+                    cells.append(other)
+                elif marks[other] == UNKNOWN and other not in owners:
+                    enclosed = False
+        yield cells, list(components), enclosed
 
 
 def _fewest(components: Iterable[Component]) -> int:

@@ -12,6 +12,8 @@ from minesweeper.strategies.registry import FileStrategy
 
 def fingerprint(strategy: object) -> str:
     """Digest a strategy's definition and settings, so that an edited one is not resumed."""
+    from importlib.metadata import version  # It is slow to import, and only --out needs it.
+
     if isinstance(strategy, FileStrategy):
         parts = [strategy.attribute, repr(strategy.source.splitlines())]
     elif isinstance(strategy, FirstOf):
@@ -23,6 +25,8 @@ def fingerprint(strategy: object) -> str:
         definition = strategy if inspect.isroutine(strategy) else type(strategy)
         with suppress(OSError, TypeError):  # Code typed at a prompt has no source.
             parts.append(inspect.getsource(definition))
+        if str(definition.__module__).startswith("minesweeper."):  # Any release may retune it.
+            parts.append(version("minesweeper-kit"))
     return sha256(ascii(parts).encode()).hexdigest()[:16]
 
 

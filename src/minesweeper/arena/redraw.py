@@ -10,12 +10,17 @@ def redraw(odds: Analysis, old: frozenset[Cell], spared: Cell, rng: Random) -> f
     """Return a uniform layout that looks the same and has no mine on the spared cell.
 
     The cells that touch no number keep their old mines, give or take a few to make up the total.
-    Nothing has been seen of those mines, so they are as uniform as new ones. And two strategies
-    that part ways still face much the same board, which keeps their comparison sharp.
+    So does any other component whose new mines would be as many. Nothing has been learnt of those
+    mines, so they are as uniform as new ones. And two strategies that part ways still face much
+    the same board, which keeps their comparison sharp.
     """
     new = odds.sample(rng)
     while spared in new:
         new = odds.sample(rng)
+    for component in odds._census.components:
+        cells = {odds._grid.cells[index] for group in component.groups for index in group}
+        if spared not in cells and len(cells & old) == len(cells & new):
+            new = new - cells | old & cells
     unseen = {odds._grid.cells[index] for index in odds._interior} - {spared}
     kept, wanted = sorted(unseen & old), len(unseen & new)
     if len(kept) > wanted:

@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
         picture = to_svg(
             position, odds=found.odds, highlight=found.clues, best=best, caption=caption
         )
-        args.svg.write_text(f"{picture}\n", encoding="ascii")
+        picture.save(args.svg)
     if args.json:
         options.print_json(_fields(found))
     else:

@@ -1,10 +1,12 @@
 """``minesweeper generate``: deal a board, and write it."""
 
 import argparse
+import shlex
 
 from minesweeper import Status, hint
 from minesweeper.cli import options
 from minesweeper.formats import write_board
+from minesweeper.render import printable
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -54,4 +56,7 @@ def run(args: argparse.Namespace) -> int:
     print(f"{kind} of seed {game.seed}: start at {start}{warning}")
     if not args.out:
         print(f"{rules.cols}x{rules.rows}x{rules.mines}\n{board}")
+    else:
+        file = printable(shlex.quote(str(args.out)))
+        print(f"To see it played: minesweeper solve --board {file} --start {start[0]} {start[1]}")
     return 0

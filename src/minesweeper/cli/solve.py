@@ -128,6 +128,8 @@ def _sections(game: Game, result: Result, args: argparse.Namespace) -> Iterator[
     yield to_text(game.position, board=game.board, color=supports_color())
     if guesses := _guesses(game):
         yield "\n".join(f"Move {number}: {move}" for number, move in guesses)
+    if file and not args.start and game.status is Status.LOST and len(game.history) == 1:
+        yield "A board file protects no first click. If it has a start cell, pass --start ROW COL."
     ending = _ENDINGS.get(result.stop, game.status.value.capitalize())
     summary = f"{ending} after {plural(len(game.history), 'move')}."
     if unrated := sum(move.kind == "unrated" for move in game.history[bool(args.start) :]):

@@ -60,7 +60,7 @@ class Board:
 
     @property
     def three_bv(self) -> int:
-        """The fewest reveals that clear the board: one an opening, one for each other number."""
+        """The fewest reveals that clear the board, one for each opening and each other number."""
         grid, truth = grid_of(self.rows, self.cols), self._truth
         view = bytearray(grid.blank)
         safe = [i for i in range(grid.size) if view[i] != WALL and truth[i] != EXPLODED]

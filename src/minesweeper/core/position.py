@@ -101,7 +101,7 @@ class Position:
 
     @cached_property
     def exploded(self) -> frozenset[Cell]:
-        """The mines that were revealed: none unless the game is lost. A chord can hit several."""
+        """The mines that were revealed, which lost the game. A chord can hit several."""
         return self._grid.select(self._view, _IS_EXPLODED)
 
     @property

@@ -6,6 +6,7 @@ from operator import index as as_int
 import attrs
 
 from minesweeper.core.grid import WALL, Cell, grid_of
+from minesweeper.core.text import plural
 from minesweeper.errors import RulesError
 
 MAX_SIDE = 1_000
@@ -81,7 +82,8 @@ class Rules:
         cells = self.rows * self.cols
         if self.mines > cells - kept_clear:
             raise RulesError(
-                f"{self.mines} mines do not fit a {self.rows}x{self.cols} board{rule}: "
+                f"{'1 mine does' if self.mines == 1 else f'{self.mines} mines do'} not fit a "
+                f"{self.rows}x{self.cols} board{rule}: "
                 f"use at most {cells - kept_clear}{way_out if self.mines < cells else ''}"
             )
 
@@ -107,8 +109,8 @@ class Rules:
 
     def __str__(self) -> str:
         return (
-            f"{self.rows} rows x {self.cols} columns, {self.mines} mine{'s' * (self.mines != 1)}, "
-            f"{self.first_click.value} first click"
+            f"{plural(self.rows, 'row')} x {plural(self.cols, 'column')}, "
+            f"{plural(self.mines, 'mine')}, {self.first_click.value} first click"
         )
 
     def __repr__(self) -> str:

@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
+from minesweeper.core.saving import write_atomically
 from minesweeper.core.text import plural
 from minesweeper.errors import FormatError
 from minesweeper.formats.files import (
@@ -17,7 +18,6 @@ from minesweeper.formats.files import (
     quote,
     read_bytes,
     suffix_of,
-    write_atomically,
 )
 from minesweeper.formats.pasted import check_shape, find_grid, split_rows
 

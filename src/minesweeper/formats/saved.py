@@ -11,6 +11,7 @@ from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.rules import Rules
+from minesweeper.core.saving import write_atomically
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import board_of
 from minesweeper.formats.files import (
@@ -19,7 +20,6 @@ from minesweeper.formats.files import (
     decode,
     quote,
     read_bytes,
-    write_atomically,
 )
 from minesweeper.formats.recorded import first_reveal, recorded_game
 

@@ -29,7 +29,7 @@ class MoveLogger:
     >>> board = Board(rows=1, cols=3, mines=[(0, 1)])
     >>> game = Game.from_board(board, observers=[MoveLogger(sys.stdout)])
     >>> _ = game.reveal((0, 0)), game.reveal((0, 1))
-    Game 1: 1 rows x 3 columns, 1 mine, unprotected first click, no seed
+    Game 1: 1 row x 3 columns, 1 mine, unprotected first click, no seed
     reveal (0, 0) -> opened 1 cell: (0, 0)=1
     reveal (0, 1) -> hit a mine
     Game 1 lost

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
+from os import PathLike
 from textwrap import wrap
 
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position
+from minesweeper.core.saving import write_atomically
 from minesweeper.core.text import printable
 from minesweeper.render import palette
 from minesweeper.render.tile import Tile, cells_on, tiles
@@ -34,6 +36,10 @@ class Svg(str):
     """The text of an SVG picture, in ASCII. A notebook shows it as the picture."""
 
     __slots__ = ()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the picture to a file, atomically."""
+        write_atomically(path, f"{self}\n".encode())
 
     def _repr_svg_(self) -> str:
         return str(self)

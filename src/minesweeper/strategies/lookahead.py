@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from random import Random
 
 import attrs
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.odds import Analysis
+from minesweeper.analysis.odds import Analysis, analyze
+from minesweeper.core.grid import IS_OPEN
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position
 from minesweeper.errors import TooComplexError
@@ -21,6 +23,10 @@ from minesweeper.strategies.safest import safest_guess
 
 # What looking ahead from one cell may cost. An Expert position needs some hundreds of steps.
 _STEPS_A_CANDIDATE = 100_000
+
+# The same few openings come up again and again, so guesses are remembered while no more than this
+# many cells are open. The size of the board is limited too, to bound the memory.
+_BOOK_DEPTH, _BOOK_SIZE = 10, 1_000
 
 _WHOLE = attrs.validators.instance_of(int)
 
@@ -49,6 +55,12 @@ class Lookahead:
         return next_moves(position, self._guess)
 
     def _guess(self, analysis: Analysis) -> Move:
+        view = analysis.position._view
+        if len(view) <= _BOOK_SIZE and view.translate(IS_OPEN).count(1) <= _BOOK_DEPTH:
+            return _from_the_book(self, analysis.position)
+        return self._think(analysis)
+
+    def _think(self, analysis: Analysis) -> Move:
         """Take a forced 50/50, or else search the endgame, or else look ahead."""
         budget = Budget(_STEPS_A_CANDIDATE * self.candidates)
         with suppress(TooComplexError):
@@ -72,3 +84,8 @@ class Lookahead:
             rivals = [second_look(rival, budget) for rival in rivals]
             best = max(rivals, key=lambda rival: rival.score(TWO_MOVES))
         return guess(analysis, best.cell, best.reason())
+
+
+@lru_cache(maxsize=4_096)
+def _from_the_book(agent: Lookahead, position: Position) -> Move:
+    return agent._think(analyze(position))

@@ -12,6 +12,9 @@ from minesweeper.core.grid import IS_OPEN, selector
 from minesweeper.core.move import Move
 from minesweeper.strategies.exact import guess
 
+FORCED = "forced 50/50: no later clue can settle it"
+_SAFE_OR_FORCED = "safe, or else a 50/50 that no later clue can settle"
+
 # A 50/50 that lacks more mines than this is too unlikely to matter.
 _MOST_WITNESSES = 2
 _FEW = selector(*range(_MOST_WITNESSES + 1))
@@ -54,12 +57,16 @@ def forced_guess(analysis: Analysis, flips: list[CoinFlip]) -> Move | None:
 
     Waiting cannot improve its odds, and opening it now may help elsewhere, so no move is better.
     """
-    for flip in flips:
-        if not flip.witnesses:
-            for index in flip.heads + flip.tails:
-                if analysis._risk(index) == flip.chance:
-                    kind = "forced 50/50" if flip.chance == 0.5 else "safe, or else a 50/50"
-                    return guess(analysis, index, f"{kind}: no later clue can settle it")
+    for heads, tails, witnesses, chance in flips:
+        # The chance is exact only within one component.
+        owners = {analysis._owners.get(index) for index in heads + tails}
+        if witnesses or len(owners) > 1 or None in owners:
+            continue
+        if chance == 0.5:
+            return guess(analysis, heads[0], FORCED)
+        # This holds for pairs alone. A box's cells see different things, so one may be better.
+        if len(heads) == 1 and analysis._risk(heads[0]) == chance:
+            return guess(analysis, heads[0], _SAFE_OR_FORCED)
     return None
 
 
@@ -68,7 +75,8 @@ def defused(flips: list[CoinFlip]) -> dict[int, float]:
     shares: dict[int, float] = {}
     for flip in flips:
         for index in flip.heads + flip.tails + flip.witnesses:
-            shares[index] = shares.get(index, 0.0) + flip.chance
+            # Rounded, so that mirror images come out equal.
+            shares[index] = round(shares.get(index, 0.0) + flip.chance, 12)
     return shares
 
 

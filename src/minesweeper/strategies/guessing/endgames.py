@@ -3,13 +3,14 @@
 from contextlib import suppress
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.endgame import solve_region
+from minesweeper.analysis.endgame import Plan, solve_region
 from minesweeper.analysis.odds import Analysis
 from minesweeper.analysis.regions import regions
 from minesweeper.core.move import Move
-from minesweeper.core.text import percent, plural
+from minesweeper.core.text import percent
 from minesweeper.errors import TooComplexError
 from minesweeper.strategies.exact import guess
+from minesweeper.strategies.guessing.coin_flips import FORCED
 
 # Enough for nearly every search. The rest give up, and leave the guess to looking ahead.
 _STEPS_A_LAYOUT, _FEWEST_STEPS = 200, 100_000
@@ -28,10 +29,12 @@ def endgame_guess(analysis: Analysis, most_layouts: int) -> Move | None:
             layouts = region.census.layouts()
             plan = solve_region(analysis, region, budget, max(1, most_layouts // (3 * layouts)))
             if plan.cell is not None:
-                play, bound = ("perfect play", "") if plan.perfect else ("a search", "at least ")
-                reason = (
-                    f"endgame: {play} from here clears {bound}{percent(float(plan.chance))} "
-                    f"of this region's {plural(layouts, 'layout')}"
-                )
-                return guess(analysis, plan.cell, reason)
+                return guess(analysis, plan.cell, _reason(plan, layouts))
     return None
+
+
+def _reason(plan: Plan, layouts: int) -> str:
+    if layouts == 2:
+        return FORCED
+    play = "perfect play clears" if plan.perfect else "a search clears at least"
+    return f"endgame: {play} {percent(float(plan.chance))} of this region's {layouts:,} layouts"

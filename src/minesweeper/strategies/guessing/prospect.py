@@ -1,6 +1,6 @@
 """What a guess is worth: its safety, and the state that it would leave the game in."""
 
-from math import exp, log
+from math import exp, fsum, log
 from operator import mul
 from typing import NamedTuple
 
@@ -46,17 +46,18 @@ class Prospect(NamedTuple):
 
     def score(self, weights: Signs) -> float:
         """Return the logarithm of the chance of winning, give or take the same for every cell."""
-        return log(self.safety) + sum(map(mul, weights, self.signs))
+        # Rounded, so that mirror images tie exactly, on every machine.
+        return round(log(self.safety) + fsum(map(mul, weights, self.signs)), 9)
 
     def reason(self) -> str:
         """Say what speaks for this guess."""
-        progress = sum([chance for chance, then in self.outcomes if then.safes])
+        progress = fsum([chance for chance, then in self.outcomes if then.safes])
         if all(then.safes for _, then in self.outcomes):
             gain = "it is sure to prove another cell safe"
         elif progress:
             gain = f"it proves another cell safe {percent(progress)} of the time"
         else:
-            next_risk = sum([chance * then.risks[0] for chance, then in self.outcomes])
+            next_risk = fsum([chance * then.risks[0] for chance, then in self.outcomes])
             gain = f"the next guess risks about {percent(next_risk)}"
         defuses = ", and it heads off a 50/50" if self.signs.defused > _WORTH_SAYING else ""
         return f"best outlook: if it is safe, {gain}{defuses}"
@@ -67,11 +68,12 @@ def prospect(analysis: Analysis, cell: int, defused: float, budget: Budget) -> P
     futures = [future for _, future in analysis._outcomes(cell, budget)]
     outcomes = list(zip(_chances(futures), map(Outlook, futures), strict=True))
     safety = 1 - analysis._risk(cell)
+    stuck = [(p, then) for p, then in outcomes if not then.safes]
     signs = Signs(
         defused=defused / safety,
         crowding=len(analysis._unknown_around(cell)) / 8,
-        next_risk=sum([p * then.risks[0] / 2 ** len(then.leads) for p, then in outcomes]),
-        fallback_risk=sum([p * sum(then.risks[1:]) / 2 for p, then in outcomes if not then.safes]),
+        next_risk=fsum([p * then.risks[0] / 2 ** len(then.leads) for p, then in outcomes]),
+        fallback_risk=fsum([p * fsum(then.risks[1:]) / 2 for p, then in stuck]),
     )
     return Prospect(cell, safety, outcomes, signs)
 
@@ -80,5 +82,5 @@ def _chances(futures: list[Analysis]) -> list[float]:
     logs = [future._census.log_layouts() for future in futures]
     top = max(logs)
     shares = [exp(each - top) for each in logs]
-    total = sum(shares)
+    total = fsum(shares)
     return [share / total for share in shares]

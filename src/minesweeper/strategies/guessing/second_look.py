@@ -17,7 +17,7 @@ def close_calls(prospects: list[Prospect], most: int) -> list[Prospect]:
     """Return the first of some ranked prospects, and those that score almost as well."""
     by_score: dict[float, Prospect] = {}  # Equal scores come from mirror images.
     for found in prospects:
-        by_score.setdefault(round(found.score(ONE_MOVE), 9), found)
+        by_score.setdefault(found.score(ONE_MOVE), found)
     best = max(by_score)
     return [found for score, found in by_score.items() if score > best - _CLOSE_CALL][:most]
 

@@ -1,12 +1,9 @@
 """The few cells that are worth looking ahead from."""
 
-from collections.abc import Iterator
-from itertools import islice
 from math import log
 
 from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.clues import IS_UNKNOWN
-from minesweeper.analysis.lanes import find_all, read
 from minesweeper.analysis.odds import Analysis
 from minesweeper.strategies.guessing.prospect import ONE_MOVE, Prospect, prospect
 
@@ -24,7 +21,7 @@ def shortlist(
     """
     scored: list[tuple[float, Prospect]] = []
     best, looks = float("-inf"), 0
-    for hope, cell in _at_a_glance(analysis, defused, length):
+    for hope, cell in _at_a_glance(analysis, defused):
         if hope > best:
             found = prospect(analysis, cell, defused.get(cell, 0.0), budget)
             if len(found.outcomes) == 1:
@@ -37,35 +34,26 @@ def shortlist(
     return [found for _, found in sorted(scored, key=lambda pair: -pair[0])]
 
 
-def _at_a_glance(
-    analysis: Analysis, defused: dict[int, float], length: int
-) -> list[tuple[float, int]]:
-    """Rank the frontier and a few interior cells. Each comes with a score that it cannot beat."""
-    grid = analysis._grid
-    unknown = analysis._marks.translate(IS_UNKNOWN)
-    interior = bytearray(unknown)
-    for cell in analysis._frontier_risks:
-        interior[cell] = 0
-    lanes = grid.block_sums(read(unknown) + read(interior))
-    clutter = lanes.to_bytes(grid.size, "little")
-    interior_clutter = (lanes & 255 * read(interior)).to_bytes(grid.size, "little")
+def _at_a_glance(analysis: Analysis, defused: dict[int, float]) -> list[tuple[float, int]]:
+    """Rank the cells without looking ahead. Each comes with a score that it cannot beat."""
+    cells = list(analysis._frontier_risks)
+    is_interior = bytearray(analysis._marks.translate(IS_UNKNOWN))
+    for cell in cells:
+        is_interior[cell] = 0
+    crowding, loose = analysis._crowding, analysis._grid.count_around(is_interior)
 
-    ranked, alike = [], set()
-    cells = {*analysis._frontier_risks, *defused, *islice(_rising(interior_clutter), length + 3)}
-    for cell in sorted(cells):
+    # Among the cells that touch no frontier, one corner or edge cell stands for all of its kind.
+    remote: dict[tuple[int, float | None], int] = {}
+    for cell in analysis._interior:
+        if loose[cell] < crowding[cell]:
+            cells.append(cell)
+        else:
+            remote.setdefault((crowding[cell], defused.get(cell)), cell)
+
+    ranked = []
+    for cell in (*cells, *remote.values()):
         if safety := 1 - analysis._risk(cell):
             hope = log(safety) + ONE_MOVE.defused * defused.get(cell, 0.0) / safety
-            rank = _COST_OF_CLUTTER * clutter[cell] - hope
-            # Far from every clue, one corner or edge cell stands for all that look the same.
-            if interior[cell] and clutter[cell] == 2 * analysis._crowding[cell]:
-                if rank in alike:
-                    continue
-                alike.add(rank)
-            ranked.append((rank, cell, hope))
+            clutter = crowding[cell] + loose[cell]
+            ranked.append((round(_COST_OF_CLUTTER * clutter - hope, 9), cell, hope))
     return [(hope, cell) for _, cell, hope in sorted(ranked)]
-
-
-def _rising(values: bytes) -> Iterator[int]:
-    """Yield the indexes of the values above zero, the lowest value first."""
-    for value in sorted(set(values) - {0}):
-        yield from find_all(values, value)
