@@ -10,9 +10,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest import mock
 
-from minesweeper import EXPERT, Autopilot, Game, MoveLogger, load_strategy
+from minesweeper import EXPERT, Autopilot, Game, MoveLogger, Rules, hint, load_strategy, overlay
 from minesweeper.cli import main as command
 from minesweeper.formats import format_position
+from minesweeper.render import to_svg
+from tests.oracle import position_from
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 LAPTOP = {"viewport": {"width": 1200, "height": 780}}
@@ -33,6 +35,20 @@ def analysis():
         file = Path(folder, "position.mine")
         file.write_text(format_position(position))
         command(["analyze", str(file), "--svg", str(IMAGES / "analyze.svg")])
+
+
+def positions():
+    """The small positions of the tutorial and the explanations."""
+    game = Game(Rules(rows=5, cols=8, mines=7), seed=2999)
+    game.reveal((2, 2))
+    game.apply(hint(game.position).move)
+    for name, position, best in [
+        ("first-game", game.position, None),
+        ("counting", position_from("H1H1HHH", 2), None),
+        ("forced", position_from("23211HH/HHH12HH/23212HH/00113HH/001H2HH", 8), (0, 5)),
+        ("progress", position_from("01H102H/12H212H/HH3H111/HHH3200/HHHH100", 8), (2, 0)),
+    ]:
+        to_svg(position, odds=overlay(position).odds, best=best).save(IMAGES / f"{name}.svg")
 
 
 def desktop():
@@ -99,6 +115,7 @@ def shrink(path):
 
 if __name__ == "__main__":
     analysis()
+    positions()
     desktop()
     browser()
     for picture in ("desktop.png", "browser.png", "phone.png"):

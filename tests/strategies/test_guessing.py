@@ -227,3 +227,19 @@ def test_an_effort_out_of_range_is_refused(field):
         Lookahead(**{field: -1})
     with pytest.raises(TypeError, match=field):
         Lookahead(**{field: 2.5})
+
+
+@pytest.mark.parametrize(
+    ("text", "best", "safest", "wins"),
+    [
+        ("23211HH/HHH12HH/23212HH/00113HH/001H2HH", (0, 5), (0, 6), (5, 4, 10)),
+        ("01H102H/12H212H/HH3H111/HHH3200/HHHH100", (2, 0), (4, 0), (4, 3, 12)),
+    ],
+)
+def test_the_riskier_guesses_in_the_manual_win_more(text, best, safest, wins):
+    position = position_from(text, 8)
+    assert guess_of(Lookahead(endgame_layouts=0), position).cell == best
+    assert guess_of(load_strategy("safest"), position).cell == safest
+    analysis = analyze(position)
+    won = [sum(map(best_wins, analysis.outcomes(cell).values())) for cell in (best, safest)]
+    assert (*won, analysis.layouts) == wins
