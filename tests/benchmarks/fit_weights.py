@@ -1,4 +1,4 @@
-"""Fit the weights of ``guessing/prospect.py`` to self-play, and measure what each sign is worth.
+"""Fit the weights of ``guessing/prospect.py`` to self-play, and measure the second look.
 
     python -m tests.benchmarks.fit_weights play FILE FIRST_SEED GAMES    # appends to FILE
     python -m tests.benchmarks.fit_weights fit FILE...
@@ -107,7 +107,7 @@ def weights_for(signs, results, present):
 def fit(*paths):
     lines = [line for path in paths for line in Path(path).read_text("utf-8").splitlines()]
     calls = [(game, call) for game, line in enumerate(lines) for call in json.loads(line)]
-    table = np.zeros((len(calls), RIVALS, 2 + len(Signs._fields)))
+    table = np.zeros((len(calls), max(len(call) for _, call in calls), 2 + len(Signs._fields)))
     for row, (_, call) in zip(table, calls, strict=True):
         row[: len(call)] = call
     game = np.array([game for game, _ in calls])
@@ -116,7 +116,7 @@ def fit(*paths):
     def wins(count):
         """Each game's wins from choosing by the first signs, with weights from other games."""
         scores = np.zeros_like(safety)
-        for fold in range(FOLDS if count else 0):
+        for fold in range(FOLDS):
             held = game % FOLDS == fold
             weights = weights_for(signs[~held, :, :count], results[~held], safety[~held] > 0)
             scores[held] = signs[held, :, :count] @ weights
@@ -124,12 +124,12 @@ def fit(*paths):
         return np.bincount(game, (safety * results)[range(len(calls)), chosen], len(lines))
 
     print(f"{len(calls):,} close calls in {len(lines):,} games")
-    for name, count in ("ONE_MOVE", 4), ("TWO_MOVES", 6):
+    for name, count in ("ONE_MOVE", 4), ("TWO_MOVES", len(Signs._fields)):
         weights = weights_for(signs[..., :count], results, safety > 0)
         print(f"{name} = Signs({', '.join(f'{weight:.3f}' for weight in weights)})")
-    for name, more, fewer in ("one move over the safest rival", 4, 0), ("two moves over one", 6, 4):
-        gain = 100 * (wins(more) - wins(fewer))
-        print(f"{name}: {gain.mean():+.2f} ± {1.96 * gain.std() / len(gain) ** 0.5:.2f} points")
+    gain = 100 * (wins(len(Signs._fields)) - wins(4))
+    reach = 1.96 * gain.std() / len(gain) ** 0.5
+    print(f"the signs after the first four, held out: {gain.mean():+.2f} ± {reach:.2f} points")
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ class Tile:
 
     @property
     def label(self) -> str:
-        """The digits on it, which are a number other than zero, or a hidden cell's chance in whole percent.
+        """Its digits, from a number other than zero or a hidden cell's chance in percent.
 
         Only a certainty reads 0 or 100.
         """

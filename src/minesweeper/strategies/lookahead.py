@@ -38,7 +38,7 @@ class Lookahead:
     It is deterministic. The fields set its effort, and the defaults are the ``lookahead`` agent.
     """
 
-    candidates: int = attrs.field(default=5, validator=[_WHOLE, attrs.validators.ge(1)])
+    candidates: int = attrs.field(default=8, validator=[_WHOLE, attrs.validators.ge(1)])
     """How many cells to look one move ahead from."""
     second_looks: int = attrs.field(default=0, validator=[_WHOLE, attrs.validators.ge(0)])
     """How many of those to follow for a second move, when the call between them is close."""
@@ -48,7 +48,7 @@ class Lookahead:
     @classmethod
     def champion(cls) -> "Lookahead":
         """Return the ``champion`` agent."""
-        return cls(candidates=12, second_looks=3, endgame_layouts=20_000)
+        return cls(candidates=16, second_looks=3, endgame_layouts=20_000)
 
     def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
         """Make the certain moves, or else the best guess."""

@@ -29,8 +29,8 @@ class Signs(NamedTuple):
 
 # Each sign's effect on the logarithm of the chance of winning, as fitted to self-play by
 # tests/benchmarks/fit_weights.py. The last two signs are known only after a second look.
-ONE_MOVE = Signs(0.62, -0.02, -0.72, -0.36)
-TWO_MOVES = Signs(0.6, -0.014, -0.71, -0.24, 0.45, 0.5)
+ONE_MOVE = Signs(0.563, -0.018, -0.708, -0.342)
+TWO_MOVES = Signs(0.558, -0.014, -0.729, -0.217, 0.488, 0.438)
 
 _WORTH_SAYING = 0.02
 
