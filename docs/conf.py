@@ -1,5 +1,6 @@
 """Sphinx settings."""
 
+import re
 from importlib import import_module
 from importlib.metadata import version as version_of
 
@@ -14,7 +15,6 @@ exclude_patterns = ["_build"]
 
 autodoc_default_options = {"members": True, "special-members": "__call__"}
 autodoc_member_order = "bysource"
-autodoc_preserve_defaults = True
 add_module_names = False
 python_use_unqualified_type_names = True
 maximum_signature_line_length = 90
@@ -28,6 +28,11 @@ nitpick_ignore_regex = [
 ]
 
 _PUBLIC = ["minesweeper", *(f"minesweeper.{m}" for m in ("env", "formats", "logic", "render"))]
+_AS_WRITTEN = {
+    r"\(<function all_safe>.*?<function mine_count>\)": "INFERENCE_RULES",
+    r"<(?:built-in )?function (\w+)>": r"\1",
+    r"tuple\[int, int\]": "Cell",
+}
 
 
 def _link_to_public_name(app, env, node, text):
@@ -42,6 +47,18 @@ def _link_to_public_name(app, env, node, text):
     return None
 
 
+def _as_written(app, what, name, thing, options, signature, returns):
+    """Show defaults and aliases as a user would type them."""
+
+    def tidy(text):
+        for pattern, written in _AS_WRITTEN.items():
+            text = text and re.sub(pattern, written, text)
+        return text
+
+    return tidy(signature), tidy(returns)
+
+
 def setup(app):
     """Install the hooks."""
     app.connect("missing-reference", _link_to_public_name)
+    app.connect("autodoc-process-signature", _as_written)

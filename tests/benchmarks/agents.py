@@ -1,21 +1,21 @@
-"""The cost of a classic Expert game: ``python -m tests.benchmarks.agents GAMES STRATEGY...``."""
+"""The cost of a classic Expert game: ``python -m tests.benchmarks.agents GAMES SEED STRATEGY``.
+
+One strategy a run, since a second would find the first one's odds cached.
+"""
 
 import sys
-from statistics import mean
 
-from minesweeper import Game, load_strategy, play
-from tests.benchmarks.yardstick import CLASSIC, seconds, unit
+from minesweeper import benchmark, load_strategy
+from tests.benchmarks.yardstick import CLASSIC, unit
 
 
-def main(games, *names):
+def main(games, seed, name):
     print(f"one unit: {1000 * unit():.2f} ms")
-    for name in names:
-        agent = load_strategy(name)
-        costs = [
-            seconds(lambda seed=seed, agent=agent: play(Game(CLASSIC, seed=seed), agent)) / unit()
-            for seed in range(int(games))
-        ]
-        print(f"{name}: mean {mean(costs):.1f} units, worst {max(costs):,.0f}, of {games} games")
+    report = benchmark({name: load_strategy(name)}, CLASSIC, games=int(games), seed=int(seed))
+    standing = report.strategies[name]
+    print(report)
+    print(f"mean {standing.seconds_per_game / unit():.1f} units a game")
+    print(f"worst {standing.slowest_seconds / unit():,.0f} units")
 
 
 if __name__ == "__main__":
