@@ -1,136 +1,98 @@
-"""Fit the weights of ``guessing/prospect.py`` to self-play, and measure the second look.
+"""Fit the weights of ``guessing/prospect.py`` to self-play, and measure what each idea is worth.
 
-    python -m tests.benchmarks.fit_weights play FILE FIRST_SEED GAMES    # appends to FILE
-    python -m tests.benchmarks.fit_weights fit FILE...
+    python -m tests.benchmarks.fit_weights FILE...    # as written by close_calls
 
-At each close call in a classic Expert game, every rival guess is played out as a weighted game on
-much the same board. The model is that a safe guess multiplies the chance of winning by
-``exp(weights . signs)``. Only rivals are compared, so what a position is worth drops out.
+The model is that a safe guess multiplies the chance of winning by ``exp(weights . signs)``. Only
+rivals are compared, so what a position is worth drops out. An idea's worth is the sum, over a
+game's guesses, of what its choice wins beyond the other's. Weights for that come from other games.
 """
 
 import json
 import sys
 from pathlib import Path
-from random import Random
 
 import numpy as np
 
-from minesweeper import Board, Game, Lookahead, Move, Status, analyze
-from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
-from minesweeper.arena.redraw import redraw
-from minesweeper.strategies.guessing.coin_flips import coin_flips, defused
-from minesweeper.strategies.guessing.prospect import ONE_MOVE, Signs
-from minesweeper.strategies.guessing.second_look import second_look
-from minesweeper.strategies.guessing.shortlist import shortlist
-from tests.benchmarks.yardstick import CLASSIC
+from minesweeper import Lookahead
+from minesweeper.strategies.guessing.prospect import Signs
+from minesweeper.strategies.guessing.second_look import _CLOSE_CALL
 
-PLAYER = Lookahead(candidates=2, endgame_layouts=0)  # Quick, since it plays every rival out.
-RIVALS, MARGIN = 3, 0.04
 FOLDS = 5
+ALL_SIGNS = list(range(len(Signs._fields)))
+FIRST_SIGNS = ALL_SIGNS[: -len(Signs._field_defaults)]
 
 
-def next_guess(game):
-    """Make the certain moves, and return the guess that is due, or None if the game is won."""
-    while game.status is Status.PLAYING:
-        for move in PLAYER(game.position, None):
-            if move.risk:
-                return move
-            if game.status is Status.PLAYING:
-                game._make(move)
-    return None
+def padded(rows, width):
+    table = np.zeros((len(rows), width, *np.shape(rows[0])[1:]))
+    for into, row in zip(table, rows, strict=True):
+        into[: len(row)] = row
+    return table
 
 
-def survive(game, cell, seed):
-    """Reveal a cell, first moving the hidden mines if it holds one."""
-    board = game.board
-    if board.is_mine(cell):
-        mines = redraw(analyze(game.position), board.mines, cell, Random(seed))
-        game._board = Board(rows=board.rows, cols=board.cols, mines=mines)
-    game._make(Move.reveal(cell))
+class Calls:
+    """The stored guesses, as arrays with a row for each guess and a column for each cell."""
 
+    def __init__(self, paths):
+        lines = [line for path in paths for line in Path(path).read_text("utf-8").splitlines()]
+        games = [json.loads(line) for line in lines]
+        calls = [call for game in games for call in game]
+        width = max(len(call["cells"]) for call in calls)
+        self.games, self.game = len(games), np.repeat(range(len(games)), list(map(len, games)))
+        self.safeties, self.results, self.signs = (
+            padded([call[key] for call in calls], width) for key in ("safeties", "results", "signs")
+        )
+        self.is_rival = np.arange(width) < np.array([[len(call["signs"])] for call in calls])
+        self.ideas = {name: [call["ideas"][name] for call in calls] for name in calls[0]["ideas"]}
 
-def play_out(game, cell, seed, known):
-    """The weight of the game after a safe guess. Rivals that meet again share the rest."""
-    survive(game, cell, seed)
-    move = next_guess(game)
-    if move is None:
-        return 1.0
-    seen = game.position
-    if seen not in known:
-        known[seen] = (1 - move.risk) * play_out(game, move.cell, seed + 1, known)
-    return known[seen]
+    def weights(self, columns, rows=True):
+        """Newton's method: make each rival's predicted share of the results match, sign by sign."""
+        rows = rows & self.is_rival[:, 1]
+        signs, is_rival = self.signs[rows][..., columns], self.is_rival[rows]
+        results, weights = self.results[rows] * is_rival, np.zeros(len(columns))
+        for _ in range(4):
+            shares = np.exp(signs @ weights) * is_rival
+            shares /= shares.sum(1, keepdims=True)
+            centred = signs - (shares[..., None] * signs).sum(1, keepdims=True)
+            slope = np.einsum("pr,prs->s", results, centred)
+            curve = np.einsum("p,pr,prs,prt->st", results.sum(1), shares, centred, centred)
+            weights += np.linalg.solve(curve, slope)
+        return weights
 
-
-def rivals_in(position):
-    analysis, budget = analyze(position), Budget(DEFAULT_BUDGET)
-    if analysis._census.has_at_most(500):
-        return []
-    ranked = shortlist(analysis, defused(coin_flips(analysis, budget)), 6, budget)
-    distinct = {found.score(ONE_MOVE): found for found in ranked}
-    close = [found for score, found in distinct.items() if score > max(distinct) - MARGIN]
-    return [second_look(found, budget) for found in close[:RIVALS]] if len(close) > 1 else []
-
-
-def close_calls(seed):
-    """Yield, for each close call in one plain game, each rival's safety, result and signs."""
-    game = Game(CLASSIC, seed=seed)
-    while move := next_guess(game):
-        cells, known = game._grid.cells, {}
-        rivals = [] if "50/50" in move.reason.partition(":")[0] else rivals_in(game.position)
-        if rivals:
-            yield [
-                [r.safety, play_out(game.copy(), cells[r.cell], 1000 * seed, known), *r.signs]
-                for r in rivals
-            ]
-        game.apply(move)
-
-
-def play(path, first, games):
-    with Path(path).open("a", encoding="utf-8") as out:
-        for seed in range(int(first), int(first) + int(games)):
-            print(json.dumps(list(close_calls(seed))), file=out, flush=True)
-
-
-def weights_for(signs, results, present):
-    """Newton's method: make each rival's predicted share of the results match, sign by sign."""
-    weights, totals = np.zeros(signs.shape[2]), results.sum(1)
-    for _ in range(5):
-        shares = np.exp(signs @ weights) * present
-        shares /= shares.sum(1, keepdims=True)
-        centred = signs - (shares[..., None] * signs).sum(1, keepdims=True)
-        slope = np.einsum("pr,prs->s", results, centred)
-        curve = np.einsum("p,pr,prs,prt->st", totals, shares, centred, centred)
-        weights += np.linalg.solve(curve, slope)
-    return weights
-
-
-def fit(*paths):
-    lines = [line for path in paths for line in Path(path).read_text("utf-8").splitlines()]
-    calls = [(game, call) for game, line in enumerate(lines) for call in json.loads(line)]
-    table = np.zeros((len(calls), max(len(call) for _, call in calls), 2 + len(Signs._fields)))
-    for row, (_, call) in zip(table, calls, strict=True):
-        row[: len(call)] = call
-    game = np.array([game for game, _ in calls])
-    safety, results, signs = table[..., 0], table[..., 1], table[..., 2:]
-
-    def wins(count):
-        """Each game's wins from choosing by the first signs, with weights from other games."""
-        scores = np.zeros_like(safety)
+    def scores(self, columns):
+        """Each rival's score by some signs, with weights that were fitted to other games."""
+        scores = np.log(np.where(self.is_rival, self.safeties, 1e-99))
         for fold in range(FOLDS):
-            held = game % FOLDS == fold
-            weights = weights_for(signs[~held, :, :count], results[~held], safety[~held] > 0)
-            scores[held] = signs[held, :, :count] @ weights
-        chosen = (safety * np.exp(scores)).argmax(1)
-        return np.bincount(game, (safety * results)[range(len(calls)), chosen], len(lines))
+            held = self.game % FOLDS == fold
+            scores[held] += self.signs[held][..., columns] @ self.weights(columns, ~held)
+        return scores
 
-    print(f"{len(calls):,} close calls in {len(lines):,} games")
-    for name, count in ("ONE_MOVE", 4), ("TWO_MOVES", len(Signs._fields)):
-        weights = weights_for(signs[..., :count], results, safety > 0)
-        print(f"{name} = Signs({', '.join(f'{weight:.3f}' for weight in weights)})")
-    gain = 100 * (wins(len(Signs._fields)) - wins(4))
-    reach = 1.96 * gain.std() / len(gain) ** 0.5
-    print(f"the signs after the first four, held out: {gain.mean():+.2f} ± {reach:.2f} points")
+    def report(self, name, chosen, other):
+        wins, rows = 100 * self.safeties * self.results, range(len(self.game))
+        gains = np.bincount(self.game, wins[rows, chosen] - wins[rows, other], self.games)
+        print(f"{name:<28}{gains.mean():+.3f} ± {1.96 * gains.std() / self.games**0.5:.3f}")
+
+
+def main(*paths):
+    calls = Calls(paths)
+    print(f"{len(calls.game):,} guesses in {calls.games:,} games")
+    for name, columns in ("ONE_MOVE", FIRST_SIGNS), ("TWO_MOVES", ALL_SIGNS):
+        print(f"{name} = Signs({', '.join(f'{w:.3f}' for w in calls.weights(columns))})")
+
+    first = calls.scores(FIRST_SIGNS)
+    close = first > first.max(1, keepdims=True) - _CLOSE_CALL
+    close &= (-first).argsort(1).argsort(1) < Lookahead.champion().second_looks
+    ladder = calls.ideas | {
+        "fitted signs": first.argmax(1),
+        "a second look": np.where(close, calls.scores(ALL_SIGNS), -np.inf).argmax(1),
+    }
+    print("\nPoints that each idea adds to those above it")
+    for name, below in zip(list(ladder)[1:], ladder.values(), strict=False):
+        calls.report(name, ladder[name], below)
+    print("\nPoints that each sign adds to the others")
+    for sign in FIRST_SIGNS:
+        without = calls.scores([other for other in FIRST_SIGNS if other != sign])
+        calls.report(Signs._fields[sign], first.argmax(1), without.argmax(1))
 
 
 if __name__ == "__main__":
-    {"play": play, "fit": fit}[sys.argv[1]](*sys.argv[2:])
+    main(*sys.argv[1:])

@@ -17,6 +17,7 @@ from minesweeper.core.position import Position, Status
 from minesweeper.core.text import percent
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.logic.knowledge_base import KnowledgeBase
+from minesweeper.strategies.guessing.coin_flips import FORCED
 from minesweeper.strategies.lookahead import Lookahead
 
 # A person is waiting: a longer count is begun only if the inference rules find no safe cell.
@@ -107,7 +108,7 @@ def _first_click(position: Position) -> Hint:
 
 def _guess(position: Position) -> Hint:
     cell, risk, reason = _agents_choice(position)
-    if reason.startswith("forced 50/50"):
+    if reason == FORCED:
         lead = "This is a forced 50/50: no later clue can settle it, so guess now"
     else:
         lead = "No cell is certainly safe, so you must guess"

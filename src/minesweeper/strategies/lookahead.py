@@ -48,7 +48,7 @@ class Lookahead:
     @classmethod
     def champion(cls) -> "Lookahead":
         """Return the ``champion`` agent."""
-        return cls(candidates=16, second_looks=3, endgame_layouts=20_000)
+        return cls(candidates=16, second_looks=4, endgame_layouts=20_000)
 
     def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
         """Make the certain moves, or else the best guess."""

@@ -20,7 +20,7 @@ class Signs(NamedTuple):
     next_risk: float
     """The lowest risk that it leaves, halved for each safe cell that could still tell more."""
     fallback_risk: float
-    """The second and third lowest risks, if it leaves no safe cell."""
+    """The mean of the second and third lowest risks, halved likewise."""
     next_guess: float = 0.0
     """What the next guess gains or loses besides its risk, if there is no safe cell."""
     next_reveal: float = 0.0
@@ -29,8 +29,8 @@ class Signs(NamedTuple):
 
 # Each sign's effect on the logarithm of the chance of winning, as fitted to self-play by
 # tests/benchmarks/fit_weights.py. The last two signs are known only after a second look.
-ONE_MOVE = Signs(0.563, -0.018, -0.708, -0.342)
-TWO_MOVES = Signs(0.558, -0.014, -0.729, -0.217, 0.488, 0.438)
+ONE_MOVE = Signs(0.652, -0.011, -0.660, -0.639)
+TWO_MOVES = Signs(0.640, -0.003, -0.749, -0.087, 0.812, 0.331)
 
 _WORTH_SAYING = 0.02
 
@@ -68,12 +68,12 @@ def prospect(analysis: Analysis, cell: int, defused: float, budget: Budget) -> P
     futures = [future for _, future in analysis._outcomes(cell, budget)]
     outcomes = list(zip(_chances(futures), map(Outlook, futures), strict=True))
     safety = 1 - analysis._risk(cell)
-    stuck = [(p, then) for p, then in outcomes if not then.safes]
+    stuck = [(p / 2 ** len(then.leads), then.risks) for p, then in outcomes]
     signs = Signs(
         defused=defused / safety,
         crowding=len(analysis._unknown_around(cell)) / 8,
-        next_risk=fsum([p * then.risks[0] / 2 ** len(then.leads) for p, then in outcomes]),
-        fallback_risk=fsum([p * fsum(then.risks[1:]) / 2 for p, then in stuck]),
+        next_risk=fsum([p * risks[0] for p, risks in stuck]),
+        fallback_risk=fsum([p * (risks[1] + risks[2]) / 2 for p, risks in stuck]),
     )
     return Prospect(cell, safety, outcomes, signs)
 

@@ -5,7 +5,7 @@ from minesweeper.strategies.guessing.prospect import ONE_MOVE, Prospect, prospec
 from minesweeper.strategies.guessing.shortlist import shortlist
 
 # Each of these trades a little strength for time.
-_CLOSE_CALL = 0.02
+_CLOSE_CALL = 0.03
 _RARE_OUTCOME = 0.02
 _REPLIES = 2
 _FEW_SAFES = 2
