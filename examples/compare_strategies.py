@@ -12,11 +12,14 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
 
-from matplotlib.backend_bases import FigureCanvasBase
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
-
 from minesweeper import MinesweeperError, Report, Rules, Strategy, benchmark, load_strategy
+
+try:
+    from matplotlib.backend_bases import FigureCanvasBase
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter
+except ModuleNotFoundError as missing:
+    raise SystemExit(f'{missing}: in the clone, run pip install ".[examples]"') from None
 
 DENSITIES = (0.05, 0.10, 0.15, 0.20, 0.25, 0.30, 0.35)
 # Okabe and Ito's colours, which colour-blind readers can tell apart, each with its own marker.

@@ -2,7 +2,10 @@
 
 import argparse
 
-from examples.browser.server import create_app
+try:
+    from examples.browser.server import create_app
+except ModuleNotFoundError as missing:
+    raise SystemExit(f'{missing}: in the clone, run pip install ".[examples]"') from None
 
 
 def main() -> None:

@@ -3,11 +3,15 @@
 import argparse
 from contextlib import closing, suppress
 
-import pygame
-
-from examples.desktop.table import Table
-from examples.desktop.window import Window
 from minesweeper import MoveLogger
+
+try:
+    import pygame
+
+    from examples.desktop.table import Table
+    from examples.desktop.window import Window
+except ModuleNotFoundError as missing:
+    raise SystemExit(f'{missing}: in the clone, run pip install ".[examples]"') from None
 
 FRAMES_A_SECOND = 30
 

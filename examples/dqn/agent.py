@@ -9,13 +9,18 @@ from pathlib import Path
 from random import Random
 
 import attrs
-import torch
-from safetensors import SafetensorError
-from safetensors.torch import load
-from torch import Tensor, nn
 
 from minesweeper import FormatError, Move, Position, Status
-from minesweeper.env import CHANNELS, HIDDEN_CHANNEL, encode
+
+try:
+    import torch
+    from safetensors import SafetensorError
+    from safetensors.torch import load
+    from torch import Tensor, nn
+
+    from minesweeper.env import CHANNELS, HIDDEN_CHANNEL, encode
+except ModuleNotFoundError as missing:
+    raise SystemExit(f'{missing}: in the clone, run pip install ".[dqn]"') from None
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.safetensors")
 WIDTH = 32  # Features a cell. The cost of a step grows with its square.

@@ -10,12 +10,16 @@ from time import process_time
 from typing import Any
 
 import attrs
-import safetensors.torch
-import torch
-from tqdm import tqdm
 
-from examples.dqn.curve import Point, as_csv, as_png, win_rate
-from examples.dqn.learner import Learner, Settings
+try:
+    import safetensors.torch
+    import torch
+    from tqdm import tqdm
+
+    from examples.dqn.curve import Point, as_csv, as_png, win_rate
+    from examples.dqn.learner import Learner, Settings
+except ModuleNotFoundError as missing:
+    raise SystemExit(f'{missing}: in the clone, run pip install ".[dqn]"') from None
 
 ROUND_STEPS = 8_000  # The network is measured and saved this often.
 CHECKPOINT, VERSION = "checkpoint.pt", 1
