@@ -15,8 +15,7 @@ from minesweeper import Game, Lookahead, Status, analyze
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
 from minesweeper.formats import format_position
 from minesweeper.strategies.guessing.coin_flips import coin_flips, defused, forced_guess
-from minesweeper.strategies.guessing.prospect import ONE_MOVE
-from minesweeper.strategies.guessing.second_look import second_look
+from minesweeper.strategies.guessing.second_look import close_calls, second_look
 from minesweeper.strategies.guessing.shortlist import shortlist
 from minesweeper.strategies.safest import safest_guess
 from tests.benchmarks.playouts import play_outs
@@ -45,17 +44,17 @@ def choices(analysis):
     """The close rivals, and the cell that each simpler agent takes, by the idea that it adds."""
     budget, index = Budget(DEFAULT_BUDGET), analysis._grid.index
     flips = coin_flips(analysis, budget)
+    if forced_guess(analysis, flips):
+        return [], {}
     ranked = shortlist(analysis, defused(flips), CANDIDATES, budget)
-    if not ranked or forced_guess(analysis, flips):
+    if not ranked:
         return [], {}
     ideas = {
         "the safest cell": index(safest_guess(analysis).cell),
         "one move of lookahead": max(ranked, key=two_safeties).cell,
         "the record's recipe": max(ranked, key=recipe).cell,
     }
-    distinct = {found.score(ONE_MOVE): found for found in reversed(ranked)}
-    close = [distinct[s] for s in sorted(distinct, reverse=True) if s > max(distinct) - MARGIN]
-    return close[:RIVALS], ideas
+    return close_calls(ranked, RIVALS, MARGIN), ideas
 
 
 def record(analysis, seed):

@@ -8,7 +8,7 @@ from minesweeper.analysis.clues import Clash, Clue, split
 from minesweeper.analysis.sweep import graph_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position
-from minesweeper.core.text import plural
+from minesweeper.core.text import listed, plural
 from minesweeper.errors import ContradictionError, TooComplexError
 
 _STEPS = 1_000_000
@@ -24,7 +24,7 @@ def blame_total(position: Position, census: Census) -> ContradictionError:
             runs[-1][1] = total + census.interior
         else:
             runs.append([total, total + census.interior])
-    totals = _listed([str(low) if low == high else f"{low} to {high}" for low, high in runs], "or")
+    totals = listed([str(low) if low == high else f"{low} to {high}" for low, high in runs], "or")
     return ContradictionError(
         f"the position cannot hold {plural(position.rules.mines, 'mine')}: "
         f"the numbers allow a total of {totals}"
@@ -50,7 +50,7 @@ def blame_clues(position: Position, index: int) -> ContradictionError:
         verdict = "touch the same hidden cells, so both cannot be right"
     else:
         verdict = f"cannot {'both' if len(culprits) == 2 else 'all'} be right"
-    return ContradictionError(f"{_listed(names, 'and')} {verdict}")
+    return ContradictionError(f"{listed(names)} {verdict}")
 
 
 def _culprits(nearest: list[Cell], clues: dict[Cell, Clue], stride: int) -> list[Cell]:
@@ -81,7 +81,3 @@ def _culprits(nearest: list[Cell], clues: dict[Cell, Clue], stride: int) -> list
 def _clue(position: Position, cell: Cell, number: int) -> Clue:
     hidden = position.hidden.intersection(position.rules.neighbors(cell))
     return frozenset(map(position._grid.index, hidden)), number
-
-
-def _listed(items: list[str], word: str) -> str:
-    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]

@@ -1,11 +1,11 @@
 """A proof in plain words."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Set
 
 from minesweeper.coach.proof import Proof
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position
-from minesweeper.core.text import plural
+from minesweeper.core.text import listed, plural
 from minesweeper.logic.sentence import Inference, Sentence
 
 # Steps before these last ones are summed up, and so are longer lists of numbers.
@@ -60,7 +60,7 @@ def _by_two(position: Position, step: Inference) -> str:
     first, second = _name(position, high), _name(position, low)
     needs = f"{first} needs {_need(position, high)}"
     if high.cells < low.cells:
-        where = f" among {_listed(sorted(high.cells))}" if len(high.clues) == 1 else ""
+        where = f" among {listed(sorted(high.cells))}" if len(high.clues) == 1 else ""
         return f"{needs}{where}, which is all that {second} needs"
     limit = f"{needs} and can share at most {low.count} with {second}"
     if step.conclusion.count:
@@ -106,18 +106,13 @@ def _need(position: Position, premise: Sentence) -> str:
 def _numbers(position: Position, clues: Set[Cell]) -> str:
     if len(clues) > _CLUES_NAMED:
         return f"{len(clues):,} of the numbers"
-    return _listed(f"the {position.number(clue)} at {clue}" for clue in sorted(clues))
+    return listed(f"the {position.number(clue)} at {clue}" for clue in sorted(clues))
 
 
 def _verdict(mines: Set[Cell], safes: Set[Cell]) -> str:
     kinds = ((mines, "is a mine", "are mines"), (safes, "is safe", "are safe"))
     return ", and ".join(
-        f"{_listed(sorted(cells))} {one if len(cells) == 1 else many}"
+        f"{listed(sorted(cells))} {one if len(cells) == 1 else many}"
         for cells, one, many in kinds
         if cells
     )
-
-
-def _listed(things: Iterable[object]) -> str:
-    *most, last = map(str, things)
-    return f"{', '.join(most)} and {last}" if most else last

@@ -1,5 +1,7 @@
 """Wording that every layer shares."""
 
+from collections.abc import Iterable
+
 
 def percent(chance: float) -> str:
     """Write a chance so that only a certainty reads as 0% or 100%."""
@@ -13,6 +15,12 @@ def percent(chance: float) -> str:
 def plural(count: int, noun: str) -> str:
     """Write a count with its noun: ``1 mine``, ``2 mines``."""
     return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def listed(things: Iterable[object], word: str = "and") -> str:
+    """Write one or more things as a list: ``a, b and c``."""
+    *most, last = map(str, things)
+    return f"{', '.join(most)} {word} {last}" if most else last
 
 
 def printable(text: str) -> str:

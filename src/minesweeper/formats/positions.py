@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from minesweeper.core.position import Position
 from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.core.text import listed
 from minesweeper.errors import FormatError
 from minesweeper.formats.dialects import BY_NAME, Dialect
 from minesweeper.formats.files import blame, decode, quote, read_bytes
@@ -35,7 +36,7 @@ def parse_position(text: str, *, mines: int | None = None, dialect: str | None =
         FormatError: If the text is broken or ambiguous. The message names the line and the cause.
     """
     if dialect is not None and dialect not in BY_NAME:
-        raise FormatError(f"there is no dialect {quote(dialect)}: use {_either(list(BY_NAME))}")
+        raise FormatError(f"there is no dialect {quote(dialect)}: use {listed(BY_NAME, 'or')}")
     header, lines = find_grid(text)
     if dialect is None:
         grid = _only_reading(lines, header)
@@ -132,7 +133,7 @@ def _only_reading(lines: list[Line], header: Header | None) -> list[str]:
         number = next((line.number for line in lines if symbol in line.text), lines[0].number)
         raise FormatError(
             f"line {number}: {quote(symbol)} can be read in more than one way: "
-            f"name the dialect, {_either([dialect.name for dialect in readings])}"
+            f"name the dialect, {listed([dialect.name for dialect in readings], 'or')}"
         )
     if header is None:
         _refuse_blank_margin(next(iter(readings.values())))
@@ -155,8 +156,4 @@ def _refuse_blank_margin(rows: list[Row]) -> None:
 
 def _way_out(symbol: str) -> str:
     names = [name for name, dialect in BY_NAME.items() if symbol in dialect.symbols]
-    return _OWN_SYMBOLS + (f", or name the dialect, {_either(names)}" if names else "")
-
-
-def _either(names: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return _OWN_SYMBOLS + (f", or name the dialect, {listed(names, 'or')}" if names else "")

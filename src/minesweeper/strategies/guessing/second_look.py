@@ -13,13 +13,15 @@ _FEW_SAFES = 2
 _WORST_SCORE = -0.7  # That of a 50/50.
 
 
-def close_calls(prospects: list[Prospect], most: int) -> list[Prospect]:
+def close_calls(
+    prospects: list[Prospect], most: int, margin: float = _CLOSE_CALL
+) -> list[Prospect]:
     """Return the first of some ranked prospects, and those that score almost as well."""
     by_score: dict[float, Prospect] = {}  # Equal scores come from mirror images.
     for found in prospects:
         by_score.setdefault(found.score(ONE_MOVE), found)
     best = max(by_score)
-    return [found for score, found in by_score.items() if score > best - _CLOSE_CALL][:most]
+    return [found for score, found in by_score.items() if score > best - margin][:most]
 
 
 def second_look(found: Prospect, budget: Budget) -> Prospect:
