@@ -1,18 +1,15 @@
 """Minesweeper rules, exact odds, strong agents and honest benchmarks, in pure Python."""
 
-from minesweeper.analysis.endgame import Endgame, solve_endgame
+from minesweeper.analysis.endgame.solve import Endgame, solve_endgame
 from minesweeper.analysis.odds import Analysis, analyze
-from minesweeper.arena.benchmark import BenchmarkInterrupted, benchmark
-from minesweeper.arena.conformance import check_strategy
-from minesweeper.arena.controls import Autopilot, Overlay, Stopwatch, move_for_click, overlay
-from minesweeper.arena.play import Result, Stop, play
-from minesweeper.arena.record import Ending
-from minesweeper.arena.report import Report
-from minesweeper.arena.standing import Comparison, Failure, Standing
-from minesweeper.arena.stored import load_report
+from minesweeper.benchmarking.experiment import Ending
+from minesweeper.benchmarking.reporting.report import Report
+from minesweeper.benchmarking.reporting.standings import Comparison, Failure, Standing
+from minesweeper.benchmarking.run import BenchmarkInterrupted, benchmark
+from minesweeper.benchmarking.storage.reader import load_report
+from minesweeper.coach.grade import Verdict
 from minesweeper.coach.hint import Hint, hint
 from minesweeper.coach.review import Review, ReviewedMove, review
-from minesweeper.coach.verdicts import Verdict
 from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
 from minesweeper.core.game import Game, MoveResult
@@ -26,17 +23,24 @@ from minesweeper.errors import (
     IllegalMoveError,
     MinesweeperError,
     RulesError,
+    StrategyError,
     TooComplexError,
 )
+from minesweeper.frontend.autopilot import Autopilot
+from minesweeper.frontend.clicks import move_for_click
+from minesweeper.frontend.overlay import Overlay, overlay
+from minesweeper.frontend.stopwatch import Stopwatch
 from minesweeper.logic.inference import InferenceRule
 from minesweeper.logic.knowledge_base import KnowledgeBase
 from minesweeper.logic.sentence import Inference, Sentence
-from minesweeper.noguess.dealer import no_guess
 from minesweeper.observers.move_logger import MoveLogger
+from minesweeper.playing.check_strategy import check_strategy
+from minesweeper.playing.loop import Result, Stop, play
+from minesweeper.puzzles.dealer import no_guess
 from minesweeper.strategies.knowledge import Knowledge
+from minesweeper.strategies.loading.names import load_strategy, strategy_names
 from minesweeper.strategies.lookahead import Lookahead
 from minesweeper.strategies.protocol import FirstOf, Strategy
-from minesweeper.strategies.registry import StrategyError, load_strategy, strategy_names
 
 __all__ = [
     "BEGINNER",

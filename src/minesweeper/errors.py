@@ -23,3 +23,11 @@ class TooComplexError(MinesweeperError, RuntimeError):
 
 class FormatError(MinesweeperError, ValueError):
     """A file or text that is broken, ambiguous or too large."""
+
+
+class StrategyError(MinesweeperError, ValueError):
+    """A strategy that cannot be found, loaded or sent to a worker."""
+
+
+class UsageError(MinesweeperError, ValueError):
+    """A command's options that are wrong, or do not go together."""

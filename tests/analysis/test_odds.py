@@ -19,8 +19,8 @@ from minesweeper import (
     TooComplexError,
     analyze,
 )
-from minesweeper.analysis.census import chance
 from minesweeper.analysis.certain import certain
+from minesweeper.analysis.counting.mine_total import chance
 from minesweeper.analysis.estimate import estimate
 from minesweeper.formats import parse_position
 from tests.oracle import lattice, layouts, number, position_from, positions

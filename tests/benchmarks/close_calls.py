@@ -14,9 +14,9 @@ from pathlib import Path
 from minesweeper import Game, Lookahead, Status, analyze
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
 from minesweeper.formats import format_position
-from minesweeper.strategies.guessing.coin_flips import coin_flips, defused, forced_guess
-from minesweeper.strategies.guessing.second_look import close_calls, second_look
-from minesweeper.strategies.guessing.shortlist import shortlist
+from minesweeper.guessers.fifty_fifty import coin_flips, defused, forced_guess
+from minesweeper.guessers.outlook.second_look import close_calls, second_look
+from minesweeper.guessers.outlook.shortlist import shortlist
 from minesweeper.strategies.safest import safest_guess
 from tests.benchmarks.playouts import play_outs
 from tests.benchmarks.yardstick import CLASSIC

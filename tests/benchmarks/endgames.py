@@ -12,8 +12,8 @@ import attrs
 
 from minesweeper import Game, Lookahead, analyze, play
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.regions import regions
-from minesweeper.analysis.search import Search, probes_of
+from minesweeper.analysis.endgame.regions import regions
+from minesweeper.analysis.endgame.search import Search, probes_of
 from tests.benchmarks.yardstick import CLASSIC
 
 CHAMPION = Lookahead.champion()

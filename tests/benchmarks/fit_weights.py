@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from minesweeper import Lookahead
-from minesweeper.strategies.guessing.prospect import Signs
-from minesweeper.strategies.guessing.second_look import _CLOSE_CALL
+from minesweeper.guessers.outlook.prospect import Signs
+from minesweeper.guessers.outlook.second_look import _CLOSE_CALL
 
 FOLDS = 5
 ALL_SIGNS = list(range(len(Signs._fields)))

@@ -1,8 +1,8 @@
 """``safest``, but taking forced 50/50s first: ``bench tests/benchmarks/forced.py:agent safest``."""
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
+from minesweeper.guessers.fifty_fifty import coin_flips, forced_guess
 from minesweeper.strategies.exact import next_moves
-from minesweeper.strategies.guessing.coin_flips import coin_flips, forced_guess
 from minesweeper.strategies.safest import safest_guess
 
 

@@ -6,7 +6,7 @@ from time import process_time
 
 from minesweeper import EXPERT, Rules, no_guess
 from tests.benchmarks.yardstick import unit
-from tests.noguess.peer import peer_clears
+from tests.puzzles.peer import peer_clears
 
 BOARDS = 100
 TARGETS = {

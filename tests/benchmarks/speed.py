@@ -4,7 +4,8 @@ import tracemalloc
 from contextlib import suppress
 
 from minesweeper import Game, Position, Rules, TooComplexError, analyze, load_strategy, play
-from minesweeper.analysis import clues, component, odds
+from minesweeper.analysis import odds
+from minesweeper.analysis.counting import clues, component
 from tests.benchmarks.yardstick import CLASSIC, guess_positions, seconds, unit
 from tests.oracle import lattice
 

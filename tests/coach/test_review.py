@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from minesweeper import BEGINNER, Game, Move, Status, Verdict, load_strategy, play, review
-from minesweeper.coach.verdicts import judge
+from minesweeper.coach.grade import judge
 from minesweeper.formats import Replay, read_replay
 from tests.oracle import board_from
 

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET
-from minesweeper.analysis.clues import MINE, SAFE, Clash, settle
-from minesweeper.analysis.lanes import Lanes, find_all, read
+from minesweeper.analysis.counting.bit_boards import BitBoards, find_all, read
+from minesweeper.analysis.counting.clues import MINE, SAFE, Clash, settle
 from minesweeper.analysis.odds import analyze
 from minesweeper.core.grid import FLAG, HIDDEN, Cell, selector
 from minesweeper.core.position import Position, position_of
@@ -13,14 +13,16 @@ from minesweeper.errors import TooComplexError
 _IS_FLAG = selector(FLAG)
 
 
-def progress(position: Position, budget: int = DEFAULT_BUDGET) -> tuple[list[int], list[int]]:
+def first_certainties(
+    position: Position, budget: int = DEFAULT_BUDGET
+) -> tuple[list[int], list[int]]:
     """Return the indexes of some safe cells, and of some mines that have no flag yet.
 
     It tries one number, then two, then a full count, and stops at the first to find a safe cell.
     So there is none only if a guess is due, or the position is too complex.
     """
     view = position._view
-    lanes = Lanes(position)
+    lanes = BitBoards(position)
     if lanes.step():
         unflagged = lanes.mines & ~read(view.translate(_IS_FLAG))
         return lanes.indexes(lanes.safes), lanes.indexes(unflagged)
@@ -36,8 +38,8 @@ def progress(position: Position, budget: int = DEFAULT_BUDGET) -> tuple[list[int
 
 
 def certain(position: Position) -> tuple[frozenset[Cell], frozenset[Cell]]:
-    """Return the safe cells and the mines that :func:`progress` finds, flagged mines included."""
+    """Return the safe cells and the mines that :func:`first_certainties` finds, flagged mines included."""
     view = position._view.replace(bytes([FLAG]), bytes([HIDDEN]))
-    safes, mines = progress(position_of(position.rules, view))
+    safes, mines = first_certainties(position_of(position.rules, view))
     cells = position._grid.cells
     return frozenset([cells[i] for i in safes]), frozenset([cells[i] for i in mines])

@@ -2,9 +2,9 @@
 
 from math import fsum
 
-from minesweeper.analysis.blame import blame_clues
-from minesweeper.analysis.clues import MINE, UNKNOWN, Clash, settle
-from minesweeper.analysis.lanes import find_all
+from minesweeper.analysis.contradictions import clashing_clues
+from minesweeper.analysis.counting.bit_boards import find_all
+from minesweeper.analysis.counting.clues import MINE, UNKNOWN, Clash, settle
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position
 
@@ -21,7 +21,7 @@ def estimate(position: Position) -> dict[Cell, float]:
     try:
         settled = settle(position)
     except Clash as clash:
-        raise blame_clues(position, clash.index) from None
+        raise clashing_clues(position, clash.index) from None
     marks = settled.marks
     unknown = find_all(marks, UNKNOWN)
     density = (position.rules.mines - marks.count(MINE)) / max(len(unknown), 1)

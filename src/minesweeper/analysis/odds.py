@@ -6,12 +6,20 @@ from functools import cached_property, lru_cache
 from operator import mul
 from random import Random
 
-from minesweeper.analysis.blame import blame_clues, blame_total
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
-from minesweeper.analysis.census import Census, chance, dot
-from minesweeper.analysis.clues import IS_UNKNOWN, MINE, SAFE, UNKNOWN, Clash, settle, split
-from minesweeper.analysis.component import Component, count, foresee
-from minesweeper.analysis.lanes import find_all
+from minesweeper.analysis.contradictions import clashing_clues, impossible_total
+from minesweeper.analysis.counting.bit_boards import find_all
+from minesweeper.analysis.counting.clues import (
+    IS_UNKNOWN,
+    MINE,
+    SAFE,
+    UNKNOWN,
+    Clash,
+    settle,
+    split,
+)
+from minesweeper.analysis.counting.component import Component, count, foresee
+from minesweeper.analysis.counting.mine_total import MineTotal, chance, dot
 from minesweeper.core.grid import HIDDEN, Cell
 from minesweeper.core.position import Position, position_of
 from minesweeper.errors import IllegalMoveError
@@ -51,12 +59,14 @@ def _analyze(position: Position, steps: int) -> "Analysis":
         settled = settle(position)
         components = [count(clues, position._grid.stride, budget) for clues in split(settled.clues)]
     except Clash as clash:
-        raise blame_clues(position, clash.index) from None
+        raise clashing_clues(position, clash.index) from None
     frontier = sum([len(group) for component in components for group in component.groups])
     interior = settled.marks.count(UNKNOWN) - frontier
-    census = Census(components, interior, position.rules.mines - settled.marks.count(MINE), budget)
+    census = MineTotal(
+        components, interior, position.rules.mines - settled.marks.count(MINE), budget
+    )
     if not census.total:
-        raise blame_total(position, census)
+        raise impossible_total(position, census)
     return Analysis(position, settled.marks, census, steps)
 
 
@@ -66,7 +76,7 @@ class Analysis:
     Get one from :func:`analyze`.
     """
 
-    def __init__(self, position: Position, marks: bytes, census: Census, steps: int) -> None:
+    def __init__(self, position: Position, marks: bytes, census: MineTotal, steps: int) -> None:
         self._position, self._marks, self._census, self._steps = position, marks, census, steps
         self._grid = position._grid
 
@@ -140,7 +150,7 @@ class Analysis:
         view = bytearray(self._position._view)
         others, interior, outcomes = self._foresee(index, budget)
         for mines, component in outcomes.items():
-            census = Census([*others, component], interior, self._census.mines, budget)
+            census = MineTotal([*others, component], interior, self._census.mines, budget)
             if census.total:
                 view[index] = known + mines
                 position = position_of(self._position.rules, bytes(view))

@@ -13,7 +13,7 @@ from importlib import import_module, metadata
 from typing import NoReturn
 
 from minesweeper import MinesweeperError
-from minesweeper.cli.options import UsageError
+from minesweeper.errors import UsageError
 from minesweeper.render import printable
 
 COMMANDS = ("solve", "bench", "analyze", "review", "generate")

@@ -20,7 +20,8 @@ from minesweeper import (
 )
 from minesweeper.cli import options
 from minesweeper.cli.progress import show_progress
-from minesweeper.extras import require
+from minesweeper.errors import UsageError
+from minesweeper.helpers.extras import require
 from minesweeper.render import printable
 
 STRATEGY_FAILED = 1
@@ -82,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
 def _benchmark(args: argparse.Namespace) -> Report:
     rules = options.rules_from(args)
     if len(set(args.strategies)) < len(args.strategies):
-        raise options.UsageError("name each strategy once")
+        raise UsageError("name each strategy once")
     strategies = {name: load_strategy(name) for name in args.strategies}
     with ExitStack() as stack:
         executor, workers = None, _cores()
@@ -112,12 +113,12 @@ def _cores() -> int:
 def _dask(address: str) -> Iterator[tuple[Executor, int]]:
     """Yield a cluster's executor, and how many jobs the cluster can run at once."""
     if not address.strip():  # As from an unset variable. Dask would fill in an address of its own.
-        raise options.UsageError("--dask needs the address of a scheduler")
+        raise UsageError("--dask needs the address of a scheduler")
     distributed = require("distributed", extra="dask")
     try:
         client = distributed.Client(address, timeout=_DASK_TIMEOUT, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise options.UsageError(f"no Dask scheduler at {address!r}: {error}") from error
+        raise UsageError(f"no Dask scheduler at {address!r}: {error}") from error
     with client:
         if not client.nthreads():
             print("Waiting for a Dask worker to join.", file=sys.stderr)

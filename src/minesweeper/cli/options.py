@@ -14,21 +14,17 @@ from minesweeper import (
     INTERMEDIATE,
     FirstClick,
     Game,
-    MinesweeperError,
     Rules,
     no_guess,
     uniform,
 )
+from minesweeper.errors import UsageError
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 LEVELS = {"beginner": BEGINNER, "intermediate": INTERMEDIATE, "expert": EXPERT}
 DEFAULT_STRATEGY = "lookahead"
 _SIZE_OPTIONS = ("rows", "cols", "mines")
-
-
-class UsageError(MinesweeperError, ValueError):
-    """Options that are wrong, or do not go together."""
 
 
 def add_board_options(parser: argparse.ArgumentParser) -> None:

@@ -22,6 +22,7 @@ from minesweeper import (
     play,
 )
 from minesweeper.cli import options
+from minesweeper.errors import UsageError
 from minesweeper.formats import read_board, save_game
 from minesweeper.render import plural, printable, supports_color, to_text
 
@@ -72,7 +73,7 @@ def _given_game(args: argparse.Namespace) -> Game:
     for name in _DEALING_OPTIONS:
         if getattr(args, name) is not None and getattr(args, name) is not False:
             flag = "--" + name.replace("_", "-")
-            raise options.UsageError(f"--board gives the mines and their rules: drop {flag}")
+            raise UsageError(f"--board gives the mines and their rules: drop {flag}")
     return Game.from_board(read_board(options.source(args.board)))
 
 

@@ -10,14 +10,14 @@ from minesweeper.analysis.budget import DEFAULT_BUDGET
 from minesweeper.analysis.estimate import estimate
 from minesweeper.analysis.odds import analyze
 from minesweeper.coach.proof import simplest_proof
-from minesweeper.coach.wording import in_words
+from minesweeper.coach.proof_text import in_words
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, Status
-from minesweeper.core.text import percent
 from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.guessers.fifty_fifty import FORCED
+from minesweeper.helpers.wording import percent
 from minesweeper.logic.knowledge_base import KnowledgeBase
-from minesweeper.strategies.guessing.coin_flips import FORCED
 from minesweeper.strategies.lookahead import Lookahead
 
 # A person is waiting: a longer count is begun only if the inference rules find no safe cell.

@@ -6,7 +6,7 @@ from math import prod, ulp
 
 import attrs
 
-from minesweeper.coach.verdicts import Judge, Verdict
+from minesweeper.coach.grade import Judge, Verdict
 from minesweeper.core.board import Board
 from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell

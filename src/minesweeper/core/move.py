@@ -5,8 +5,8 @@ from enum import Enum
 import attrs
 
 from minesweeper.core.grid import Cell, as_cell
-from minesweeper.core.text import percent, printable
 from minesweeper.errors import IllegalMoveError
+from minesweeper.helpers.wording import percent, printable
 
 
 class Action(Enum):

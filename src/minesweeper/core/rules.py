@@ -6,8 +6,8 @@ from operator import index as as_int
 import attrs
 
 from minesweeper.core.grid import WALL, Cell, grid_of
-from minesweeper.core.text import plural
 from minesweeper.errors import RulesError
+from minesweeper.helpers.wording import plural
 
 MAX_SIDE = 1_000
 MAX_CELLS = 250_000

@@ -1,6 +1,6 @@
 """A Gymnasium environment. Importing this registers it as ``Minesweeper-v0``."""
 
-from minesweeper.extras import require
+from minesweeper.helpers.extras import require
 
 require("gymnasium", extra="rl")  # First, so that a missing extra is reported by its name.
 

@@ -8,18 +8,18 @@ from typing import BinaryIO
 
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
-from minesweeper.core.saving import write_atomically
-from minesweeper.core.text import plural
 from minesweeper.errors import FormatError
 from minesweeper.formats.files import (
-    blame,
     decode,
     is_binary,
+    located,
     quote,
     read_bytes,
     suffix_of,
 )
 from minesweeper.formats.pasted import check_shape, find_grid, split_rows
+from minesweeper.helpers.atomic import write_atomically
+from minesweeper.helpers.wording import plural
 
 _MBF_SUFFIXES = (".mbf", ".abf")
 _MBF_HEAD = struct.Struct(">BBH")  # Width, height, mine count.
@@ -88,7 +88,7 @@ def write_board(board: Board, path: str | os.PathLike[str]) -> None:
 
 def board_of(rows: int, cols: int, mines: list[Cell], place: str) -> Board:
     """Build a board from a file's list of mines, in which none may appear twice."""
-    with blame(place):
+    with located(place):
         board = Board(rows=rows, cols=cols, mines=mines)
     if len(board.mines) != len(mines):
         twice = next(a for a, b in pairwise(sorted(mines)) if a == b)

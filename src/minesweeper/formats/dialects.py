@@ -5,9 +5,9 @@ from itertools import groupby
 
 import attrs
 
-from minesweeper.core.text import plural
 from minesweeper.errors import FormatError
 from minesweeper.formats.pasted import Header, Line, Row, is_separated, split_rows
+from minesweeper.helpers.wording import plural
 
 _MINESOLVE_HIDDEN = ".xX?"
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from minesweeper.core.text import printable
 from minesweeper.errors import FormatError, IllegalMoveError, RulesError
+from minesweeper.helpers.wording import printable
 
 MAX_BYTES = 32 * 2**20
 _CHUNK = 2**16
@@ -87,7 +87,7 @@ def quote(value: object, limit: int = 40) -> str:
 
 
 @contextmanager
-def blame(place: str) -> Iterator[None]:
+def located(place: str) -> Iterator[None]:
     """Report what the rules refuse as a fault at this place in the file."""
     try:
         yield

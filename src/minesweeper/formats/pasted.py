@@ -6,9 +6,9 @@ from typing import NamedTuple
 import attrs
 
 from minesweeper.core.rules import MAX_SIDE, check_size
-from minesweeper.core.text import plural
 from minesweeper.errors import FormatError
-from minesweeper.formats.files import blame, check_length, is_binary, quote, tidy
+from minesweeper.formats.files import check_length, is_binary, located, quote, tidy
+from minesweeper.helpers.wording import plural
 
 # Room for the largest board, with its cells quoted and its rows spaced out.
 _MAX_LINES = _MAX_LINE_LENGTH = 10 * MAX_SIDE
@@ -133,7 +133,7 @@ def _find_header(lines: list[Line]) -> Header | None:
     if any(len(digits or "") > 9 for digits in match.groups()):
         raise FormatError(f"line {line.number}: {quote(line.text)} is far too large a board")
     header = Header(line.number, int(match[1]), int(match[2]), int(match[3]) if match[3] else None)
-    with blame(f"line {line.number}"):
+    with located(f"line {line.number}"):
         check_size(header.rows, header.cols)
     for number, text in lines[: lines.index(line)]:
         if re.fullmatch(rf"(?=.*[Hh])[0-8HhFf]{{{header.cols}}}", text.strip()):
@@ -210,5 +210,5 @@ def check_shape(rows: list[Row], header: Header | None) -> None:
             raise FormatError(
                 f"line {row.number} has {plural(len(row.cells), 'cell')}, but {witness} {width}"
             )
-    with blame(f"line {rows[-1].number}"):
+    with located(f"line {rows[-1].number}"):
         check_size(len(rows), width)

@@ -5,11 +5,11 @@ from typing import BinaryIO
 
 from minesweeper.core.position import Position
 from minesweeper.core.rules import FirstClick, Rules
-from minesweeper.core.text import listed
 from minesweeper.errors import FormatError
 from minesweeper.formats.dialects import BY_NAME, Dialect
-from minesweeper.formats.files import blame, decode, quote, read_bytes
+from minesweeper.formats.files import decode, located, quote, read_bytes
 from minesweeper.formats.pasted import Header, Line, Row, check_shape, find_grid, symbols_of
+from minesweeper.helpers.wording import listed
 
 _OWN_SYMBOLS = "write H for a hidden cell, F for a flag and 0 for a zero"
 
@@ -43,7 +43,7 @@ def parse_position(text: str, *, mines: int | None = None, dialect: str | None =
     else:
         named = BY_NAME[dialect]
         grid = [named.translate(row.cells) for row in _rows(lines, header, named)]
-    with blame(f"line {header.number}" if header else "the mine total"):
+    with located(f"line {header.number}" if header else "the mine total"):
         rules = Rules(
             rows=len(grid),
             cols=len(grid[0]),

@@ -7,12 +7,12 @@ from itertools import chain
 from minesweeper.core.board import Board
 from minesweeper.core.position import Status
 from minesweeper.core.rules import check_size
-from minesweeper.core.text import plural
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import mines_in
-from minesweeper.formats.files import blame, quote
+from minesweeper.formats.files import located, quote
 from minesweeper.formats.mouse import ButtonEvent, Recording
 from minesweeper.formats.pasted import Line
+from minesweeper.helpers.wording import plural
 
 _MAX_HEADER_LINES = 1_000
 _MAX_LINES = 2_000_000  # More than a file of real events has within the size limit.
@@ -111,7 +111,7 @@ def _whole_number(header: dict[str, Line], key: str) -> int:
 
 def _read_board(header: dict[str, Line], lines: Iterator[Line]) -> Board:
     cols, rows, count = (_whole_number(header, key) for key in ("Width", "Height", "Mines"))
-    with blame(f"line {header['width'].number}"):
+    with located(f"line {header['width'].number}"):
         check_size(rows, cols)
     grid = []
     for row, (number, text) in zip(range(rows), lines, strict=False):

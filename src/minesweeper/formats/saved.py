@@ -11,17 +11,17 @@ from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.rules import Rules
-from minesweeper.core.saving import write_atomically
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import board_of
 from minesweeper.formats.files import (
     MAX_BYTES,
-    blame,
     decode,
+    located,
     quote,
     read_bytes,
 )
 from minesweeper.formats.recorded import first_reveal, recorded_game
+from minesweeper.helpers.atomic import write_atomically
 
 FORMAT, VERSION = "minesweeper-kit game", 1
 
@@ -82,7 +82,7 @@ def parse_game(text: str) -> Game:
     moves = [_move_from(item, f"move {count}") for count, item in items]
     game = _new_game(record, moves)
     for count, move in enumerate(moves, 1):
-        with blame(f"move {count}"):
+        with located(f"move {count}"):
             if not game.apply(move).changed:
                 raise FormatError(f"move {count}: {move.action.value} {move.cell} changes nothing")
     if (status := _field(record, "status", str)) != game.status.value:
@@ -135,7 +135,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _new_game(record: dict[str, Any], moves: list[Move]) -> Game:
     given = _field(record, "rules", dict)
-    with blame("the rules"):
+    with located("the rules"):
         rules = Rules(
             rows=_field(given, "rows", int, "the rules"),
             cols=_field(given, "cols", int, "the rules"),
@@ -147,7 +147,7 @@ def _new_game(record: dict[str, Any], moves: list[Move]) -> Game:
     first = first_reveal(moves)
     if (board is None) != (first is None) and (board is None or record.get("seed") is not None):
         raise FormatError("the record must list its mines if, and only if, they have been dealt")
-    with blame("the seed"):
+    with located("the seed"):
         return recorded_game(rules, board, first, _optional(record, "seed", int))
 
 
@@ -164,7 +164,7 @@ def _move_from(item: object, place: str) -> Move:
     name = _field(item, "action", str, place)
     if name not in [action.value for action in Action]:
         raise FormatError(f"{place}: {quote(name)} is not reveal, flag, unflag or chord")
-    with blame(place):
+    with located(place):
         return Move(
             Action(name),
             _cell_from(item.get("cell"), place),

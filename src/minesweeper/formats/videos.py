@@ -6,10 +6,10 @@ from typing import Any
 
 from minesweeper.core.position import Status
 from minesweeper.errors import FormatError
-from minesweeper.extras import require
 from minesweeper.formats.boards import board_of
 from minesweeper.formats.files import decode, quote
 from minesweeper.formats.mouse import ButtonEvent, Recording
+from minesweeper.helpers.extras import require
 
 _CODES = {
     "lmb_down": "lc",

@@ -10,7 +10,7 @@ from typing_extensions import Self
 
 from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone
 from minesweeper.core.position import Status
-from minesweeper.core.text import plural
+from minesweeper.helpers.wording import plural
 
 # A cascade can open a whole board. The seed and the moves give the rest.
 _CELLS_LISTED = 8

@@ -8,8 +8,8 @@ import attrs
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell, as_cell
 from minesweeper.core.position import Position
-from minesweeper.core.text import percent
 from minesweeper.errors import RulesError
+from minesweeper.helpers.wording import percent
 from minesweeper.render import palette
 
 Face = Literal["open", "hidden", "flag", "wrong flag", "mine", "exploded"]

@@ -9,8 +9,8 @@ from textwrap import wrap
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position
-from minesweeper.core.saving import write_atomically
-from minesweeper.core.text import printable
+from minesweeper.helpers.atomic import write_atomically
+from minesweeper.helpers.wording import printable
 from minesweeper.render import palette
 from minesweeper.render.tile import Tile, cells_on, tiles
 

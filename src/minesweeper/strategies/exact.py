@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from minesweeper.analysis.certain import progress
+from minesweeper.analysis.certain import first_certainties
 from minesweeper.analysis.estimate import estimate
 from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.core.grid import EXPLODED, FLAG, Cell
@@ -15,7 +15,7 @@ from minesweeper.errors import TooComplexError
 
 def next_moves(position: Position, choose: Callable[[Analysis], Move]) -> list[Move]:
     """Open what is certainly safe and flag the certain mines, or else make one guess."""
-    safes, mines = progress(position)
+    safes, mines = first_certainties(position)
     cells, view = position._grid.cells, position._view
     flags = [_flag(cells[index]) for index in mines]
     if safes and EXPLODED not in view:

@@ -13,12 +13,12 @@ from minesweeper.core.grid import IS_OPEN
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position
 from minesweeper.errors import TooComplexError
+from minesweeper.guessers.endgame import endgame_guess
+from minesweeper.guessers.fifty_fifty import CoinFlip, coin_flips, defused, forced_guess
+from minesweeper.guessers.outlook.prospect import TWO_MOVES
+from minesweeper.guessers.outlook.second_look import close_calls, second_look
+from minesweeper.guessers.outlook.shortlist import shortlist
 from minesweeper.strategies.exact import guess, next_moves
-from minesweeper.strategies.guessing.coin_flips import CoinFlip, coin_flips, defused, forced_guess
-from minesweeper.strategies.guessing.endgames import endgame_guess
-from minesweeper.strategies.guessing.prospect import TWO_MOVES
-from minesweeper.strategies.guessing.second_look import close_calls, second_look
-from minesweeper.strategies.guessing.shortlist import shortlist
 from minesweeper.strategies.safest import safest_guess
 
 # What looking ahead from one cell may cost. An Expert position needs some hundreds of steps.

@@ -1,0 +1,83 @@
+"""Naming the cause of an impossible position."""
+
+from contextlib import suppress
+
+from minesweeper.analysis.budget import Budget
+from minesweeper.analysis.counting.clues import Clash, Clue, split
+from minesweeper.analysis.counting.layout_graph import graph_of
+from minesweeper.analysis.counting.mine_total import MineTotal
+from minesweeper.core.grid import Cell
+from minesweeper.core.position import Position
+from minesweeper.errors import ContradictionError, TooComplexError
+from minesweeper.helpers.wording import listed, plural
+
+_STEPS = 1_000_000
+_MOST_NAMED = 8
+
+
+def impossible_total(position: Position, census: MineTotal) -> ContradictionError:
+    """Return the error for numbers that agree, but not with the mine total."""
+    fewest = position.rules.mines - census.spare
+    runs: list[list[int]] = []
+    for total in (fewest + extra for extra, ways in enumerate(census.ways) if ways):
+        if runs and total <= runs[-1][1] + 1:
+            runs[-1][1] = total + census.interior
+        else:
+            runs.append([total, total + census.interior])
+    totals = listed([str(low) if low == high else f"{low} to {high}" for low, high in runs], "or")
+    return ContradictionError(
+        f"the position cannot hold {plural(position.rules.mines, 'mine')}: "
+        f"the numbers allow a total of {totals}"
+    )
+
+
+def clashing_clues(position: Position, index: int) -> ContradictionError:
+    """Return the error for numbers that disagree near an index, naming as few as will do."""
+    row, col = position._grid.cells[index]
+    clues = {cell: _clue(position, cell, number) for cell, number in position.numbers().items()}
+    clues = {cell: clue for cell, clue in clues.items() if clue[0] or clue[1]}
+    for cell, (hidden, number) in clues.items():
+        if number > len(hidden):
+            return ContradictionError(
+                f"the {number} at {cell} touches only {plural(len(hidden), 'hidden cell')}"
+            )
+    nearest = sorted(clues, key=lambda cell: max(abs(cell[0] - row), abs(cell[1] - col)))
+    culprits = _culprits(nearest, clues, position._grid.stride)
+    names = [f"the {clues[cell][1]} at {cell}" for cell in sorted(culprits[:_MOST_NAMED])]
+    if len(culprits) > _MOST_NAMED:
+        names.append(plural(len(culprits) - _MOST_NAMED, "other number"))
+    if len(culprits) == 2 and clues[culprits[0]][0] == clues[culprits[1]][0]:
+        verdict = "touch the same hidden cells, so both cannot be right"
+    else:
+        verdict = f"cannot {'both' if len(culprits) == 2 else 'all'} be right"
+    return ContradictionError(f"{listed(names)} {verdict}")
+
+
+def _culprits(nearest: list[Cell], clues: dict[Cell, Clue], stride: int) -> list[Cell]:
+    """Take ever more of the nearest clues until they clash, then drop each that is not needed."""
+    budget = Budget(_STEPS)
+
+    def clash(cells: list[Cell]) -> bool:
+        budget.spend(10 * len(cells))
+        try:
+            for component in split([clues[cell] for cell in cells]):
+                graph_of(component, stride, budget)
+        except Clash:
+            return True
+        return False
+
+    culprits = nearest
+    with suppress(TooComplexError):  # Naming too many clues is still true.
+        size = 4
+        while size < len(nearest) and not clash(nearest[:size]):
+            size *= 2
+        culprits = nearest[:size]
+        for cell in culprits[::-1]:
+            if clash(fewer := [other for other in culprits if other != cell]):
+                culprits = fewer
+    return culprits
+
+
+def _clue(position: Position, cell: Cell, number: int) -> Clue:
+    hidden = position.hidden.intersection(position.rules.neighbors(cell))
+    return frozenset(map(position._grid.index, hidden)), number

@@ -1,0 +1,78 @@
+"""The single-number rules, for the whole board at once.
+
+A set of cells is one integer with a byte (a lane) for each grid index, holding 1 or 0. One addition
+or shift then works on every cell.
+"""
+
+from functools import lru_cache
+
+from minesweeper.core.grid import HIDDEN, IS_HIDDEN, Grid
+from minesweeper.core.position import Position
+
+_NUMBER = bytes(code if code < HIDDEN else 0x40 for code in range(256))
+
+
+def read(marks: bytes | bytearray) -> int:
+    """Return bytes as lanes."""
+    return int.from_bytes(marks, "little")
+
+
+def find_all(marks: bytes | bytearray, code: int) -> list[int]:
+    """Return the indexes that hold a code, in order."""
+    found = []
+    index = marks.find(code)
+    while index >= 0:
+        found.append(index)
+        index = marks.find(code, index + 1)
+    return found
+
+
+@lru_cache(maxsize=8)
+def _ones(grid: Grid) -> int:
+    return read(b"\1" * grid.size)
+
+
+class BitBoards:
+    """A position's hidden cells, sorted into mines, safe cells and the still unknown."""
+
+    def __init__(self, position: Position) -> None:
+        self.grid = position._grid
+        self._ones = _ones(self.grid)
+        self._carry = self._ones * 0x7F
+        # A cell that is not open gets a number which no count can equal.
+        self._numbers = read(position._view.translate(_NUMBER))
+        self.unknown = read(position._view.translate(IS_HIDDEN))
+        self.mines = self.safes = 0
+
+    def step(self) -> bool:
+        """Apply both rules once, and return whether another round could find more."""
+        self.mines |= self._beside_numbers_equal_to(self.unknown | self.mines)
+        self.unknown &= ~self.mines
+        safes = self._beside_numbers_equal_to(self.mines)
+        self.unknown ^= safes
+        self.safes |= safes
+        return bool(safes)
+
+    def unfinished(self) -> list[int]:
+        """Return the open cells that touch an unknown cell, or lack the right count of mines."""
+        sums, ones = self.grid.block_sums, self._ones
+        wanting = self._nonzero(sums(self.unknown) | (sums(self.mines) ^ self._numbers))
+        return self.indexes(wanting & ~(self._numbers >> 6) & ones)
+
+    def as_bytes(self, lanes: int) -> bytes:
+        """Return lanes as bytes, to look cells up by index."""
+        return lanes.to_bytes(self.grid.size, "little")
+
+    def indexes(self, cells: int) -> list[int]:
+        """Return the indexes of a set of cells."""
+        return find_all(self.as_bytes(cells), 1) if cells else []
+
+    def _beside_numbers_equal_to(self, cells: int) -> int:
+        """Return the unknown neighbours of each number that touches just so many of the cells."""
+        sums = self.grid.block_sums
+        equal = self._nonzero(sums(cells) ^ self._numbers) ^ self._ones
+        return (sums(equal) + self._carry) >> 7 & self.unknown
+
+    def _nonzero(self, lanes: int) -> int:
+        """Put 1 in each lane that is not 0: adding 127 carries into its top bit."""
+        return (lanes + self._carry) >> 7 & self._ones

@@ -1,0 +1,1 @@
+"""Perfect play, when few enough layouts are left to list them."""

@@ -1,1 +1,0 @@
-"""Playing games with strategies, and measuring how well they do."""

@@ -1,0 +1,1 @@
+"""Measuring strategies on the same boards."""

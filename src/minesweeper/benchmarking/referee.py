@@ -1,0 +1,185 @@
+"""Playing one game of a benchmark, plain or weighted, and saying how it ended."""
+
+import traceback
+from collections.abc import Sequence
+from random import Random
+from time import thread_time
+
+import attrs
+
+from minesweeper.analysis.certain import certain
+from minesweeper.analysis.odds import Analysis, analyze
+from minesweeper.benchmarking.experiment import Ending, Record, Setup, game_seed
+from minesweeper.benchmarking.redraw import redraw
+from minesweeper.coach.grade import Verdict, judge
+from minesweeper.core.board import Board
+from minesweeper.core.game import Game
+from minesweeper.core.grid import HIDDEN, Cell
+from minesweeper.core.move import Action, Move
+from minesweeper.core.position import Position, Status
+from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.playing.loop import Stop, strategy_rng, take_turns
+from minesweeper.strategies.protocol import Strategy, fresh
+
+# A reveal is played for real above this risk, or once the game's weight is below this floor.
+# Both bound the work of a game. They cost a little variance, and no bias.
+MAX_WEIGHED_RISK = 0.9
+MIN_WEIGHT = 0.001
+
+MAX_ERROR_LENGTH = 4_000
+
+_CAUSES = {
+    Verdict.PROVABLE_MINE: Ending.PROVABLE_MINE,
+    Verdict.NEEDLESS_GUESS: Ending.NEEDLESS_GUESS,
+    Verdict.WORSE_ODDS: Ending.WORSE_ODDS,
+    Verdict.NECESSARY_GUESS: Ending.BAD_LUCK,
+}
+_STALLS = {
+    Stop.ABSTAINED: "the strategy returned no moves",
+    Stop.STALLED: "the strategy kept moving, but opened no cell",
+}
+
+
+def record_game(setup: Setup, strategy: Strategy, number: int) -> Record:
+    """Play one game of a benchmark. A fault of the strategy is recorded, not raised."""
+    game = Game(setup.rules, seed=game_seed(setup.seed, number), dealer=setup.dealer)
+    referee = Referee(game, weighted=setup.method == "weighted")
+    try:
+        stop = referee.run(_Guarded(strategy))
+    except _StrategyRaised as raised:
+        return referee.close(Ending.RAISED, str(raised))
+    except IllegalMoveError as error:
+        return referee.close(Ending.ILLEGAL_MOVE, f"IllegalMoveError: {error}")
+    if stop is not Stop.GAME_OVER:
+        return referee.close(Ending.STALLED, _STALLS[stop])
+    return referee.close(Ending.WON if game.status is Status.WON else None)
+
+
+class Referee:
+    """Makes a strategy's moves, counts its guesses and, in a weighted game, spares it the mines.
+
+    Whether a reveal is weighed or played for real must never depend on where the mines are.
+    """
+
+    def __init__(self, game: Game, *, weighted: bool) -> None:
+        self._game = game
+        self._weighted = weighted
+        self._weight = 1.0
+        self._guesses = 0
+        self._proven: set[Cell] = set()  # Once safe, always safe, so each is proved only once.
+        self._redraws: Random | None = None
+        self._first_mine: Record | None = None
+        self._clock = thread_time()
+
+    def run(self, strategy: Strategy) -> Stop:
+        """Play the game, with the same ``rng`` as :func:`play` gives."""
+        rng = strategy_rng(self._game.seed or 0)
+        return take_turns(self._game, fresh(strategy), rng, self._make)
+
+    def close(self, ending: Ending | None, error: str = "") -> Record:
+        """Return the game's record. No ending means that the last move hit a mine."""
+        score = self._weight if ending is Ending.WON else 0.0
+        error = error[-MAX_ERROR_LENGTH:]
+        if self._first_mine is not None:
+            return attrs.evolve(self._first_mine, score=score, error=error)
+        seconds = self._seconds()
+        if ending is None:
+            before = self._game.copy()
+            move = before.undo()
+            ending = cause_of_loss(before.position, move)
+        return Record(score, ending, self._guesses, seconds, error)
+
+    def _seconds(self) -> float:
+        return round(thread_time() - self._clock, 6)
+
+    def _make(self, move: Move) -> None:
+        # A move that claims to be safe is taken at its word: if it lies, it loses for real.
+        if isinstance(move, Move) and move.risk != 0 and (cells := self._at_stake(move)):
+            seconds = self._seconds()
+            if move.risk is not None or not self._provably_safe(cells):
+                self._guesses += 1
+                if self._weighted and move.action is Action.REVEAL:
+                    self._weigh(move, seconds)
+            self._clock = thread_time() - seconds  # The referee's time is not the strategy's.
+        self._game._make(move)
+
+    def _at_stake(self, move: Move) -> list[Cell]:
+        """Return the cells that a move would open, less those that are known to be safe."""
+        game = self._game
+        if move.action is Action.REVEAL:
+            protected = game.board is None and game.rules.protected(move.cell)
+            cells: Sequence[Cell] = () if protected else [move.cell]
+        elif move.action is Action.CHORD:
+            cells = game.rules.neighbors(move.cell)
+            if game.position.number(move.cell) != len(game.position.flags.intersection(cells)):
+                return []
+        else:
+            return []
+        unproven = [cell for cell in cells if cell not in self._proven]
+        return [cell for cell in unproven if game._view[game._grid.index(cell)] == HIDDEN]
+
+    def _provably_safe(self, cells: list[Cell]) -> bool:
+        position = self._game.position
+        safes, _ = certain(position)
+        self._proven.update(safes)
+        if safes and not self._proven.issuperset(cells) and (odds := _exact_odds(position)):
+            self._proven.update(odds.safes)
+        return self._proven.issuperset(cells)
+
+    def _weigh(self, move: Move, seconds: float) -> None:
+        """Pay for a reveal with its chance of being safe, and see to it that it is."""
+        game, position = self._game, self._game.position
+        odds = _exact_odds(position) if self._weight >= MIN_WEIGHT else None
+        if odds is None or (risk := odds.probability(move.cell)) > MAX_WEIGHED_RISK:
+            return
+        self._weight *= 1 - risk
+        board = game.board or game._deal(move.cell)
+        if board.is_mine(move.cell):
+            if self._redraws is None:  # Here the plain game on this seed ends.
+                self._redraws = Random(f"redraws {game.seed}")
+                self._first_mine = Record(0, cause_of_loss(position, move), self._guesses, seconds)
+            mines = redraw(odds, board.mines, move.cell, self._redraws)
+            game._board = Board(rows=board.rows, cols=board.cols, mines=mines)
+
+
+def _exact_odds(position: Position) -> Analysis | None:
+    try:
+        return analyze(position)
+    except TooComplexError:
+        return None
+
+
+def cause_of_loss(position: Position, move: Move) -> Ending:
+    """Say why a move that hit a mine lost the game."""
+    judgement = judge(position, move)
+    if not judgement.exact and judgement.verdict in (Verdict.WORSE_ODDS, Verdict.NECESSARY_GUESS):
+        return Ending.UNJUDGED
+    return _CAUSES[judgement.verdict]
+
+
+class _StrategyRaised(Exception):
+    """Carries the traceback of a strategy's own error, as text."""
+
+    @classmethod
+    def of(cls, error: BaseException) -> "_StrategyRaised":
+        below_guard = error.__traceback__ and error.__traceback__.tb_next
+        return cls("".join(traceback.format_exception(type(error), error, below_guard)).rstrip())
+
+
+@attrs.frozen
+class _Guarded:
+    """Marks a strategy's errors, so that it is not blamed for those of the dealer."""
+
+    strategy: Strategy
+
+    def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
+        try:
+            return self.strategy(position, rng)
+        except (Exception, SystemExit) as error:
+            raise _StrategyRaised.of(error) from None
+
+    def fresh(self) -> "_Guarded":
+        try:
+            return _Guarded(fresh(self.strategy))
+        except (Exception, SystemExit) as error:
+            raise _StrategyRaised.of(error) from None

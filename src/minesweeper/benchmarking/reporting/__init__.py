@@ -1,0 +1,1 @@
+"""From the games of a benchmark to its report."""

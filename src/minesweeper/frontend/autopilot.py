@@ -1,0 +1,54 @@
+"""A strategy, one move at a time."""
+
+from random import Random
+
+from minesweeper.core.move import Action, Move
+from minesweeper.core.position import Position, Status
+from minesweeper.core.rules import whole_number
+from minesweeper.errors import IllegalMoveError
+from minesweeper.playing.loop import PATIENCE, check_batch, check_callable, strategy_rng
+from minesweeper.strategies.protocol import Strategy, fresh
+
+
+class Autopilot:
+    """A strategy taken one move at a time, so that a person can watch or play in between.
+
+    It sees positions only, so it can think in another thread while the game stays in yours.
+
+    Args:
+        strategy: The player. If it has ``fresh()``, what that returns plays.
+        seed: Seeds the strategy's ``rng``, as in :func:`play`. If there is none, one is drawn.
+    """
+
+    def __init__(self, strategy: Strategy, *, seed: int | None = None) -> None:
+        check_callable(strategy)
+        self._strategy = fresh(strategy)
+        self._rng = Random() if seed is None else strategy_rng(whole_number(seed))
+
+    def next_move(self, position: Position) -> Move | None:
+        """Return the first of the strategy's moves that would change the position.
+
+        The rest of its batch is dropped, since the position may be another by the next call.
+
+        Returns:
+            None if the game is over, or the strategy abstains or stalls.
+        """
+        if position.status is not Status.PLAYING:
+            return None
+        for _ in range(PATIENCE):
+            moves = self._strategy(position, self._rng)
+            check_batch(moves)
+            move = next((move for move in moves if _changes(position, move)), None)
+            if move or not moves:
+                return move
+        return None
+
+
+def _changes(position: Position, move: Move) -> bool:
+    if not isinstance(move, Move):
+        raise IllegalMoveError(f"{move!r} is not a Move: use Move.reveal(cell), for example")
+    number = position.number(move.cell)
+    if move.action is Action.CHORD:
+        around = position.hidden.intersection(position.rules.neighbors(move.cell))
+        return len(around) > len(around & position.flags) == number
+    return number is None and (move.cell in position.flags) == (move.action is Action.UNFLAG)

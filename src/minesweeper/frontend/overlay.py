@@ -1,0 +1,40 @@
+"""Odds to draw over a position."""
+
+from collections.abc import Mapping
+
+import attrs
+
+from minesweeper.analysis.estimate import estimate
+from minesweeper.analysis.odds import analyze
+from minesweeper.core.grid import Cell
+from minesweeper.core.position import Position, Status
+from minesweeper.core.rules import FirstClick
+from minesweeper.errors import TooComplexError
+
+
+@attrs.frozen
+class Overlay:
+    """Odds to draw over a position."""
+
+    odds: Mapping[Cell, float]
+    """The chance of a mine under each hidden cell."""
+    exact: bool
+    """False if the position was too complex, so that the odds are an estimate."""
+
+
+def overlay(position: Position) -> Overlay:
+    """Return odds to show a player. Unlike :func:`analyze`, it never fails for complexity.
+
+    There are no odds once the game is over, or while the first click is still protected.
+
+    Raises:
+        ContradictionError: If no layout fits the position.
+    """
+    protected = not position.started and position.rules.first_click is not FirstClick.UNPROTECTED
+    if protected or position.status is not Status.PLAYING:
+        return Overlay({}, exact=True)
+    try:
+        analysis = analyze(position)
+    except TooComplexError:
+        return Overlay(estimate(position), exact=False)
+    return Overlay({cell: analysis.probability(cell) for cell in position.hidden}, exact=True)

@@ -1,0 +1,1 @@
+"""The ideas behind a good guess."""

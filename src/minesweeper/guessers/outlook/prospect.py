@@ -1,0 +1,86 @@
+"""What a guess is worth: its safety, and the state that it would leave the game in."""
+
+from math import exp, fsum, log
+from operator import mul
+from typing import NamedTuple
+
+from minesweeper.analysis.budget import Budget
+from minesweeper.analysis.odds import Analysis
+from minesweeper.guessers.outlook.aftermath import Outlook
+from minesweeper.helpers.wording import percent
+
+
+class Signs(NamedTuple):
+    """What hints at the chance of winning, once a guess has proved safe."""
+
+    defused: float
+    """The share of layouts that the guess saves from 50/50s."""
+    crowding: float
+    """Its unknown neighbours, out of eight."""
+    next_risk: float
+    """The lowest risk that it leaves, halved for each safe cell that could still tell more."""
+    fallback_risk: float
+    """The mean of the second and third lowest risks, halved likewise."""
+    next_guess: float = 0.0
+    """What the next guess gains or loses besides its risk, if there is no safe cell."""
+    next_reveal: float = 0.0
+    """What opening a safe cell leads to, if there are only one or two."""
+
+
+# Each sign's effect on the logarithm of the chance of winning, as fitted to self-play by
+# tests/benchmarks/fit_weights.py. The last two signs are known only after a second look.
+ONE_MOVE = Signs(0.652, -0.011, -0.660, -0.639)
+TWO_MOVES = Signs(0.640, -0.003, -0.749, -0.087, 0.812, 0.331)
+
+_WORTH_SAYING = 0.02
+
+
+class Prospect(NamedTuple):
+    """A cell that might be guessed, and what would follow."""
+
+    cell: int
+    safety: float
+    outcomes: list[tuple[float, Outlook]]
+    """For each number that it could show: its chance if the cell is safe, and what it leaves."""
+    signs: Signs
+
+    def score(self, weights: Signs) -> float:
+        """Return the logarithm of the chance of winning, give or take the same for every cell."""
+        # Rounded, so that mirror images tie exactly, on every machine.
+        return round(log(self.safety) + fsum(map(mul, weights, self.signs)), 9)
+
+    def reason(self) -> str:
+        """Say what speaks for this guess."""
+        progress = fsum([chance for chance, then in self.outcomes if then.safes])
+        if all(then.safes for _, then in self.outcomes):
+            gain = "it is sure to prove another cell safe"
+        elif progress:
+            gain = f"it proves another cell safe {percent(progress)} of the time"
+        else:
+            next_risk = fsum([chance * then.risks[0] for chance, then in self.outcomes])
+            gain = f"the next guess risks about {percent(next_risk)}"
+        defuses = ", and it heads off a 50/50" if self.signs.defused > _WORTH_SAYING else ""
+        return f"best outlook: if it is safe, {gain}{defuses}"
+
+
+def prospect(analysis: Analysis, cell: int, defused: float, budget: Budget) -> Prospect:
+    """Look one move ahead from a cell that might be safe."""
+    futures = [future for _, future in analysis._outcomes(cell, budget)]
+    outcomes = list(zip(_chances(futures), map(Outlook, futures), strict=True))
+    safety = 1 - analysis._risk(cell)
+    stuck = [(p / 2 ** len(then.leads), then.risks) for p, then in outcomes]
+    signs = Signs(
+        defused=defused / safety,
+        crowding=len(analysis._unknown_around(cell)) / 8,
+        next_risk=fsum([p * risks[0] for p, risks in stuck]),
+        fallback_risk=fsum([p * (risks[1] + risks[2]) / 2 for p, risks in stuck]),
+    )
+    return Prospect(cell, safety, outcomes, signs)
+
+
+def _chances(futures: list[Analysis]) -> list[float]:
+    logs = [future._census.log_layouts() for future in futures]
+    top = max(logs)
+    shares = [exp(each - top) for each in logs]
+    total = fsum(shares)
+    return [share / total for share in shares]

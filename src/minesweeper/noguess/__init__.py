@@ -1,1 +1,0 @@
-"""Dealing boards that can be cleared without a guess."""

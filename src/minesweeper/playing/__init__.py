@@ -1,0 +1,1 @@
+"""Letting a strategy play, and checking that it keeps to the protocol."""

@@ -1,0 +1,1 @@
+"""Finding a strategy by name, in a module or in a file."""
