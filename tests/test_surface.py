@@ -43,7 +43,7 @@ def test_the_record_tells_a_break_from_an_addition(changed, breaks):
 
 
 def test_the_reference_has_every_public_name(current):
-    text = (ROOT / "docs" / "reference" / "api.rst").read_text(encoding="utf-8")
+    text = " ".join(page.read_text("utf-8") for page in (ROOT / "docs/reference/api").glob("*.rst"))
     words = set(text.replace("()", "").split())
     for module in surface.MODULES:
         assert set(import_module(module).__all__) <= words

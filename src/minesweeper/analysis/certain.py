@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET
-from minesweeper.analysis.counting.bit_boards import BitBoards, find_all, read
+from minesweeper.analysis.counting.bit_boards import BitBoards, read
 from minesweeper.analysis.counting.clues import MINE, SAFE, Clash, settle
 from minesweeper.analysis.odds import analyze
-from minesweeper.core.grid import FLAG, HIDDEN, Cell, selector
+from minesweeper.core.grid import FLAG, HIDDEN, Cell, find_all, selector
 from minesweeper.core.position import Position, position_of
 from minesweeper.errors import TooComplexError
 
@@ -38,7 +38,7 @@ def first_certainties(
 
 
 def certain(position: Position) -> tuple[frozenset[Cell], frozenset[Cell]]:
-    """Return the safe cells and the mines that :func:`first_certainties` finds, flagged mines included."""
+    """Return what :func:`first_certainties` finds as cells, flagged mines included."""
     view = position._view.replace(bytes([FLAG]), bytes([HIDDEN]))
     safes, mines = first_certainties(position_of(position.rules, view))
     cells = position._grid.cells

@@ -3,9 +3,8 @@
 from math import fsum
 
 from minesweeper.analysis.contradictions import clashing_clues
-from minesweeper.analysis.counting.bit_boards import find_all
 from minesweeper.analysis.counting.clues import MINE, UNKNOWN, Clash, settle
-from minesweeper.core.grid import Cell
+from minesweeper.core.grid import Cell, find_all
 from minesweeper.core.position import Position
 
 _ROUNDS = 8

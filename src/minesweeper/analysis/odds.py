@@ -8,7 +8,6 @@ from random import Random
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
 from minesweeper.analysis.contradictions import clashing_clues, impossible_total
-from minesweeper.analysis.counting.bit_boards import find_all
 from minesweeper.analysis.counting.clues import (
     IS_UNKNOWN,
     MINE,
@@ -20,7 +19,7 @@ from minesweeper.analysis.counting.clues import (
 )
 from minesweeper.analysis.counting.component import Component, count, foresee
 from minesweeper.analysis.counting.mine_total import MineTotal, chance, dot
-from minesweeper.core.grid import HIDDEN, Cell
+from minesweeper.core.grid import HIDDEN, Cell, find_all
 from minesweeper.core.position import Position, position_of
 from minesweeper.errors import IllegalMoveError
 

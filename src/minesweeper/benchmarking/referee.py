@@ -13,9 +13,9 @@ from minesweeper.benchmarking.experiment import Ending, Record, Setup, game_seed
 from minesweeper.benchmarking.redraw import redraw
 from minesweeper.coach.grade import Verdict, judge
 from minesweeper.core.board import Board
-from minesweeper.core.game import Game
-from minesweeper.core.grid import HIDDEN, Cell
-from minesweeper.core.move import Action, Move
+from minesweeper.core.game import Game, engine_of
+from minesweeper.core.grid import Cell
+from minesweeper.core.move import Action, Move, targets
 from minesweeper.core.position import Position, Status
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.playing.loop import Stop, strategy_rng, take_turns
@@ -62,7 +62,7 @@ class Referee:
     """
 
     def __init__(self, game: Game, *, weighted: bool) -> None:
-        self._game = game
+        self._game, self._engine = game, engine_of(game)
         self._weighted = weighted
         self._weight = 1.0
         self._guesses = 0
@@ -101,22 +101,18 @@ class Referee:
                 if self._weighted and move.action is Action.REVEAL:
                     self._weigh(move, seconds)
             self._clock = thread_time() - seconds  # The referee's time is not the strategy's.
-        self._game._make(move)
+        self._engine.make(move)
 
     def _at_stake(self, move: Move) -> list[Cell]:
         """Return the cells that a move would open, less those that are known to be safe."""
-        game = self._game
-        if move.action is Action.REVEAL:
-            protected = game.board is None and game.rules.protected(move.cell)
-            cells: Sequence[Cell] = () if protected else [move.cell]
-        elif move.action is Action.CHORD:
-            cells = game.rules.neighbors(move.cell)
-            if game.position.number(move.cell) != len(game.position.flags.intersection(cells)):
-                return []
-        else:
+        engine = self._engine
+        if move.action in (Action.FLAG, Action.UNFLAG):
             return []
-        unproven = [cell for cell in cells if cell not in self._proven]
-        return [cell for cell in unproven if game._view[game._grid.index(cell)] == HIDDEN]
+        if engine.board is None and engine.rules.protected(move.cell):
+            return []
+        grid = engine.grid
+        found = targets(move.action, grid.index(move.cell), engine.view, grid.around)
+        return [cell for index in found if (cell := grid.cells[index]) not in self._proven]
 
     def _provably_safe(self, cells: list[Cell]) -> bool:
         position = self._game.position
@@ -133,13 +129,13 @@ class Referee:
         if odds is None or (risk := odds.probability(move.cell)) > MAX_WEIGHED_RISK:
             return
         self._weight *= 1 - risk
-        board = game.board or game._deal(move.cell)
+        board = game.board or self._engine.deal(move.cell)
         if board.is_mine(move.cell):
             if self._redraws is None:  # Here the plain game on this seed ends.
                 self._redraws = Random(f"redraws {game.seed}")
                 self._first_mine = Record(0, cause_of_loss(position, move), self._guesses, seconds)
             mines = redraw(odds, board.mines, move.cell, self._redraws)
-            game._board = Board(rows=board.rows, cols=board.cols, mines=mines)
+            self._engine.lay(Board(rows=board.rows, cols=board.cols, mines=mines))
 
 
 def _exact_odds(position: Position) -> Analysis | None:

@@ -5,6 +5,7 @@ import shlex
 
 from minesweeper import Status, hint
 from minesweeper.cli import options
+from minesweeper.core.rules import rules_json
 from minesweeper.formats import write_board
 from minesweeper.render import printable
 
@@ -44,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
                 "mines": sorted(board.mines),
                 "start": start,
                 "seed": game.seed,
-                "rules": options.rules_json(rules),
+                "rules": rules_json(rules),
                 "no_guess": args.no_guess,
                 "three_bv": board.three_bv,
             }

@@ -9,20 +9,17 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from minesweeper import (
-    BEGINNER,
-    EXPERT,
-    INTERMEDIATE,
     FirstClick,
     Game,
     Rules,
     no_guess,
     uniform,
 )
+from minesweeper.core.rules import LEVELS
 from minesweeper.errors import UsageError
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
-LEVELS = {"beginner": BEGINNER, "intermediate": INTERMEDIATE, "expert": EXPERT}
 DEFAULT_STRATEGY = "lookahead"
 _SIZE_OPTIONS = ("rows", "cols", "mines")
 
@@ -83,12 +80,6 @@ def natural(text: str) -> int:
 def add_json_option(parser: argparse.ArgumentParser) -> None:
     """Add ``--json``. Answer it with :func:`print_json`."""
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-
-
-def rules_json(rules: Rules) -> dict[str, object]:
-    """Return the rules as JSON values."""
-    sizes = {name: getattr(rules, name) for name in _SIZE_OPTIONS}
-    return sizes | {"first_click": rules.first_click.value}
 
 
 def print_json(fields: Mapping[str, object]) -> None:

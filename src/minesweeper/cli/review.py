@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from minesweeper import Review, ReviewedMove, Status, Verdict, review
-from minesweeper.cli.options import Subparsers, add_json_option, print_json, rules_json, source
+from minesweeper.cli.options import Subparsers, add_json_option, print_json, source
+from minesweeper.core.rules import rules_json
 from minesweeper.formats import format_position, read_replay
 from minesweeper.render import percent, printable, supports_color, to_text
 

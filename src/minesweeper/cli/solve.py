@@ -22,6 +22,7 @@ from minesweeper import (
     play,
 )
 from minesweeper.cli import options
+from minesweeper.core.rules import rules_json
 from minesweeper.errors import UsageError
 from minesweeper.formats import read_board, save_game
 from minesweeper.render import plural, printable, supports_color, to_text
@@ -145,7 +146,7 @@ def _fields(game: Game, result: Result, args: argparse.Namespace) -> dict[str, o
         "stop": result.stop.value,
         "strategy": args.strategy,
         "seed": game.seed if args.board is None else args.seed,
-        "rules": options.rules_json(game.rules),
+        "rules": rules_json(game.rules),
         "moves": len(game.history),
         "guesses": [
             {"number": n, "cell": m.cell, "kind": m.kind, "risk": m.risk, "reason": m.reason}

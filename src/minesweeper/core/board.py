@@ -8,6 +8,7 @@ import attrs
 from minesweeper.core.grid import EXPLODED, HIDDEN, WALL, Cell, as_cell, grid_of
 from minesweeper.core.rules import Rules, check_size, whole_number
 from minesweeper.errors import IllegalMoveError, RulesError
+from minesweeper.helpers.notebook import picture
 
 
 @attrs.frozen(init=False, repr=False)
@@ -37,7 +38,7 @@ class Board:
         grid = grid_of(rows, cols)
         try:
             cells = frozenset(map(as_cell, mines))
-            indexes = list(map(grid.index, cells))
+            indexes = list(map(grid.plain_index, cells))
         except IllegalMoveError as error:
             raise RulesError(f"a mine is misplaced: {error}") from None
         marks = bytearray(grid.size)
@@ -65,22 +66,10 @@ class Board:
         view = bytearray(grid.blank)
         safe = [i for i in range(grid.size) if view[i] != WALL and truth[i] != EXPLODED]
         zeros_first = sorted(safe, key=truth.__getitem__)
-        return sum(bool(self._uncover(view, index, grid.around)) for index in zeros_first)
+        return sum(bool(uncover(view, truth, index, grid.around)) for index in zeros_first)
 
-    def _uncover(self, view: bytearray, index: int, around: tuple[int, ...]) -> list[int]:
-        """Show a hidden cell in the view, cascade from zeros, and return what was shown."""
-        if view[index] != HIDDEN:
-            return []
-        truth = self._truth
-        view[index] = truth[index]
-        shown = [index]
-        for index in shown:  # The list grows as we walk it, so there is no recursion.
-            if truth[index] == 0:
-                for step in around:
-                    if view[near := index + step] == HIDDEN:
-                        view[near] = truth[near]
-                        shown.append(near)
-        return shown
+    def _repr_svg_(self) -> str:
+        return picture(self)
 
     def __str__(self) -> str:
         return "\n".join(
@@ -90,6 +79,26 @@ class Board:
 
     def __repr__(self) -> str:
         return f"Board(rows={self.rows}, cols={self.cols}, mines={sorted(self.mines)})"
+
+
+def truth_of(board: Board) -> bytes:
+    """Return the view with every cell revealed, for the library's own index-level code."""
+    return board._truth
+
+
+def uncover(view: bytearray, truth: bytes, index: int, around: tuple[int, ...]) -> list[int]:
+    """Show a hidden cell in the view, cascade from zeros, and return what was shown."""
+    if view[index] != HIDDEN:
+        return []
+    view[index] = truth[index]
+    shown = [index]
+    for index in shown:  # The list grows as we walk it, so there is no recursion.
+        if truth[index] == 0:
+            for step in around:
+                if view[near := index + step] == HIDDEN:
+                    view[near] = truth[near]
+                    shown.append(near)
+    return shown
 
 
 Dealer = Callable[[Rules, Cell, Random], Board]

@@ -21,6 +21,8 @@ class Event:
     """The game's seed, or None if it was given its board."""
     position: Position = attrs.field(repr=False)
     """What the player saw just after the event."""
+    dealer: str | None = attrs.field(default=None, eq=False, repr=False)
+    """The name of the game's dealer, such as ``uniform``, or None if it was given its board."""
 
     @property
     def rules(self) -> Rules:

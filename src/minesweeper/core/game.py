@@ -1,25 +1,24 @@
 """A game in progress: the one mutable object of the rules."""
 
 import copy
-from collections import deque
 from collections.abc import Callable, Iterable
-from itertools import count
-from random import Random, SystemRandom
+from random import SystemRandom
 from typing import Any
 
 import attrs
 
-from minesweeper.core.board import Board, Dealer, uniform
-from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
-from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, Cell, grid_of
+from minesweeper.core.board import Board, Dealer, truth_of, uniform
+from minesweeper.core.engine import Engine
+from minesweeper.core.events import Observer
+from minesweeper.core.grid import EXPLODED, Cell, differences, selector
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status, position_of
+from minesweeper.core.position import Position, Status, check_position, grid_under, view_of
 from minesweeper.core.rules import FirstClick, Rules, whole_number
-from minesweeper.errors import IllegalMoveError, RulesError
+from minesweeper.errors import ContradictionError, RulesError
+from minesweeper.helpers.notebook import picture
+from minesweeper.helpers.wording import plural
 
-# Looking up an enum's member is slow before Python 3.12, and every move needs these.
-_PLAYING, _REVEAL, _FLAG = Status.PLAYING, Action.REVEAL, Action.FLAG
-_game_ids = count(1)
+_IS_SHOWN = selector(*range(9), EXPLODED)
 
 
 @attrs.frozen
@@ -46,7 +45,8 @@ class Game:
         seed: A whole number from 0. With the rules and the first click it fixes the board. If
             there is none, one is drawn.
         dealer: Places the mines.
-        observers: Called in order with each :class:`Event`, after the move has taken effect.
+        observers: Called in order with each :class:`Event`, after the move has taken effect. If
+            one raises, the others are still told, and then the move raises that error.
     """
 
     def __init__(
@@ -62,64 +62,98 @@ class Game:
         seed = SystemRandom().getrandbits(32) if seed is None else whole_number(seed)
         if seed < 0:
             raise RulesError(f"a seed is a whole number from 0, not {seed}")
-        self._rules = rules
-        self._seed: int | None = seed
-        self._dealer: Dealer | None = dealer
-        self._board: Board | None = None
-        self._grid = grid_of(rules.rows, rules.cols)
-        self._view = bytearray(self._grid.blank)
-        self._position: Position | None = None
-        self._status = Status.PLAYING
-        self._open_count = 0
-        self._safe_count = rules.rows * rules.cols - rules.mines
-        # Each move with the indexes that it changed, which is all that undo needs.
-        self._steps: list[tuple[Move, list[int]]] = []
-        self._watch(observers)
+        if isinstance(dealer, type) or not callable(dealer):
+            raise TypeError(f"a dealer is a function such as uniform or no_guess, not {dealer!r}")
+        self._engine = Engine(rules, seed, dealer)
+        for observer in observers:
+            self.subscribe(observer)
 
     @classmethod
     def from_board(cls, board: Board, *, observers: Iterable[Observer] = ()) -> "Game":
         """Return a game on this layout, with no first-click protection and no seed."""
+        if not isinstance(board, Board):
+            raise TypeError(f"expected a Board, not {type(board).__name__}")
         rules = Rules(
             rows=board.rows,
             cols=board.cols,
             mines=len(board.mines),
             first_click=FirstClick.UNPROTECTED,
         )
+        return cls.from_position(Position(rules), board, observers=observers)
+
+    @classmethod
+    def from_position(
+        cls,
+        position: Position,
+        mines: Iterable[Cell] | Board,
+        *,
+        observers: Iterable[Observer] = (),
+    ) -> "Game":
+        """Return a game that plays on from a position, with no seed and an empty history.
+
+        >>> position = Position.from_grid([[1, None, None, None]], mines=2)
+        >>> game = Game.from_position(position, [(0, 1), (0, 3)])
+        >>> game.reveal((0, 2)).status
+        <Status.WON: 'won'>
+
+        Args:
+            position: Where to start. Its flags stay, right or wrong. If it has no open cell, the
+                first click is unprotected, since the mines are already placed.
+            mines: Every mine, such as :meth:`Analysis.sample` draws.
+            observers: As for a new game.
+
+        Raises:
+            ContradictionError: If the mines do not fit the numbers or the mine total.
+            RulesError: If a mine is off the board.
+        """
+        check_position(position)
+        rules = position.rules
+        cells = mines.mines if isinstance(mines, Board) else mines
+        board = Board(rows=rules.rows, cols=rules.cols, mines=cells)
+        _check_fit(position, board)
+        if not position.started:
+            rules = rules.with_first_click(FirstClick.UNPROTECTED)
         game = cls(rules, seed=0, observers=observers)
-        game._seed, game._dealer, game._board = None, None, board
+        engine = engine_of(game)
+        engine.seed = engine.dealer = None
+        engine.lay(board)
+        engine.begin_at(position)
         return game
 
     @property
     def rules(self) -> Rules:
         """The rules in force."""
-        return self._rules
+        return self._engine.rules
 
     @property
     def seed(self) -> int | None:
-        """The seed of the deal, or None for a game made by :meth:`from_board`."""
-        return self._seed
+        """The seed of the deal, or None for a game that was given its mines."""
+        return self._engine.seed
 
     @property
     def status(self) -> Status:
         """Whether the game goes on, is won or is lost."""
-        return self._status
+        return self._engine.status
 
     @property
     def board(self) -> Board | None:
         """Where the mines are, or None until they are dealt. Keep it from the player."""
-        return self._board
+        return self._engine.board
 
     @property
     def position(self) -> Position:
         """What the player sees now. Later moves do not change it."""
-        if self._position is None:
-            self._position = position_of(self._rules, bytes(self._view))
-        return self._position
+        return self._engine.position()
+
+    @property
+    def start(self) -> Position:
+        """What the player saw before the first move: a blank board, unless one was given."""
+        return self._engine.start()
 
     @property
     def history(self) -> tuple[Move, ...]:
         """The moves that changed something, in order."""
-        return tuple([move for move, _ in self._steps])
+        return tuple([move for move, _ in self._engine.steps])
 
     def reveal(self, cell: Cell) -> MoveResult:
         """Open a cell, and cascade from a zero. An open or flagged cell is left alone."""
@@ -143,8 +177,9 @@ class Game:
         Raises:
             IllegalMoveError: If the cell is off the board or the game is over. Nothing changes.
         """
-        changed = self._make(move)
-        return MoveResult(bool(changed), self._opened(changed), self._status)
+        engine = self._engine
+        changed = engine.make(move)
+        return MoveResult(bool(changed), engine.opened(changed), engine.status)
 
     def undo(self) -> Move:
         """Take back the last move, even a losing one, and return it.
@@ -154,18 +189,7 @@ class Game:
         Raises:
             IllegalMoveError: If no move has been made.
         """
-        if not self._steps:
-            raise IllegalMoveError("there is no move to undo")
-        move, changed = self._steps.pop()
-        self._open_count -= len(self._opened(changed))
-        for index in changed:
-            self._view[index] = FLAG if move.action is Action.UNFLAG else HIDDEN
-        self._status, self._position = Status.PLAYING, None
-        if self._dealer is not None and not self._open_count:
-            self._board = None
-        self._queue(MoveUndone, self.position, move=move)
-        self._deliver()
-        return move
+        return self._engine.undo()
 
     def copy(self) -> "Game":
         """Return an independent game in the same state, with no observers."""
@@ -173,128 +197,41 @@ class Game:
 
     def subscribe(self, observer: Observer) -> Callable[[], None]:
         """Add an observer, and return a function that removes it."""
-        if not callable(observer):
-            raise TypeError(f"an observer is called with each event, and {observer!r} cannot be")
-        observers, key = self._observers, object()
-        observers[key] = observer
-
-        def unsubscribe() -> None:
-            observers.pop(key, None)
-
-        return unsubscribe
-
-    def _make(self, move: Move) -> list[int]:
-        """Do the work of :meth:`apply`, and return the indexes that changed."""
-        if not isinstance(move, Move):
-            raise IllegalMoveError(f"{move!r} is not a Move: use Move.reveal(cell), for example")
-        if self._status is not _PLAYING:
-            raise IllegalMoveError(f"the game is already {self._status.value}")
-        index, action = self._grid.index(move.cell), move.action
-        if action is _REVEAL:
-            changed = self._open(index) if self._view[index] == HIDDEN else []
-        elif action is _FLAG:
-            changed = self._mark(index, HIDDEN, FLAG)
-        elif action is Action.UNFLAG:
-            changed = self._mark(index, FLAG, HIDDEN)
-        else:
-            changed = self._chord(index)
-        if changed:
-            self._position = None
-            self._steps.append((move, changed))
-            if self._observers:
-                self._announce(move, changed)
-        return changed
-
-    def _mark(self, index: int, old: int, new: int) -> list[int]:
-        if self._view[index] != old:
-            return []
-        self._view[index] = new
-        return [index]
-
-    def _chord(self, index: int) -> list[int]:
-        view, around = self._view, [index + step for step in self._grid.around]
-        if view[index] != sum(view[near] == FLAG for near in around):
-            return []
-        return [shown for near in around if view[near] == HIDDEN for shown in self._open(near)]
-
-    def _open(self, index: int) -> list[int]:
-        board = self._board or self._deal(self._grid.cells[index])
-        shown = board._uncover(self._view, index, self._grid.around)
-        if self._view[index] == EXPLODED:
-            self._status = Status.LOST
-            return shown
-        self._open_count += len(shown)
-        if self._open_count == self._safe_count:
-            self._status = Status.WON
-            for mine in board.mines:
-                shown += self._mark(self._grid.index(mine), HIDDEN, FLAG)
-        return shown
-
-    def _deal(self, first: Cell) -> Board:
-        assert self._dealer is not None
-        rules = self._rules
-        board = self._dealer(rules, first, Random(self._seed))
-        if not isinstance(board, Board):
-            raise RulesError(f"a dealer returns a Board, not {type(board).__name__}")
-        if (board.rows, board.cols, len(board.mines)) != (rules.rows, rules.cols, rules.mines):
-            raise RulesError(
-                f"the dealer gave {board.rows} rows x {board.cols} columns with "
-                f"{len(board.mines)} mines, but the rules are {rules}"
-            )
-        if mined := board.mines & rules.protected(first):
-            raise RulesError(f"the dealer mined {min(mined)}, which the first click protects")
-        self._board = board
-        return board
-
-    def _opened(self, changed: list[int]) -> tuple[Cell, ...]:
-        cells, view = self._grid.cells, self._view
-        return tuple([cells[index] for index in changed if view[index] < HIDDEN])
-
-    def _watch(self, observers: Iterable[Observer]) -> None:
-        self._id = next(_game_ids)
-        self._announced = bool(self._steps)
-        self._observers: dict[object, Observer] = {}
-        self._outbox: deque[Event] = deque()
-        self._delivering = False
-        for observer in observers:
-            self.subscribe(observer)
-
-    def _announce(self, move: Move, changed: list[int]) -> None:
-        if not self._announced and len(self._steps) == 1:
-            self._queue(GameStarted, Position(self._rules))
-        self._announced = True
-        self._queue(MoveMade, self.position, move=move, opened=self._opened(changed))
-        if self._status is not Status.PLAYING:
-            self._queue(GameEnded, self.position, board=self._board)
-        self._deliver()
-
-    def _queue(self, kind: type[Event], position: Position, **details: Any) -> None:
-        self._outbox.append(kind(game_id=self._id, seed=self._seed, position=position, **details))
-
-    def _deliver(self) -> None:
-        # If an observer makes a move, its events wait their turn, so all see the same order.
-        if self._delivering:
-            return
-        self._delivering = True
-        try:
-            while self._outbox:
-                event = self._outbox.popleft()
-                for observer in list(self._observers.values()):
-                    observer(event)
-        finally:
-            self._delivering = False
+        return self._engine.outbox.subscribe(observer)
 
     def __getstate__(self) -> dict[str, Any]:
-        # Copies and pickles own their view and history, and leave the observers behind.
-        own = {"_view": self._view[:], "_steps": self._steps[:], "_observers": {}, "_outbox": ()}
-        return vars(self) | own
+        return vars(self) | {"_engine": copy.copy(self._engine)}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._watch(())
+    def _repr_svg_(self) -> str:
+        return picture(self.position)
 
     def __str__(self) -> str:
         return str(self.position)
 
     def __repr__(self) -> str:
-        return f"<Game: {self._rules}, seed {self._seed}, {self._status.value}>"
+        return f"<Game: {self.rules}, seed {self.seed}, {self.status.value}>"
+
+
+def engine_of(game: Game) -> Engine:
+    """Return a game's engine, for the play loop, the referee and the readers of files."""
+    return game._engine
+
+
+def _check_fit(position: Position, board: Board) -> None:
+    """Refuse mines that would show the player anything else."""
+    if len(board.mines) != position.rules.mines:
+        raise ContradictionError(
+            f"the position has {plural(position.rules.mines, 'mine')}, not {len(board.mines):,}"
+        )
+    view, truth = view_of(position), truth_of(board)
+    shown = view.translate(_IS_SHOWN)
+    if misfits := [index for index in differences(view, truth) if shown[index]]:
+        index = max(misfits, key=lambda index: EXPLODED in (view[index], truth[index]))
+        cell = grid_under(position).cells[index]
+        if truth[index] == EXPLODED:
+            raise ContradictionError(f"{cell} is open, so it cannot hold a mine")
+        if view[index] == EXPLODED:
+            raise ContradictionError(f"a mine went off at {cell}, but the mines leave it out")
+        raise ContradictionError(
+            f"the {view[index]} at {cell} would touch {plural(truth[index], 'mine')}"
+        )

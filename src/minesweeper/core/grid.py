@@ -24,6 +24,27 @@ def selector(*codes: int) -> bytes:
 
 IS_HIDDEN = selector(HIDDEN, FLAG, EXPLODED)
 IS_OPEN = selector(*range(9))
+IS_FLAG = selector(FLAG)
+_IS_NOT_ZERO = selector(*range(1, 256))
+
+
+def find_all(marks: bytes | bytearray, code: int) -> list[int]:
+    """Return the indexes that hold a code, in order."""
+    found = []
+    index = marks.find(code)
+    while index >= 0:
+        found.append(index)
+        index = marks.find(code, index + 1)
+    return found
+
+
+def differences(one: bytes, other: bytes) -> list[int]:
+    """Return the indexes at which two views differ, with no Python loop over the rest.
+
+    Read as integers, equal bytes cancel in an exclusive or.
+    """
+    unequal = int.from_bytes(one, "little") ^ int.from_bytes(other, "little")
+    return find_all(unequal.to_bytes(len(one), "little").translate(_IS_NOT_ZERO), 1)
 
 
 def as_cell(cell: Iterable[int]) -> Cell:
@@ -51,6 +72,10 @@ class Grid:
 
     def index(self, cell: Cell) -> int:
         """Return the index of a cell, which must be on the board."""
+        return self.plain_index(as_cell(cell))  # NumPy's small integers would overflow.
+
+    def plain_index(self, cell: Cell) -> int:
+        """Do as :meth:`index`, more quickly, for a cell that is known to be two plain ints."""
         row, col = cell
         if 0 <= row < self.rows and 0 <= col < self.cols:
             return (row + 1) * self.stride + col + 1

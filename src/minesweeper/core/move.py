@@ -4,7 +4,7 @@ from enum import Enum
 
 import attrs
 
-from minesweeper.core.grid import Cell, as_cell
+from minesweeper.core.grid import FLAG, HIDDEN, Cell, as_cell
 from minesweeper.errors import IllegalMoveError
 from minesweeper.helpers.wording import percent, printable
 
@@ -22,10 +22,19 @@ class Action(Enum):
     """Open the unflagged neighbours of a number that has as many flags around it."""
 
 
+def _as_action(action: Action | str) -> Action:
+    try:
+        return action if isinstance(action, Action) else Action(action)
+    except ValueError:
+        raise IllegalMoveError(
+            f"an action is reveal, flag, unflag or chord, not {action!r}"
+        ) from None
+
+
 def _as_risk(risk: float | None) -> float | None:
     if risk is None:
         return None
-    if not 0 <= risk <= 1:
+    if not (hasattr(risk, "__float__") and 0 <= risk <= 1):
         raise IllegalMoveError(f"a risk is a chance from 0 to 1, not {risk!r}")
     return float(risk)
 
@@ -41,8 +50,8 @@ class Move:
     True
     """
 
-    action: Action = attrs.field(validator=attrs.validators.instance_of(Action))
-    """What is done."""
+    action: Action = attrs.field(converter=_as_action)
+    """What is done. It may be given by name, as ``"reveal"``."""
     cell: Cell = attrs.field(converter=as_cell)
     """Where it is done."""
     reason: str = attrs.field(default="", eq=False, kw_only=True, converter=str)
@@ -101,3 +110,23 @@ class Move:
         account += "" if self.risk is None else f", risk={self.risk!r}"
         account += ", at_random=True" if self.at_random else ""
         return f"Move.{self.action.value}({self.cell}{account})"
+
+
+def not_a_move(thing: object) -> IllegalMoveError:
+    """Return the error for something that was given in place of a move."""
+    return IllegalMoveError(f"{thing!r} is not a Move: use Move.reveal(cell), for example")
+
+
+def targets(
+    action: Action, index: int, view: bytes | bytearray, around: tuple[int, ...]
+) -> list[int]:
+    """Return the indexes of a view that an action would open or mark, before any cascade.
+
+    There are none if the move is harmless, such as a chord on a number that lacks a flag.
+    """
+    if action is not Action.CHORD:
+        return [index] if view[index] == (FLAG if action is Action.UNFLAG else HIDDEN) else []
+    neighbors = [index + step for step in around]
+    if view[index] != [view[near] for near in neighbors].count(FLAG):
+        return []
+    return [near for near in neighbors if view[near] == HIDDEN]

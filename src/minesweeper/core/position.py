@@ -4,24 +4,30 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import attrs
 
+from minesweeper.core.arrays import numbers_in
 from minesweeper.core.grid import (
     EXPLODED,
     FLAG,
     HIDDEN,
+    IS_FLAG,
     IS_HIDDEN,
     IS_OPEN,
     Cell,
     Grid,
+    differences,
     grid_of,
     selector,
 )
-from minesweeper.core.rules import Rules
+from minesweeper.core.move import Action, Move, not_a_move, targets
+from minesweeper.core.rules import FirstClick, Rules
 from minesweeper.errors import RulesError
+from minesweeper.helpers.notebook import picture
 
-_IS_FLAG, _IS_EXPLODED = selector(FLAG), selector(EXPLODED)
+_IS_EXPLODED = selector(EXPLODED)
 _SYMBOLS = b"012345678HFX\n".ljust(256)
 
 
@@ -63,12 +69,17 @@ class Position:
         flags: Iterable[Cell] = (),
         exploded: Iterable[Cell] = (),
     ) -> None:
+        if not isinstance(rules, Rules):
+            raise TypeError(
+                f"a position needs Rules, not {type(rules).__name__}: for rows of numbers, use "
+                "Position.from_grid"
+            )
         grid = grid_of(rules.rows, rules.cols)
         view = bytearray(grid.blank)
         for cell, number in (numbers or {}).items():
             if number not in range(9):
                 raise RulesError(f"an open cell shows 0 to 8, but {cell} shows {number!r}")
-            view[grid.index(cell)] = number
+            view[grid.index(cell)] = int(number)
         for cells, code in ((flags, FLAG), (exploded, EXPLODED)):
             for cell in cells:
                 if view[grid.index(cell)] < HIDDEN:
@@ -76,7 +87,47 @@ class Position:
                 view[grid.index(cell)] = code
         vars(self).update(rules=rules, _view=bytes(view), _grid=grid)
 
-    @property
+    @classmethod
+    def from_grid(
+        cls,
+        grid: Iterable[Iterable[Any]],
+        *,
+        mines: int,
+        hidden: object = None,
+        first_click: FirstClick = FirstClick.UNPROTECTED,
+    ) -> "Position":
+        """Return the position that another program keeps as rows of numbers.
+
+        >>> print(Position.from_grid([[0, 1, -1], [0, 1, -1]], mines=1, hidden=-1))
+        01H
+        01H
+
+        Args:
+            grid: Lists or a NumPy array, with 0 to 8 for each open cell.
+            mines: The mine total, flagged ones included.
+            hidden: The value that stands for a hidden cell, flagged or not. It may be NaN.
+            first_click: The rule, which matters only while no cell is open.
+
+        Raises:
+            RulesError: If the rows differ in length, or a cell holds any other value.
+        """
+        rows, cols, numbers = numbers_in(grid, hidden)
+        return cls(Rules(rows=rows, cols=cols, mines=mines, first_click=first_click), numbers)
+
+    def to_grid(self, hidden: Any = None) -> list[list[Any]]:
+        """Return the rows as lists of numbers, which ``numpy.array`` takes as they are.
+
+        >>> Position(Rules(rows=1, cols=5, mines=1), {(0, 0): 1}).to_grid(hidden=-1)
+        [[1, -1, -1, -1, -1]]
+
+        Args:
+            hidden: The value to put for a hidden cell, flagged or not.
+        """
+        starts = [self._grid.index((row, 0)) for row in range(self.rules.rows)]
+        rows = [self._view[start : start + self.rules.cols] for start in starts]
+        return [[code if code < HIDDEN else hidden for code in row] for row in rows]
+
+    @cached_property
     def status(self) -> Status:
         """Whether the game goes on, is won or is lost."""
         if EXPLODED in self._view:
@@ -84,7 +135,7 @@ class Position:
         hidden = self._view.count(HIDDEN) + self._view.count(FLAG)
         return Status.WON if hidden == self.rules.mines and self.started else Status.PLAYING
 
-    @property
+    @cached_property
     def started(self) -> bool:
         """Whether a cell has been revealed, so that the first click's protection is over."""
         return 1 in self._view.translate(IS_OPEN) or EXPLODED in self._view
@@ -97,7 +148,7 @@ class Position:
     @cached_property
     def flags(self) -> frozenset[Cell]:
         """The flagged cells. A flag is an opinion, and can be wrong."""
-        return self._grid.select(self._view, _IS_FLAG)
+        return self._grid.select(self._view, IS_FLAG)
 
     @cached_property
     def exploded(self) -> frozenset[Cell]:
@@ -125,6 +176,57 @@ class Position:
         touching = compress(range(grid.size), grid.count_around(view.translate(IS_HIDDEN)))
         return ((grid.cells[index], view[index]) for index in touching if view[index] < HIDDEN)
 
+    def is_flagged(self, cell: Cell) -> bool:
+        """Return whether the cell has a flag. Unlike :attr:`flags`, it does not scan the board."""
+        return self._view[self._grid.index(cell)] == FLAG
+
+    def targets(self, move: Move) -> list[Cell]:
+        """Return the cells that a move would open, flag or unflag, before any cascade.
+
+        There are none if the move is harmless, such as a chord on a number that lacks a flag.
+
+        >>> position = Position(Rules(rows=1, cols=5, mines=1), {(0, 1): 1}, flags=[(0, 0)])
+        >>> position.targets(Move.chord((0, 1))), position.targets(Move.reveal((0, 0)))
+        ([(0, 2)], [])
+
+        Raises:
+            IllegalMoveError: If the move is off the board.
+        """
+        if not isinstance(move, Move):
+            raise not_a_move(move)
+        grid = self._grid
+        found = targets(move.action, grid.index(move.cell), self._view, grid.around)
+        return [grid.cells[index] for index in found]
+
+    def unflag_first(self, moves: Iterable[Move]) -> list[Move]:
+        """Return the moves, led by an unflag for each flag that would block one of their reveals.
+
+        >>> position = Position(Rules(rows=1, cols=5, mines=1), flags=[(0, 0)])
+        >>> [move.kind for move in position.unflag_first([Move.reveal((0, 0), risk=0.2)])]
+        ['unflag', 'calculated']
+        """
+        moves = list(moves)
+        return [
+            Move.unflag(move.cell, reason="the flag is wrong" if move.risk == 0 else "to open it")
+            for move in moves
+            if move.action is Action.REVEAL and self.is_flagged(move.cell)
+        ] + moves
+
+    def changes_since(self, earlier: "Position") -> list[Cell]:
+        """Return the cells that look different from an earlier position, row by row.
+
+        An agent that keeps notes needs to read only these, so a turn costs little on a large board.
+
+        Raises:
+            RulesError: If the two positions differ in size.
+        """
+        if (earlier.rules.rows, earlier.rules.cols) != (self.rules.rows, self.rules.cols):
+            raise RulesError("positions of two sizes cannot be compared cell by cell")
+        return [self._grid.cells[index] for index in differences(view_of(earlier), self._view)]
+
+    def _repr_svg_(self) -> str:
+        return picture(self)
+
     def __reduce__(self) -> tuple[object, ...]:
         # Without the cached sets, so that equal positions have identical pickles.
         return position_of, (self.rules, self._view)
@@ -138,8 +240,29 @@ class Position:
         return f"Position({self.rules!r}, {self.numbers()}{flags}{exploded})"
 
 
-def position_of(rules: Rules, view: bytes) -> Position:
-    """Wrap a view that is known to be sound, skipping the constructor's checks."""
+def check_position(position: object) -> None:
+    """Refuse what is given in place of a position, which is most often its game."""
+    if not isinstance(position, Position):
+        raise TypeError(
+            f"expected a Position, such as game.position, not {type(position).__name__}"
+        )
+
+
+def position_of(rules: Rules, view: bytes, **known: object) -> Position:
+    """Wrap a view that is known to be sound, skipping the constructor's checks.
+
+    ``known`` gives cached properties their values, and so saves their scans of the board.
+    """
     position = object.__new__(Position)
-    vars(position).update(rules=rules, _view=view, _grid=grid_of(rules.rows, rules.cols))
+    vars(position).update(known, rules=rules, _view=view, _grid=grid_of(rules.rows, rules.cols))
     return position
+
+
+def view_of(position: Position) -> bytes:
+    """Return a position's view, for the library's own index-level code."""
+    return position._view
+
+
+def grid_under(position: Position) -> Grid:
+    """Return the grid whose indexes a position's view follows."""
+    return grid_of(position.rules.rows, position.rules.cols)

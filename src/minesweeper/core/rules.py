@@ -5,7 +5,7 @@ from operator import index as as_int
 
 import attrs
 
-from minesweeper.core.grid import WALL, Cell, grid_of
+from minesweeper.core.grid import WALL, Cell, as_cell, grid_of
 from minesweeper.errors import RulesError
 from minesweeper.helpers.wording import plural
 
@@ -67,6 +67,11 @@ class Rules:
     """What the first reveal is protected from."""
 
     def __attrs_post_init__(self) -> None:
+        if type(self).neighbors is not Rules.neighbors or type(self).cells is not Rules.cells:
+            raise RulesError(
+                f"{type(self).__name__} changes the grid, but a game is always a rectangle with "
+                "eight neighbours: describe another grid in Sentences, for analyze_sentences"
+            )
         check_size(self.rows, self.cols)
         if self.mines < 0:
             raise RulesError(f"a board cannot have {self.mines} mines: use 0 or more")
@@ -99,6 +104,7 @@ class Rules:
 
     def protected(self, cell: Cell) -> frozenset[Cell]:
         """Return the cells that hold no mine if the first reveal is on this one."""
+        cell = as_cell(cell)
         if self.first_click is FirstClick.OPENING:
             return frozenset((cell, *self.neighbors(cell)))
         return frozenset([cell] if self.first_click is FirstClick.SAFE else [])
@@ -120,6 +126,17 @@ class Rules:
         )
 
 
+def rules_json(rules: Rules) -> dict[str, object]:
+    """Return the rules as every file and command writes them in JSON."""
+    return {
+        "rows": rules.rows,
+        "cols": rules.cols,
+        "mines": rules.mines,
+        "first_click": rules.first_click.value,
+    }
+
+
 BEGINNER = Rules(rows=9, cols=9, mines=10)
 INTERMEDIATE = Rules(rows=16, cols=16, mines=40)
 EXPERT = Rules(rows=16, cols=30, mines=99)
+LEVELS = {"beginner": BEGINNER, "intermediate": INTERMEDIATE, "expert": EXPERT}

@@ -12,7 +12,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from minesweeper.core.board import Dealer, uniform
-from minesweeper.core.game import Game
+from minesweeper.core.game import Game, engine_of
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Status
 from minesweeper.core.rules import BEGINNER, Rules
@@ -129,7 +129,7 @@ class MinesweeperEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
                 Nothing changes.
         """
         game, rewards = self.game, self._rewards
-        changed = game._make(self._move(action))
+        changed = engine_of(game).make(self._move(action))
         status = game.status
         if not changed:
             self._masked += 1

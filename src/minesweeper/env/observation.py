@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesweeper.core.grid import HIDDEN
-from minesweeper.core.position import Position
+from minesweeper.core.position import Position, grid_under, view_of
 
 CHANNELS = 10
 """How many channels an observation has: one for each number from 0 to 8, and one for hidden."""
@@ -35,6 +35,6 @@ def encode(position: Position) -> NDArray[np.float32]:
 
 def codes_of(position: Position) -> NDArray[np.uint8]:
     """Return the position's view without its wall, shaped (rows, cols) and read-only."""
-    grid = position._grid
+    grid = grid_under(position)
     corner = grid.stride + 1
-    return np.ndarray((grid.rows, grid.cols), np.uint8, position._view, corner, (grid.stride, 1))
+    return np.ndarray((grid.rows, grid.cols), np.uint8, view_of(position), corner, (grid.stride, 1))

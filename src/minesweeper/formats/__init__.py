@@ -8,7 +8,7 @@ from minesweeper.formats.boards import parse_board, read_board, write_board
 from minesweeper.formats.dialects import BY_NAME
 from minesweeper.formats.positions import format_position, parse_position, read_position
 from minesweeper.formats.replays import Replay, read_replay
-from minesweeper.formats.saved import load_game, save_game
+from minesweeper.formats.saved import format_game, load_game, parse_game, save_game
 
 DIALECTS: tuple[str, ...] = tuple(BY_NAME)
 """The names that ``dialect`` takes."""
@@ -16,9 +16,11 @@ DIALECTS: tuple[str, ...] = tuple(BY_NAME)
 __all__ = [
     "DIALECTS",
     "Replay",
+    "format_game",
     "format_position",
     "load_game",
     "parse_board",
+    "parse_game",
     "parse_position",
     "read_board",
     "read_position",

@@ -6,7 +6,7 @@ from random import Random
 import attrs
 
 from minesweeper.core.board import Board, uniform
-from minesweeper.core.game import Game
+from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.rules import FirstClick, Rules
@@ -35,5 +35,5 @@ def recorded_game(
     if board and seed is None and rules.first_click is FirstClick.UNPROTECTED:
         return Game.from_board(board)
     game = Game(rules, seed=seed or 0, dealer=_RecordedDeal(board, first))
-    game._seed = seed  # A game from another program has none, and must not claim one.
+    engine_of(game).seed = seed  # A game from another program has none, and must not claim one.
     return game

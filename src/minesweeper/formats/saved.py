@@ -4,13 +4,11 @@ import json
 import os
 from typing import Any, BinaryIO, TypeVar
 
-import attrs
-
 from minesweeper.core.board import Board
 from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.rules import Rules
+from minesweeper.core.rules import Rules, rules_json
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import board_of
 from minesweeper.formats.files import (
@@ -45,21 +43,26 @@ def save_game(game: Game, path: str | os.PathLike[str]) -> None:
         FormatError: If the record would be too large to read back.
         OSError: If the file cannot be written.
     """
+    write_atomically(path, format_game(game).encode())
+
+
+def format_game(game: Game) -> str:
+    """Return a game, finished or not, as the JSON text that :func:`save_game` writes."""
     rules, board = game.rules, game.board
     record = {
         "format": FORMAT,
         "version": VERSION,
-        "rules": attrs.asdict(rules) | {"first_click": rules.first_click.value},
+        "rules": rules_json(rules),
         "seed": game.seed,
         "status": game.status.value,
         "mines": None if board is None else sorted(board.mines),
     }
     fields = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in record.items())
     moves = ",".join(f"\n    {json.dumps(_move_record(move))}" for move in game.history)
-    data = f'{{\n{fields}  "moves": [{moves}\n  ]\n}}\n'.encode()
+    data = f'{{\n{fields}  "moves": [{moves}\n  ]\n}}\n'
     if len(data) > MAX_BYTES:
         raise FormatError(f"the game takes over {MAX_BYTES // 2**20} MB, so it could not be loaded")
-    write_atomically(path, data)
+    return data
 
 
 def load_game(source: str | os.PathLike[str] | BinaryIO) -> Game:

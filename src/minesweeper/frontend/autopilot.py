@@ -2,10 +2,9 @@
 
 from random import Random
 
-from minesweeper.core.move import Action, Move
+from minesweeper.core.move import Move
 from minesweeper.core.position import Position, Status
 from minesweeper.core.rules import whole_number
-from minesweeper.errors import IllegalMoveError
 from minesweeper.playing.loop import PATIENCE, check_batch, check_callable, strategy_rng
 from minesweeper.strategies.protocol import Strategy, fresh
 
@@ -38,17 +37,7 @@ class Autopilot:
         for _ in range(PATIENCE):
             moves = self._strategy(position, self._rng)
             check_batch(moves)
-            move = next((move for move in moves if _changes(position, move)), None)
+            move = next((move for move in moves if position.targets(move)), None)
             if move or not moves:
                 return move
         return None
-
-
-def _changes(position: Position, move: Move) -> bool:
-    if not isinstance(move, Move):
-        raise IllegalMoveError(f"{move!r} is not a Move: use Move.reveal(cell), for example")
-    number = position.number(move.cell)
-    if move.action is Action.CHORD:
-        around = position.hidden.intersection(position.rules.neighbors(move.cell))
-        return len(around) > len(around & position.flags) == number
-    return number is None and (move.cell in position.flags) == (move.action is Action.UNFLAG)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.counting.bit_boards import find_all, read
+from minesweeper.analysis.counting.bit_boards import read
 from minesweeper.analysis.counting.clues import IS_UNKNOWN
 from minesweeper.analysis.odds import Analysis
-from minesweeper.core.grid import IS_OPEN, selector
+from minesweeper.core.grid import IS_OPEN, find_all, selector
 from minesweeper.core.move import Move
 from minesweeper.strategies.exact import guess
 

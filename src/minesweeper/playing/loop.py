@@ -7,7 +7,7 @@ from reprlib import repr as brief
 
 import attrs
 
-from minesweeper.core.game import Game
+from minesweeper.core.game import Game, engine_of
 from minesweeper.core.move import Move
 from minesweeper.core.position import Status
 from minesweeper.core.rules import whole_number
@@ -71,7 +71,7 @@ def play(game: Game, strategy: Strategy, *, seed: int | None = None) -> Result:
         raise TypeError(f"play needs a Game, such as Game(EXPERT), not {type(game).__name__}")
     check_callable(strategy)
     rng = strategy_rng((game.seed or 0) if seed is None else whole_number(seed))
-    stop = take_turns(game, fresh(strategy), rng, game._make)
+    stop = take_turns(game, fresh(strategy), rng, engine_of(game).make)
     return Result(game.status, stop)
 
 
@@ -90,20 +90,20 @@ def strategy_rng(seed: int) -> Random:
 
 def take_turns(game: Game, strategy: Strategy, rng: Random, make: Callable[[Move], object]) -> Stop:
     """Ask for moves and hand each to ``make``, until there is a reason to stop."""
-    playing = Status.PLAYING
-    opened, wasted = game._open_count, 0
+    engine, playing = engine_of(game), Status.PLAYING
+    opened, wasted = engine.open_count, 0
     flag_counts: set[int] = set()
-    while game._status is playing:
-        moves = strategy(game.position, rng)
+    while engine.status is playing:
+        moves = strategy(engine.position(), rng)
         check_batch(moves)
         if not moves:
             return Stop.ABSTAINED
         for move in moves:
             make(move)
-            if game._status is not playing:
+            if engine.status is not playing:
                 return Stop.GAME_OVER
-        if game._open_count > opened:
-            opened, wasted = game._open_count, 0
+        if engine.open_count > opened:
+            opened, wasted = engine.open_count, 0
             flag_counts.clear()
             continue
         # A new number of flags is progress too. There are only so many, so every cycle ends.

@@ -6,7 +6,7 @@ or shift then works on every cell.
 
 from functools import lru_cache
 
-from minesweeper.core.grid import HIDDEN, IS_HIDDEN, Grid
+from minesweeper.core.grid import HIDDEN, IS_HIDDEN, Grid, find_all
 from minesweeper.core.position import Position
 
 _NUMBER = bytes(code if code < HIDDEN else 0x40 for code in range(256))
@@ -15,16 +15,6 @@ _NUMBER = bytes(code if code < HIDDEN else 0x40 for code in range(256))
 def read(marks: bytes | bytearray) -> int:
     """Return bytes as lanes."""
     return int.from_bytes(marks, "little")
-
-
-def find_all(marks: bytes | bytearray, code: int) -> list[int]:
-    """Return the indexes that hold a code, in order."""
-    found = []
-    index = marks.find(code)
-    while index >= 0:
-        found.append(index)
-        index = marks.find(code, index + 1)
-    return found
 
 
 @lru_cache(maxsize=8)

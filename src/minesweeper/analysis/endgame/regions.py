@@ -6,11 +6,11 @@ from itertools import combinations
 import attrs
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.counting.bit_boards import find_all
 from minesweeper.analysis.counting.clues import SAFE, UNKNOWN
 from minesweeper.analysis.counting.component import Component
 from minesweeper.analysis.counting.mine_total import MineTotal
 from minesweeper.analysis.odds import Analysis
+from minesweeper.core.grid import find_all
 
 
 @attrs.frozen

@@ -12,7 +12,7 @@ from minesweeper.benchmarking.reporting import tables
 from minesweeper.benchmarking.reporting.standings import Comparison, Standing
 from minesweeper.core.events import Observer
 from minesweeper.core.game import Game
-from minesweeper.core.rules import Rules, whole_number
+from minesweeper.core.rules import Rules, rules_json, whole_number
 from minesweeper.errors import RulesError
 
 JSON_VERSION = 1
@@ -69,7 +69,7 @@ class Report:
         """Return the report as plain data, laid out as in :doc:`/reference/results-format`."""
         return {
             "version": JSON_VERSION,
-            "rules": attrs.asdict(self.rules) | {"first_click": self.rules.first_click.value},
+            "rules": rules_json(self.rules),
             "seed": self.seed,
             "method": self.method,
             "games": self.games,

@@ -4,11 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-import attrs
-
 from minesweeper.benchmarking.experiment import Round, Setup, game_seed
 from minesweeper.benchmarking.storage.identity import fingerprint, identity
 from minesweeper.benchmarking.storage.reader import FORMAT, VERSION, ResultsReader
+from minesweeper.core.rules import rules_json
 from minesweeper.errors import FormatError
 from minesweeper.helpers.wording import printable
 
@@ -79,8 +78,7 @@ def _settings(setup: Setup) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
-        **attrs.asdict(setup.rules),
-        "first_click": setup.rules.first_click.value,
+        **rules_json(setup.rules),
         "seed": setup.seed,
         "method": setup.method,
         "dealer": identity(setup.dealer),
