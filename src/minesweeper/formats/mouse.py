@@ -1,5 +1,6 @@
 """Replays record buttons, not moves. This is the one place that turns the first into the second."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -42,7 +43,7 @@ class Mouse:
     def __init__(self, board: Board, *, question_marks: bool) -> None:
         self.game = Game.from_board(board)
         self.times: list[float] = []  # One for each move of the game's history.
-        self.clicks = 0
+        self.clicks: Counter[Action] = Counter()
         self._board = board
         self._question_marks = question_marks
         self._flagged: set[Cell] = set()
@@ -92,7 +93,7 @@ class Mouse:
 
     def _chord(self, event: ButtonEvent) -> None:
         if self._idle_right and self._is_on_board(event.cell):
-            self.clicks -= 1  # That press was not a click of its own.
+            self.clicks[Action.FLAG] -= 1  # That press was not a click of its own.
         self._idle_right = False
         self._click(Action.CHORD, event)
 
@@ -101,7 +102,7 @@ class Mouse:
         cell = event.cell
         if cell in self._queried:
             self._queried.remove(cell)
-            self.clicks += 1
+            self.clicks[Action.UNFLAG] += 1
         elif cell in self._flagged:
             self._click(Action.UNFLAG, event)
             self._flagged.remove(cell)
@@ -114,7 +115,7 @@ class Mouse:
         """Make a move, and return whether it changed anything."""
         if not self._is_on_board(event.cell):
             return False
-        self.clicks += 1
+        self.clicks[action] += 1
         result = self.game.apply(Move(action, event.cell))
         self._opened.update(result.opened)
         if result.changed:

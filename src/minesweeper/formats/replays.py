@@ -1,12 +1,15 @@
 """Games that people played in other programs."""
 
 import os
+from collections import Counter
+from collections.abc import Mapping
 from typing import BinaryIO
 
 import attrs
 
 from minesweeper.core.board import Board
 from minesweeper.core.game import Game
+from minesweeper.core.move import Action
 from minesweeper.core.position import Status
 from minesweeper.core.rules import FirstClick
 from minesweeper.errors import FormatError
@@ -32,6 +35,43 @@ class Replay:
     """The clock, in seconds, at each move of the game's history. A saved game has none."""
     player: str = ""
     """The player's name, just as the file has it. Escape it before you show it."""
+    left_clicks: int | None = None
+    """The clicks that asked for a reveal. Each reader gives this count and the next three."""
+    right_clicks: int | None = None
+    """The clicks that asked to set or clear a mark. One that began a chord is not counted."""
+    chords: int | None = None
+    """The clicks that asked for a chord. With the left and right ones, they make ``clicks``."""
+    effective_clicks: int | None = None
+    """The reveals of safe cells, the chords that opened something and each mine's first flag."""
+
+
+def replay_of(
+    game: Game,
+    clicks: Mapping[Action, int] | None = None,
+    *,
+    times: tuple[float, ...] | None = None,
+    player: str = "",
+) -> Replay:
+    """Return a game with its clicks counted. Unless they are given, each move was one click."""
+    count = Counter(clicks or (move.action for move in game.history))
+    return Replay(
+        game=game,
+        clicks=count.total(),
+        times=times,
+        player=player,
+        left_clicks=count[Action.REVEAL],
+        right_clicks=count[Action.FLAG] + count[Action.UNFLAG],
+        chords=count[Action.CHORD],
+        effective_clicks=_effective_clicks(game),
+    )
+
+
+def _effective_clicks(game: Game) -> int:
+    """Count as ms-toollib does, which takes a fatal chord as effective but not a fatal reveal."""
+    mines, moves = game.board.mines if game.board else frozenset(), game.history
+    flagged = {move.cell for move in moves if move.action is Action.FLAG}
+    opening = [move for move in moves if move.action in (Action.REVEAL, Action.CHORD)]
+    return len(flagged & mines) + sum(move.cell not in mines for move in opening)
 
 
 def read_replay(source: str | os.PathLike[str] | BinaryIO) -> Replay:
@@ -50,8 +90,7 @@ def read_replay(source: str | os.PathLike[str] | BinaryIO) -> Replay:
         if kind := kind_of(data) or _VIDEO_SUFFIXES.get(suffix_of(source)):
             return _play(parse_video(data, kind))
     elif text.lstrip().startswith(("{", "[")):
-        game = parse_game(text)
-        return Replay(game=game, clicks=len(game.history))
+        return replay_of(parse_game(text))
     return _play(parse_rawvf(text))
 
 
@@ -65,9 +104,9 @@ def _play(recording: Recording) -> Replay:
             f"the file says that the game was {recording.status.value}, but its clicks leave it "
             f"{mouse.game.status.value}: it is cut off, or was played by other rules"
         )
-    return Replay(
-        game=_with_safe_start(mouse.game, recording.board),
-        clicks=mouse.clicks,
+    return replay_of(
+        _with_safe_start(mouse.game, recording.board),
+        mouse.clicks,
         times=tuple(mouse.times),
         player=recording.player,
     )
