@@ -1,0 +1,45 @@
+"""Counts of a board's openings and islands, and of how much of its 3BV is solved."""
+
+from minesweeper.core.board import Board
+from minesweeper.core.grid import HIDDEN
+from minesweeper.core.position import Position, view_of
+from minesweeper.efficiency.terrain import Terrain
+
+
+def openings(board: Board) -> int:
+    """Return how many openings a board has: groups of zeros that touch, at a corner or a side.
+
+    One click opens a whole opening, with the numbers at its edge.
+
+    >>> openings(Board(rows=1, cols=7, mines=[(0, 3)]))
+    2
+
+    Raises:
+        TypeError: If ``board`` is not a :class:`~minesweeper.Board`.
+    """
+    return len(Terrain(board).openings)
+
+
+def islands(board: Board) -> int:
+    """Return how many islands a board has: touching groups of the numbers that touch no zero.
+
+    No opening uncovers these numbers, so each adds one to :attr:`~minesweeper.Board.three_bv`.
+
+    >>> islands(Board(rows=1, cols=7, mines=[(0, 1), (0, 4)]))
+    2
+
+    Raises:
+        TypeError: If ``board`` is not a :class:`~minesweeper.Board`.
+    """
+    terrain = Terrain(board)
+    return len(terrain.connected(terrain.isolated))
+
+
+def solved_three_bv(board: Board, position: Position) -> int:
+    """Return how much of a board's 3BV is open in a position of a game on it.
+
+    An opening counts only once all its zeros are open, which a flag on one of them can hold up.
+    """
+    terrain, view = Terrain(board), view_of(position)
+    goals = terrain.openings + [[index] for index in terrain.isolated]
+    return sum(all(view[index] < HIDDEN for index in goal) for goal in goals)
