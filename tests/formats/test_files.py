@@ -1,5 +1,7 @@
 import io
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 
 from minesweeper import Board, FormatError, Game, Position
 from minesweeper.formats import Replay, load_game, read_board, read_position, read_replay, save_game
+from minesweeper.formats.files import decode, write_bytes
 from tests.formats.videos import avf, evf, rmv
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -85,3 +88,33 @@ def test_a_save_keeps_a_link_and_the_permissions(tmp_path):
     save_game(load_game(SAMPLES / "game-v1.json"), link)
     assert link.is_symlink()
     assert (load_game(real).seed, real.stat().st_mode & 0o777) == (7, 0o600)
+
+
+@pytest.mark.parametrize(
+    ("text", "encodings"),
+    [
+        ("5\xd73\xd74\n001HH", "utf-8 cp1252 gbk utf-16 utf-16-le utf-16-be utf-32 utf-32-be"),
+        ("0\xb71\N{BLACK SQUARE}\n", "utf-8 utf-8-sig utf-16"),
+        ("..*\n*..\n", "ascii utf-16-le utf-16-be"),
+        ("José", "utf-8 cp1252"),
+        ("François Müller", "utf-8 cp1252"),
+        ("中文_English", "utf-8 gbk"),
+        ("王嘉宁", "utf-8 gbk"),
+    ],
+)
+def test_short_texts_and_names_are_decoded(text, encodings):
+    assert {decode(text.encode(encoding)) for encoding in encodings.split()} == {text}
+
+
+def test_the_decoder_is_not_imported_until_a_file_is_read():
+    code = "import sys, minesweeper.formats; sys.exit('charset_normalizer' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_write_goes_to_a_path_or_to_either_kind_of_stream(tmp_path):
+    path, binary, text = tmp_path / "file", io.BytesIO(), io.StringIO()
+    for target in (path, binary, text):
+        write_bytes(target, "é\n".encode())
+    assert path.read_bytes().decode() == binary.getvalue().decode() == text.getvalue() == "é\n"
+    with pytest.raises(TypeError, match="a path or a stream, not NoneType"):
+        write_bytes(None, b"")

@@ -1,27 +1,26 @@
-"""Bytes in: bounded reads, and the encodings that people save in."""
+"""Bytes in and out: bounded reads, safe writes, and the encodings that people save in."""
 
-import codecs
+import math
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO, TypeAlias, cast
 
 from minesweeper.errors import FormatError, IllegalMoveError, RulesError
+from minesweeper.helpers.atomic import write_atomically
 from minesweeper.helpers.wording import printable
+
+Target: TypeAlias = str | os.PathLike[str] | BinaryIO | TextIO
 
 MAX_BYTES = 32 * 2**20
 _CHUNK = 2**16
 
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_UNMARKED_UTF16 = re.compile(rb"\0?(?:[\t\n\r -~]\0){3}")
+# Offered every encoding, charset-normalizer misreads short texts. Each of our formats has digits or
+# line ends, so it holds zero bytes just if its encoding is wide. Any bytes at all are Latin-1.
+_NARROW = ["ascii", "utf_8", "cp1252", "gb18030", "latin_1"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "latin_1"]
 
 
 def check_length(length: int) -> None:
@@ -54,16 +53,36 @@ def suffix_of(source: object) -> str:
     return Path(source).suffix.lower() if isinstance(source, str | os.PathLike) else ""
 
 
+def write_bytes(target: Target, data: bytes) -> None:
+    """Replace a file atomically, or write to a stream and leave it open.
+
+    A text stream is given the data as text, so binary data needs a binary stream.
+    """
+    if isinstance(target, str | os.PathLike):
+        write_atomically(target, data)
+    elif not hasattr(target, "write"):
+        raise TypeError(f"a target is a path or a stream, not {type(target).__name__}")
+    elif hasattr(target, "encoding"):
+        cast(TextIO, target).write(data.decode())
+    else:
+        target.write(data)
+
+
 def decode(data: bytes) -> str:
-    """Return the text of UTF-8, UTF-16, UTF-32 or Windows-1252, with line feeds for line ends."""
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if encoding is None and _UNMARKED_UTF16.match(data):
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8", "replace" if encoding else "strict")
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
-    return tidy(text)
+    """Return the text of a file, or of a name within one, with line feeds for line ends.
+
+    It never fails: data that is no text comes back with its control codes.
+    """
+    from charset_normalizer import from_bytes  # Slow to import, and most programs read no file.
+
+    readings = from_bytes(
+        data,
+        cp_isolation=_WIDE if b"\0" in data else _NARROW,
+        threshold=math.inf,  # A grid is not prose, so no reading is too messy.
+        preemptive_behaviour=False,
+    )
+    # They come best first, but bytes are almost never valid UTF-8 by chance.
+    return tidy(str(min(readings, key=lambda reading: reading.encoding != "utf_8")))
 
 
 def tidy(text: str) -> str:
