@@ -80,3 +80,13 @@ def test_colour_is_for_terminals_that_want_it(monkeypatch, terminal, variables, 
     stream = io.StringIO()
     stream.isatty = lambda: terminal
     assert supports_color(stream) is expected
+
+
+def test_a_crop_says_that_it_is_one():
+    position = position_from("001H/012H/01HH", 2)
+    assert to_text(position, crop=[(0, 0), (1, 2)], best=(2, 3)).splitlines() == [
+        "  0 1 2  (cropped)",
+        "0 . . 1",
+        "1 . 1 2",
+    ]
+    assert to_text(position, crop=[(0, 0), (2, 3)]) == to_text(position)

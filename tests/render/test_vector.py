@@ -1,10 +1,15 @@
+import re
+from collections import Counter
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from minesweeper import ContradictionError
 from minesweeper.render import to_svg
-from tests.oracle import position_from, positions
+from minesweeper.render.shapes import CELL
+from tests.oracle import board_from, position_from, positions
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -12,7 +17,14 @@ SVG = "{http://www.w3.org/2000/svg}"
 def cells_of(svg):
     """The text drawn in each cell, row by row."""
     groups = ElementTree.fromstring(svg).iterfind(f"{SVG}g[@transform]")
-    return [group.findtext(f"{SVG}text", "") for group in groups]
+    texts = [group.findall(f"{SVG}text") for group in groups]
+    return ["".join(part for text in cell for part in text.itertext()) for cell in texts]
+
+
+def shapes_of(svg):
+    """What is drawn in each cell, besides its title and its colour."""
+    groups = ElementTree.fromstring(svg).iterfind(f"{SVG}g[@transform]")
+    return [b"".join(map(ElementTree.tostring, group[2:])) for group in groups]
 
 
 @given(positions())
@@ -21,9 +33,61 @@ def test_the_picture_has_every_number_in_its_place(position):
     assert cells_of(to_svg(position)) == expected
 
 
-def test_odds_are_written_in_percent():
-    svg = to_svg(position_from("1HHH", 2), odds={(0, 1): 1, (0, 2): 0.254, (0, 3): 0})
-    assert cells_of(svg) == ["1", "100", "25", "0"]
+def test_only_a_clue_is_a_bare_digit():
+    odds = {(0, 1): 1, (0, 2): 0.254, (0, 3): 0, (0, 4): 0.01}
+    assert cells_of(to_svg(position_from("1HHHH", 2), odds=odds)) == ["1", "", "25%", "", "1%"]
+
+
+def test_proven_cells_look_like_no_other_cell():
+    position = position_from("0HHHHF", 2)
+    svg = to_svg(position, safes=[(0, 0), (0, 1)], mines=[(0, 2), (0, 5)])
+    assert svg == to_svg(position, odds={(0, 1): 0, (0, 2): 1, (0, 5): 1})
+    seen_mine = shapes_of(to_svg(board_from("*")))
+    assert len({*shapes_of(svg), *seen_mine}) == 5  # An empty cell and a hidden one have no shape.
+
+
+@pytest.mark.parametrize("proven", [{"mines": [(0, 0)]}, {"mines": [(0, 1)], "safes": [(0, 1)]}])
+def test_a_safe_cell_is_never_drawn_as_a_mine(proven):
+    with pytest.raises(ContradictionError, match="open or safe"):
+        to_svg(position_from("1H", 1), **proven)
+
+
+def test_a_label_joins_what_the_cell_shows_and_stays_text():
+    labels = {(0, 0): "p", (0, 1): "<&>", (0, 2): 7}
+    assert cells_of(to_svg(position_from("1HH", 1), labels=labels)) == ["1p", "<&>", "7"]
+
+
+def test_overlapping_groups_differ_in_colour_line_and_place():
+    same = [(0, 0), (0, 1)]
+    svg = to_svg(position_from("HHH/121", 2), groups={"<a>": same, "b": same, "c": same})
+    root = ElementTree.fromstring(svg)
+    outlines = root.findall(f"{SVG}path[@transform]")
+    samples = [path for path in root.iterfind(f"{SVG}path") if path not in outlines]
+    for attribute in "stroke", "stroke-dasharray", "d":
+        assert len({path.get(attribute) for path in outlines}) == 3
+    assert [path.get("stroke") for path in samples] == [path.get("stroke") for path in outlines]
+    assert [text.text for text in root.iterfind(f"{SVG}text")] == ["<a>", "b", "c"]
+
+
+@given(st.sets(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1))
+def test_an_outline_is_closed_and_holds_just_its_cells(cells):
+    position = position_from("HHHH/HHHH/HHHH/HHHH", 1)
+    path = ElementTree.fromstring(to_svg(position, groups=[cells])).find(f"{SVG}path").get("d")
+    lines = [list(map(float, re.split("[ L]", line))) for line in path.split("M")[1:]]
+    ends = Counter(end for x1, y1, x2, y2 in lines for end in [(x1, y1), (x2, y2)])
+    assert set(ends.values()) == {2}
+    for row, col in position.rules.cells():
+        x, y = (col + 0.5) * CELL, (row + 0.5) * CELL
+        crossings = sum(x1 < x and min(y1, y2) < y < max(y1, y2) for x1, y1, _, y2 in lines)
+        assert crossings % 2 == ((row, col) in cells)
+
+
+def test_a_crop_keeps_the_boards_own_row_and_column_numbers():
+    svg = to_svg(position_from("001H/012H/01HH", 2), crop=[(2, 1), (1, 2)], highlight=[(0, 2)])
+    root = ElementTree.fromstring(svg)
+    assert cells_of(svg) == ["1", "2", "1", ""]
+    assert [text.text for text in root.find(f"{SVG}g")] == ["1", "2", "1", "2"]
+    assert not root.findall(f"{SVG}rect[@stroke]")
 
 
 def test_rings_surround_the_marked_cells():

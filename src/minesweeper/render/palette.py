@@ -6,6 +6,7 @@ INK, MUTED, PAPER, GAP = "#1e293b", "#64748b", "#f6f8fb", "#dfe5ee"
 HIDDEN, RED, FLAG = "#b2bfd3", "#ef4b55", "#c9182b"
 HIGHLIGHT, BEST = "#9333ea", "#0b57d0"
 NUMBERS = (INK, "#1d5fd0", "#1a7f37", "#cf222e", "#5b2fb3", "#8f3a0d", "#0b7a85", INK, "#5b6778")
+GROUPS = ("#d9480f", "#087f5b", "#c2188b", "#1e293b", "#a16207")
 
 _SAFE, _MINE = "#4ed39a", "#e8737f"
 # Most guesses are between 5% and 35%, so the scale changes fastest there.

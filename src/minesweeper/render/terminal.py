@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import TextIO
 
 from minesweeper.core.board import Board
-from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position
+from minesweeper.core.grid import Cell, as_cell
 from minesweeper.render import palette
-from minesweeper.render.tile import Tile, cells_on, tiles
+from minesweeper.render.scene import Drawable, Odds, scene_of
+from minesweeper.render.tile import Tile, tiles_in
 
 _SYMBOLS = {
     "open": ".",
@@ -26,13 +26,14 @@ _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)  # Of each channel, in a 256-colour t
 
 
 def to_text(
-    position: Position,
+    position: Drawable,
     *,
     board: Board | None = None,
-    odds: Mapping[Cell, float] | None = None,
+    odds: Odds | None = None,
     highlight: Iterable[Cell] = (),
     best: Cell | None = None,
     color: bool = False,
+    crop: Iterable[Cell] = (),
 ) -> str:
     """Draw a position as lines of ASCII, with row and column numbers.
 
@@ -40,7 +41,7 @@ def to_text(
     went off. With odds, a hidden cell shows its chance, ``S`` if it is safe or ``M`` if it is
     certainly a mine.
 
-    >>> from minesweeper import Rules
+    >>> from minesweeper import Position, Rules
     >>> position = Position(Rules(rows=2, cols=4, mines=1), {(0, 0): 0, (0, 1): 1, (1, 1): 1})
     >>> print(to_text(position, odds={(0, 2): 0.5, (1, 2): 0.5, (0, 3): 0}, best=(0, 3)))
         0   1   2   3
@@ -48,24 +49,31 @@ def to_text(
     1   #   1 50%   #
 
     Args:
-        position: What the player sees.
+        position: What the player sees, or a game or a board, as for :func:`tiles`.
         board: Where the mines are, to show them and the wrong flags.
-        odds: The chance of a mine, for any of the hidden cells.
+        odds: An analysis, or the chance of a mine for any of the hidden cells.
         highlight: Cells to put in round brackets, such as the clues behind a hint.
         best: A cell to put in square brackets.
         color: Whether to add ANSI colours. See :func:`supports_color`.
+        crop: Cells, such as two corners, to draw only the rectangle that holds them. If that is
+            not the whole board, the first line ends with ``(cropped)``.
+
+    Raises:
+        IllegalMoveError: If a cell to mark is off the board.
+        RulesError: If the board has another size, or a chance is not from 0 to 1.
     """
-    brackets = dict.fromkeys(cells_on(position, highlight), "()")
-    brackets |= dict.fromkeys(cells_on(position, [best] if best else []), "[]")
-    rules = position.rules
-    margin = len(str(rules.rows - 1))
-    width = 3 if odds else len(str(rules.cols - 1))
+    scene = scene_of(position, board, odds, crop)
+    brackets = dict.fromkeys(scene.marked(highlight, "highlight"), "()")
+    brackets |= dict.fromkeys(scene.marked([] if best is None else [as_cell(best)], "best"), "[]")
+    rows, cols = scene.window.rows, scene.window.cols
+    margin = len(str(rows[-1]))
+    width = 3 if scene.odds else len(str(cols[-1]))
     # A bracket takes the space beside a cell, unless two brackets would both need that space.
     crowded = any((row, col + 1) in brackets for row, col in brackets)
     step = width + 2 if crowded or (color and width == 1) else width + 1
-    header = " " * margin + "".join(f"{col:>{width + 1}}".ljust(step) for col in range(rules.cols))
-    lines = [header]
-    for index, row in enumerate(tiles(position, board=board, odds=odds)):
+    header = " " * margin + "".join(f"{col:>{width + 1}}".ljust(step) for col in cols)
+    lines = [header.rstrip() + "  (cropped)" * scene.is_cropped]
+    for index, row in zip(rows, tiles_in(scene), strict=True):
         line = _line(row, brackets, width, step)
         lines.append(f"{index:>{margin}}" + (_painted(line, row, step) if color else line))
     return "\n".join(line.rstrip() for line in lines)
@@ -75,6 +83,10 @@ def supports_color(stream: TextIO | None = None) -> bool:
     """Return whether a stream, by default standard output, is a terminal that wants colour.
 
     It is False if ``NO_COLOR`` is set, and in the old Windows console, which prints the codes.
+
+    >>> import io
+    >>> supports_color(io.StringIO())
+    False
     """
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False

@@ -1,16 +1,15 @@
 """What each cell looks like, decided once for every way of drawing it."""
 
-from collections.abc import Iterable, Mapping
 from typing import Literal
 
 import attrs
 
 from minesweeper.core.board import Board
-from minesweeper.core.grid import Cell, as_cell
-from minesweeper.core.position import Position
+from minesweeper.core.grid import Cell
 from minesweeper.errors import RulesError
 from minesweeper.helpers.wording import percent
 from minesweeper.render import palette
+from minesweeper.render.scene import Drawable, Odds, Scene, scene_of
 
 Face = Literal["open", "hidden", "flag", "wrong flag", "mine", "exploded"]
 
@@ -62,41 +61,44 @@ class Tile:
 
 
 def tiles(
-    position: Position, *, board: Board | None = None, odds: Mapping[Cell, float] | None = None
+    position: Drawable, *, board: Board | None = None, odds: Odds | None = None
 ) -> list[list[Tile]]:
     """Return the rows of a position, ready to draw.
 
     A flag is shown as wrong if the board has no mine under it, or if its chance is 0.
 
+    >>> [tile.face for tile in tiles(Board(rows=1, cols=3, mines=[(0, 2)]))[0]]
+    ['open', 'open', 'mine']
+
     Args:
-        position: What the player sees.
+        position: What the player sees. A game stands for its position, without its mines. A board
+            is drawn with every number and mine.
         board: Where the mines are, to show them too.
-        odds: The chance of a mine, for any of the hidden cells.
+        odds: An analysis, or the chance of a mine for any of the hidden cells.
 
     Raises:
         RulesError: If the board has another size, or a chance is not from 0 to 1.
     """
-    rules, numbers, chances = position.rules, position.numbers(), odds or {}
-    if board and (board.rows, board.cols) != (rules.rows, rules.cols):
-        raise RulesError(
-            f"the board is {board.rows}x{board.cols}, but the position is {rules.rows}x{rules.cols}"
-        )
-
-    def tile(cell: Cell) -> Tile:
-        if cell in numbers:
-            return Tile(cell=cell, face="open", number=numbers[cell], chance=None)
-        chance = _chance(cell, chances.get(cell))
-        return Tile(
-            cell=cell, face=_face(cell, position, board, chance), number=None, chance=chance
-        )
-
-    return [[tile((row, col)) for col in range(rules.cols)] for row in range(rules.rows)]
+    return tiles_in(scene_of(position, board, odds))
 
 
-def _face(cell: Cell, position: Position, board: Board | None, chance: float | None) -> Face:
+def tiles_in(scene: Scene) -> list[list[Tile]]:
+    """Return the rows of a scene's window. The rest of the board costs nothing."""
+    return [[_tile(scene, (row, col)) for col in scene.window.cols] for row in scene.window.rows]
+
+
+def _tile(scene: Scene, cell: Cell) -> Tile:
+    if (number := scene.position.number(cell)) is not None:
+        return Tile(cell=cell, face="open", number=number, chance=None)
+    chance = _chance(cell, scene.odds.get(cell))
+    return Tile(cell=cell, face=_face(scene, cell, chance), number=None, chance=chance)
+
+
+def _face(scene: Scene, cell: Cell, chance: float | None) -> Face:
+    position, board = scene.position, scene.board
     if cell in position.exploded:
         return "exploded"
-    if cell in position.flags:
+    if position.is_flagged(cell):
         wrong = cell not in board.mines if board else chance == 0
         return "wrong flag" if wrong else "flag"
     return "mine" if board and cell in board.mines else "hidden"
@@ -105,14 +107,6 @@ def _face(cell: Cell, position: Position, board: Board | None, chance: float | N
 def _chance(cell: Cell, chance: float | None) -> float | None:
     if chance is None:
         return None
-    if not 0 <= chance <= 1:
+    if not (hasattr(chance, "__float__") and 0 <= chance <= 1):
         raise RulesError(f"a chance is from 0 to 1, but that of {cell} is {chance!r}")
     return float(chance)
-
-
-def cells_on(position: Position, cells: Iterable[Cell]) -> frozenset[Cell]:
-    """Return the cells as a set, refusing any that is off the board."""
-    checked = frozenset(map(as_cell, cells))
-    for cell in checked:
-        position.number(cell)
-    return checked

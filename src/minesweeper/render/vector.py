@@ -1,35 +1,30 @@
 """A position as an SVG picture."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
+from itertools import count
 from os import PathLike
-from textwrap import wrap
+
+import attrs
 
 from minesweeper.core.board import Board
-from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position
+from minesweeper.core.grid import Cell, as_cell
+from minesweeper.errors import ContradictionError
 from minesweeper.helpers.atomic import write_atomically
 from minesweeper.helpers.wording import printable
 from minesweeper.render import palette
-from minesweeper.render.tile import Tile, cells_on, tiles
+from minesweeper.render.prose import wrapped
+from minesweeper.render.scene import Drawable, Odds, Scene, cells_on, scene_of
+from minesweeper.render.shapes import CELL, group_stroke, outline, ring, square
+from minesweeper.render.tile import Tile, tiles_in
+from minesweeper.render.window import Window
 
-_CELL, _MARGIN, _EDGE = 28, 28, 10
-_CAPTION_LINE, _CAPTION_CHAR = 18, 7
+_MARGIN, _EDGE = 28, 10
+_LINE, _CHAR, _SWATCH = 18, 7, 24  # The text under the board, and a group's sample beside it.
 _FONT = "'Segoe UI', 'Helvetica Neue', Arial, sans-serif"
-
-# Icons are shapes, since an emoji depends on the reader's fonts. Each fits one cell.
-_FLAG = (
-    f'<path d="M11 6.5l10 4.5-10 4.5z" fill="{palette.FLAG}"/>'
-    f'<path d="M11 6.5v15M8 21.5h8" stroke="{palette.INK}" stroke-width="1.8"/>'
-)
-_MINE = (
-    f'<path d="M14 5v18M5 14h18M8 8l12 12M20 8L8 20" stroke="{palette.INK}" stroke-width="1.8"/>'
-    f'<circle cx="14" cy="14" r="6.3" fill="{palette.INK}"/>'
-    '<circle cx="12" cy="12" r="1.6" fill="#fff"/>'
-)
-_CROSS = f'<path d="M6 6l16 16M22 6L6 22" stroke="{palette.INK}" stroke-width="2"/>'
-_ICONS = {"flag": _FLAG, "wrong flag": _FLAG + _CROSS, "mine": _MINE, "exploded": _MINE}
+_INSETS = (1, 4, 7, 10)  # Of the outlines of groups that overlap.
+_SMALL_SIDE, _ZOOM = 7, 1.5  # A lesson's board is drawn larger, since its cells carry the most.
 
 
 class Svg(str):
@@ -46,103 +41,158 @@ class Svg(str):
 
 
 def to_svg(
-    position: Position,
+    position: Drawable,
     *,
     board: Board | None = None,
-    odds: Mapping[Cell, float] | None = None,
+    odds: Odds | None = None,
     highlight: Iterable[Cell] = (),
     best: Cell | None = None,
     caption: str = "",
+    groups: Mapping[str, Iterable[Cell]] | Iterable[Iterable[Cell]] = (),
+    labels: Mapping[Cell, str] | None = None,
+    safes: Iterable[Cell] = (),
+    mines: Iterable[Cell] = (),
+    crop: Iterable[Cell] = (),
 ) -> Svg:
     """Draw a position as a picture that needs no other file, with row and column numbers.
 
-    >>> from minesweeper import BEGINNER
-    >>> to_svg(Position(BEGINNER), best=(2, 2), caption="Start here")
-    '<svg ...Start here...</svg>'
+    Only a clue is drawn as a bare digit. A cell that is proven safe has a tick, a proven mine is
+    hollow, and any other chance has its percent sign.
+
+    >>> from minesweeper import Position
+    >>> position = Position.from_grid([[None, None, None], [1, 2, 1]], mines=2)
+    >>> a, b, c = (0, 0), (0, 1), (0, 2)
+    >>> to_svg(
+    ...     position,
+    ...     labels={a: "A", b: "B", c: "C"},
+    ...     groups={"{A, B} = 1": [a, b], "{A, B, C} = 2": [a, b, c]},
+    ...     mines=[c],
+    ...     caption="So C is a mine.",
+    ... )
+    '<svg ...{A, B} = 1...So C is a mine...</svg>'
 
     Args:
-        position: What the player sees.
+        position: What the player sees, or a game or a board, as for :func:`tiles`.
         board: Where the mines are, to show them and the wrong flags.
-        odds: The chance of a mine, for any of the hidden cells, to draw as a heat map.
+        odds: An analysis, or the chance of a mine for any of the hidden cells, for a heat map.
         highlight: Cells to outline in purple, such as the clues behind a hint.
         best: A cell to ring in blue.
         caption: Text to put under the board.
+        groups: Sets of cells, each to outline in its own colour and line. They may overlap. The
+            keys of a mapping are their names, for a legend.
+        labels: A letter or two to write on each of some cells.
+        safes: Cells to show as proven safe, whatever the odds say. Open ones stay as they are.
+        mines: Cells to show as proven mines. Flagged ones keep their flags.
+        crop: Cells, such as two corners, to draw only the rectangle that holds them.
+
+    Raises:
+        ContradictionError: If one of the mines is open, or is among the safes.
+        IllegalMoveError: If a cell to mark is off the board.
+        RulesError: If the board has another size, or a chance is not from 0 to 1.
     """
-    rules = position.rules
-    right, bottom = _corner((rules.rows, rules.cols))
-    width = max(right + _EDGE, 240 if caption else 0)
-    lines = _wrapped(printable(caption), (width - _MARGIN - _EDGE) // _CAPTION_CHAR)
-    height = bottom + _EDGE + len(lines) * _CAPTION_LINE + 4 * bool(lines)
+    scene = _with_proven(scene_of(position, board, odds, crop), safes, mines)
+    rules, window = scene.position.rules, scene.window
+    names, members = _groups_in(scene, groups)
+    labelled = _labels_in(scene, labels)
+    clues = scene.marked(highlight, "highlight")
+    targets = scene.marked([] if best is None else [as_cell(best)], "best")
+    right, bottom = _corner(window, (window.rows.stop, window.cols.stop))
+    width = max(right + _EDGE, 240 if caption or any(names) else 0)
+    notes = list(_notes(names, str(caption or ""), width, bottom + 4))
+    height = bottom + _EDGE + len(notes) * _LINE + 4 * bool(notes)
+    zoom = _ZOOM if max(len(window.rows), len(window.cols)) <= _SMALL_SIDE else 1
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * zoom}" height="{height * zoom}" '
         f'viewBox="0 0 {width} {height}" font-family="{_FONT}" text-anchor="middle" '
         'stroke-linecap="round" role="img">',
-        f"<title>Minesweeper: {rules.rows} rows, {rules.cols} columns, {rules.mines} mines</title>",
+        f"<title>Minesweeper: {rules.rows} rows, {rules.cols} columns, {rules.mines} mines"
+        f"{' (cropped)' * scene.is_cropped}</title>",
         f'<rect width="{width}" height="{height}" rx="8" fill="#fff"/>',
         f'<rect x="{_MARGIN - 1}" y="{_MARGIN - 1}" width="{right - _MARGIN + 2}" '
         f'height="{bottom - _MARGIN + 2}" rx="4" fill="{palette.GAP}"/>',
-        *_axes(rules.rows, rules.cols),
-        *(_tile(tile) for row in tiles(position, board=board, odds=odds) for tile in row),
-        *(_ring(cell, palette.HIGHLIGHT, 2) for cell in sorted(cells_on(position, highlight))),
-        *(_ring(cell, palette.BEST, 3.5) for cell in cells_on(position, [best] if best else [])),
-        *_caption(lines, bottom + 4),
+        *_axes(window),
+        *(_tile(window, t, labelled.get(t.cell, "")) for row in tiles_in(scene) for t in row),
+        *(ring(*_corner(window, cell), palette.HIGHLIGHT, 2) for cell in clues),
+        *_outlines(window, members),
+        *(ring(*_corner(window, cell), palette.BEST, 3.5) for cell in targets),
+        *notes,
         "</svg>",
     ]
     return Svg("\n".join(parts).encode("ascii", "xmlcharrefreplace").decode())
 
 
-def _corner(cell: Cell) -> tuple[int, int]:
+def _with_proven(scene: Scene, safes: Iterable[Cell], mines: Iterable[Cell]) -> Scene:
+    position = scene.position
+    safes, mines = cells_on(position, safes, "safes"), cells_on(position, mines, "mines")
+    if clashes := [cell for cell in mines if cell in safes or position.number(cell) is not None]:
+        raise ContradictionError(f"{min(clashes)} is open or safe, so it cannot be shown as a mine")
+    proven = dict.fromkeys(safes, 0.0) | dict.fromkeys(mines, 1.0)
+    return attrs.evolve(scene, odds=ChainMap(proven, scene.odds))  # type: ignore[arg-type]
+
+
+def _groups_in(
+    scene: Scene, groups: Mapping[str, Iterable[Cell]] | Iterable[Iterable[Cell]]
+) -> tuple[list[str], list[frozenset[Cell]]]:
+    """Return the names of the groups, if they have any, and their cells."""
+    if not isinstance(groups, Iterable):
+        raise TypeError(f"groups takes sets of cells, such as [[(0, 1), (0, 2)]], not {groups!r}")
+    names = list(map(str, groups)) if isinstance(groups, Mapping) else []
+    sets = groups.values() if isinstance(groups, Mapping) else groups
+    return names, [cells_on(scene.position, cells, "each of the groups") for cells in sets]
+
+
+def _labels_in(scene: Scene, labels: Mapping[Cell, str] | None) -> dict[Cell, str]:
+    if labels is None:
+        return {}
+    if not isinstance(labels, Mapping) or any(isinstance(key, str) for key in labels):
+        raise TypeError('labels takes a mapping from cells to text, such as {(0, 1): "A"}')
+    return {cell: printable(str(labels[cell])) for cell in scene.marked(labels, "labels")}
+
+
+def _corner(window: Window, cell: Cell) -> tuple[int, int]:
     """Return the x and y of a cell's top left corner."""
     row, col = cell
-    return _MARGIN + col * _CELL, _MARGIN + row * _CELL
+    return _MARGIN + (col - window.cols.start) * CELL, _MARGIN + (row - window.rows.start) * CELL
 
 
-def _axes(rows: int, cols: int) -> Iterator[str]:
+def _axes(window: Window) -> Iterator[str]:
     yield f'<g font-size="10" fill="{palette.MUTED}">'
-    for col in range(cols):
-        yield f'<text x="{_corner((0, col))[0] + _CELL // 2}" y="{_MARGIN - 8}">{col}</text>'
-    for row in range(rows):
-        yield f'<text x="{_MARGIN // 2}" y="{_corner((row, 0))[1] + 18}">{row}</text>'
+    for place, col in enumerate(window.cols):
+        yield f'<text x="{_MARGIN + place * CELL + CELL // 2}" y="{_MARGIN - 8}">{col}</text>'
+    for place, row in enumerate(window.rows):
+        yield f'<text x="{_MARGIN // 2}" y="{_MARGIN + place * CELL + 18}">{row}</text>'
     yield "</g>"
 
 
-def _tile(tile: Tile) -> str:
-    x, y = _corner(tile.cell)
-    return (
-        f'<g transform="translate({x} {y})"><title>{escape(str(tile))}</title>'
-        f'<rect x=".75" y=".75" width="26.5" height="26.5" rx="3" fill="{tile.fill}"/>'
-        f"{_ICONS.get(tile.face) or _label(tile)}</g>"
-    )
+def _tile(window: Window, tile: Tile, label: str) -> str:
+    x, y = _corner(window, tile.cell)
+    title = escape(f"{label} {tile}".lstrip())
+    return f'<g transform="translate({x} {y})"><title>{title}</title>{square(tile, label)}</g>'
 
 
-def _label(tile: Tile) -> str:
-    if not tile.label:
-        return ""
-    if tile.face == "open":
-        style = 'y="20" font-size="17" font-weight="700"'
-    else:
-        style = 'y="18" font-size="11"'
-    return f'<text x="14" {style} fill="{tile.ink}">{tile.label}</text>'
+def _outlines(window: Window, groups: Sequence[frozenset[Cell]]) -> Iterator[str]:
+    """Outline each group, further in than the larger groups that it overlaps."""
+    x, y = _corner(window, (0, 0))
+    depths_at: dict[Cell, set[int]] = {}
+    for index, cells in sorted(enumerate(groups), key=lambda group: -len(group[1])):
+        taken = {depth for cell in cells for depth in depths_at.get(cell, ())}
+        depth = next(depth for depth in count() if depth not in taken)
+        for cell in cells:
+            depths_at.setdefault(cell, set()).add(depth)
+        path = outline(cells, _INSETS[depth % len(_INSETS)], window)
+        yield f'<path transform="translate({x} {y})" d="{path}" {group_stroke(index)}/>'
 
 
-def _ring(cell: Cell, color: str, thickness: float) -> str:
-    x, y = _corner(cell)
-    return (
-        f'<rect x="{x + 1}" y="{y + 1}" width="26" height="26" rx="4" fill="none" '
-        f'stroke="{color}" stroke-width="{thickness}"/>'
-    )
-
-
-def _wrapped(text: str, width: int) -> list[str]:
-    """Break text into lines, but never within a cell's name, such as ``(3, 4)``."""
-    glue = "\N{NO-BREAK SPACE}"
-    lines = wrap(re.sub(r"(?<=\d,) (?=\d)", glue, text), width)
-    return [line.replace(glue, " ") for line in lines]
-
-
-def _caption(lines: list[str], top: int) -> Iterator[str]:
-    for count, line in enumerate(lines, 1):
-        yield (
-            f'<text x="{_MARGIN}" y="{top + count * _CAPTION_LINE}" font-size="13" '
-            f'text-anchor="start" fill="{palette.INK}">{escape(line)}</text>'
-        )
+def _notes(names: Sequence[str], caption: str, width: int, top: int) -> Iterator[str]:
+    """Yield each line under the board: the groups' names beside their samples, then the caption."""
+    y = top
+    for index, text in enumerate([*names, caption]):
+        is_name = index < len(names)
+        x = _MARGIN + _SWATCH * is_name
+        for number, line in enumerate(wrapped(printable(text), (width - x - _EDGE) // _CHAR)):
+            y += _LINE
+            sample = f'<path d="M{_MARGIN + 1} {y - 10}h14v11h-14z" {group_stroke(index)}/>'
+            yield (
+                f'{sample * (is_name and not number)}<text x="{x}" y="{y}" font-size="13" '
+                f'text-anchor="start" fill="{palette.INK}">{escape(line)}</text>'
+            )
