@@ -6,6 +6,7 @@ value or raises :class:`~minesweeper.FormatError`, and never guesses between two
 
 from minesweeper.formats.boards import parse_board, read_board, write_board
 from minesweeper.formats.dialects import BY_NAME
+from minesweeper.formats.moves import parse_move
 from minesweeper.formats.positions import format_position, parse_position, read_position
 from minesweeper.formats.replays import Replay, read_replay
 from minesweeper.formats.saved import format_game, load_game, parse_game, save_game
@@ -21,6 +22,7 @@ __all__ = [
     "load_game",
     "parse_board",
     "parse_game",
+    "parse_move",
     "parse_position",
     "read_board",
     "read_position",

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO, TypeAlias, cast
+from typing import BinaryIO, NamedTuple, TextIO, TypeAlias, cast
 
 from minesweeper.errors import FormatError, IllegalMoveError, RulesError
 from minesweeper.helpers.atomic import write_atomically
@@ -21,6 +21,13 @@ _CHUNK = 2**16
 # line ends, so it holds zero bytes just if its encoding is wide. Any bytes at all are Latin-1.
 _NARROW = ["ascii", "utf_8", "cp1252", "gb18030", "latin_1"]
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "latin_1"]
+
+
+class Line(NamedTuple):
+    """A line of the text, with its number from 1."""
+
+    number: int
+    text: str
 
 
 def check_length(length: int) -> None:

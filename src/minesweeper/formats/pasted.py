@@ -7,7 +7,7 @@ import attrs
 
 from minesweeper.core.rules import MAX_SIDE, check_size
 from minesweeper.errors import FormatError
-from minesweeper.formats.files import check_length, is_binary, located, quote, tidy
+from minesweeper.formats.files import Line, check_length, is_binary, located, quote, tidy
 from minesweeper.helpers.wording import plural
 
 # Room for the largest board, with its cells quoted and its rows spaced out.
@@ -21,13 +21,6 @@ _DELIMITER = re.compile(r"[,;|\t]")
 _BETWEEN_CELLS = re.compile(r'[ \t,;|"]')
 _PADDING = " \t,;\"'`"
 _CELL_LETTERS, _LIKE_DIGITS = frozenset("hfmx"), frozenset("olizsb")
-
-
-class Line(NamedTuple):
-    """A line of the text, with its number from 1."""
-
-    number: int
-    text: str
 
 
 class Row(NamedTuple):
