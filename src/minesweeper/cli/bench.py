@@ -6,7 +6,7 @@ import shlex
 import sys
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager
 
 from minesweeper import (
     BenchmarkInterrupted,
@@ -20,6 +20,7 @@ from minesweeper import (
 )
 from minesweeper.cli import options
 from minesweeper.cli.progress import show_progress
+from minesweeper.cli.streams import prints_to_stderr
 from minesweeper.errors import UsageError
 from minesweeper.helpers.extras import require
 from minesweeper.render import printable
@@ -67,7 +68,7 @@ def register(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     """Run the benchmark and print its report, even after Ctrl-C."""
     try:
-        with redirect_stdout(sys.stderr):  # A strategy's own prints must not spoil the report.
+        with prints_to_stderr():
             report = _benchmark(args)
     except BenchmarkInterrupted as interrupted:
         _print(interrupted.report, args)
