@@ -7,6 +7,7 @@ from typing import Literal
 import attrs
 
 from minesweeper.core.board import Dealer
+from minesweeper.core.position import Position
 from minesweeper.core.rules import Rules
 from minesweeper.strategies.protocol import Strategy
 
@@ -27,6 +28,7 @@ class Setup:
     seed: int
     method: Literal["plain", "weighted"]
     dealer: Dealer
+    start: Position | None = None
 
 
 class Ending(Enum):

@@ -9,6 +9,7 @@ import attrs
 
 from minesweeper.analysis.certain import certain
 from minesweeper.analysis.odds import Analysis, analyze
+from minesweeper.benchmarking.deals import new_game
 from minesweeper.benchmarking.experiment import Ending, Record, Setup, game_seed
 from minesweeper.benchmarking.redraw import redraw
 from minesweeper.coach.grade import Verdict, judge
@@ -42,8 +43,8 @@ _STALLS = {
 
 def record_game(setup: Setup, strategy: Strategy, number: int) -> Record:
     """Play one game of a benchmark. A fault of the strategy is recorded, not raised."""
-    game = Game(setup.rules, seed=game_seed(setup.seed, number), dealer=setup.dealer)
-    referee = Referee(game, weighted=setup.method == "weighted")
+    game = new_game(setup, number)
+    referee = Referee(game, game_seed(setup.seed, number), weighted=setup.method == "weighted")
     try:
         stop = referee.run(_Guarded(strategy))
     except _StrategyRaised as raised:
@@ -61,7 +62,8 @@ class Referee:
     Whether a reveal is weighed or played for real must never depend on where the mines are.
     """
 
-    def __init__(self, game: Game, *, weighted: bool) -> None:
+    def __init__(self, game: Game, seed: int, *, weighted: bool) -> None:
+        self._seed = seed
         self._game, self._engine = game, engine_of(game)
         self._weighted = weighted
         self._weight = 1.0
@@ -73,7 +75,7 @@ class Referee:
 
     def run(self, strategy: Strategy) -> Stop:
         """Play the game, with the same ``rng`` as :func:`play` gives."""
-        rng = strategy_rng(self._game.seed or 0)
+        rng = strategy_rng(self._seed)
         return take_turns(self._game, fresh(strategy), rng, self._make)
 
     def close(self, ending: Ending | None, error: str = "") -> Record:
@@ -132,7 +134,7 @@ class Referee:
         board = game.board or self._engine.deal(move.cell)
         if board.is_mine(move.cell):
             if self._redraws is None:  # Here the plain game on this seed ends.
-                self._redraws = Random(f"redraws {game.seed}")
+                self._redraws = Random(f"redraws {self._seed}")
                 self._first_mine = Record(0, cause_of_loss(position, move), self._guesses, seconds)
             mines = redraw(odds, board.mines, move.cell, self._redraws)
             self._engine.lay(Board(rows=board.rows, cols=board.cols, mines=mines))

@@ -14,6 +14,7 @@ from minesweeper.benchmarking.reporting.report import Report
 from minesweeper.benchmarking.reporting.totals import Totals
 from minesweeper.benchmarking.storage.writer import ResultsFile
 from minesweeper.core.board import Dealer, uniform
+from minesweeper.core.position import Position
 from minesweeper.core.rules import Rules
 from minesweeper.errors import RulesError
 from minesweeper.playing.loop import check_callable
@@ -49,6 +50,7 @@ def benchmark(
     dealer: Dealer = uniform,
     out: str | PathLike[str] | None = None,
     progress: Callable[[int], object] | None = None,
+    start: Position | None = None,
 ) -> Report:
     """Play every strategy on the same boards, and report how each did and which is better.
 
@@ -73,6 +75,7 @@ def benchmark(
         dealer: Places the mines. Weighted games need :func:`uniform`.
         out: A file that stores each game as it comes. Games that it holds are not played again.
         progress: Called with the number of games done: before play starts, and then often.
+        start: Play on from this position, on layouts drawn uniformly from those that fit it.
 
     Raises:
         RulesError: If a setting is out of range.
@@ -85,7 +88,12 @@ def benchmark(
     games, seed = _count("games", games, 1, MAX_GAMES), _count("seed", seed, 0)
     workers = None if workers is None else _count("workers", workers, 1, 100_000)
     setup = Setup(
-        strategies=_named(strategies), rules=rules, seed=seed, method=method, dealer=dealer
+        strategies=_named(strategies),
+        rules=rules,
+        seed=seed,
+        method=method,
+        dealer=dealer,
+        start=start,
     )
     _check(setup)
     totals, tell = Totals(setup), progress or (lambda done: None)

@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from minesweeper.benchmarking.deals import new_game
 from minesweeper.benchmarking.experiment import MAX_GAMES, Ending, Setup, game_seed
 from minesweeper.benchmarking.referee import Referee
 from minesweeper.benchmarking.reporting import tables
@@ -60,9 +61,10 @@ class Report:
             raise KeyError(f"{name!r} did not play: use one of {list(self.strategies)}")
         if weighted and self.method != "weighted":
             raise RulesError("a plain benchmark has no weighted games to replay")
-        seed, dealer = self.game_seed(number), self._setup.dealer
-        game = Game(self.rules, seed=seed, dealer=dealer, observers=observers)
-        Referee(game, weighted=weighted).run(self._setup.strategies[name])
+        seed, game = self.game_seed(number), new_game(self._setup, number)
+        for observer in observers:
+            game.subscribe(observer)
+        Referee(game, seed, weighted=weighted).run(self._setup.strategies[name])
         return game
 
     def to_dict(self) -> dict[str, Any]:

@@ -81,6 +81,7 @@ def _settings(setup: Setup) -> dict[str, Any]:
         **rules_json(setup.rules),
         "seed": setup.seed,
         "method": setup.method,
+        "start": setup.start and str(setup.start).splitlines(),
         "dealer": identity(setup.dealer),
         "strategies": {name: fingerprint(one) for name, one in setup.strategies.items()},
     }
