@@ -1,3 +1,4 @@
+import copy
 import pickle
 from collections import Counter
 from itertools import combinations
@@ -9,16 +10,10 @@ from hypothesis import strategies as st
 from minesweeper import ContradictionError, Inference, KnowledgeBase, Sentence
 from minesweeper.logic import INFERENCE_RULES
 from minesweeper.logic.knowledge_base import MAX_SENTENCES_PER_CELL
+from tests.logic.puzzles import holding
 from tests.oracle import lattice, layouts, position_from, positions
 
 A, B, C, D = [(0, col) for col in range(4)]
-
-
-def holding(*sentences, **options):
-    knowledge = KnowledgeBase(**options)
-    for sentence in sentences:
-        knowledge.add(sentence)
-    return knowledge
 
 
 def state(knowledge):
@@ -171,9 +166,35 @@ def test_a_pickled_copy_reasons_on_by_itself():
     assert (twin.mines, knowledge.mines) == ({B}, set())
 
 
+@pytest.mark.parametrize("duplicate", [KnowledgeBase.copy, copy.copy])
+def test_a_supposition_in_a_copy_leaves_the_original_as_it_was(duplicate):
+    def start():
+        given = Sentence("AB", 1), Sentence("BC", 1), Sentence("ABD", 1)
+        return holding(*given, total=Sentence("ABCDE", 2))
+
+    knowledge, untouched = start(), start()
+    supposing = duplicate(knowledge)
+    supposing.mark_mine("A")
+    supposing.infer()
+    assert (supposing.mines, supposing.safes) == (set("AC"), set("BDE"))
+    assert state(knowledge) == state(untouched)
+    assert knowledge.infer() == untouched.infer() != []
+    assert knowledge.unknown == untouched.unknown
+
+
+def test_printing_shows_the_sentences_and_what_is_known():
+    knowledge = holding(Sentence("ABC", 2, clues="X"), total=Sentence("ABCDE", 3))
+    knowledge.mark_mine("A")
+    knowledge.mark_safe("Z")
+    assert str(knowledge) == "{B, C} = 1 from X\ntotal: {B, C, D, E} = 2\nmines: A\nsafe: Z"
+    assert str(KnowledgeBase()) == "no sentences"
+
+
 def test_wrong_types_are_named():
     with pytest.raises(TypeError, match="is not a Sentence"):
         KnowledgeBase().add(({A}, 1))
+    with pytest.raises(TypeError, match="is not a Sentence"):
+        KnowledgeBase(total=10)
     with pytest.raises(TypeError, match="rule is a function"):
         KnowledgeBase(["all safe"])
     with pytest.raises(TypeError, match="yields Inference objects"):

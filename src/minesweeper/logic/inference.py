@@ -1,29 +1,50 @@
 """The inference rules. Each takes the sentences that are new to it, and yields what follows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from typing import Any, Protocol
 
-from minesweeper.core.grid import Cell
+from minesweeper.logic.labels import Label, natural_order
 from minesweeper.logic.sentence import Inference, Sentence, conflict
 
-if TYPE_CHECKING:
-    from minesweeper.logic.knowledge_base import KnowledgeBase
-
-InferenceRule = Callable[[Sequence[Sentence], "KnowledgeBase"], Iterable[Inference]]
-"""A function of the sentences that are new to it and the knowledge base, yielding what follows."""
+InferenceRule = Callable[[Sequence[Sentence[Any]], Any], Iterable[Inference[Any]]]
 
 
-def all_safe(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> Iterator[Inference]:
+class Known(Protocol[Label]):
+    """What these rules read of a knowledge base."""
+
+    @property
+    def sentences(self) -> Sequence[Sentence[Label]]:
+        """The sentences, none of which speaks of a known cell."""
+
+    @property
+    def unknown(self) -> Set[Label]:
+        """The total's cells that are not known yet."""
+
+    @property
+    def mines_left(self) -> int | None:
+        """How many of those are mines, if there is a total."""
+
+    def about(self, *cells: Label) -> list[Sentence[Label]]:
+        """Return the sentences that speak of any of these cells."""
+
+
+def all_safe(
+    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+) -> Iterator[Inference[Label]]:
     """Infer from ``{A, B} = 0`` that both are safe."""
     return (Inference("all safe", (new,), new) for new in news if new.known_safes)
 
 
-def all_mines(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> Iterator[Inference]:
+def all_mines(
+    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+) -> Iterator[Inference[Label]]:
     """Infer from ``{A, B} = 2`` that both are mines."""
     return (Inference("all mines", (new,), new) for new in news if new.known_mines)
 
 
-def subset_difference(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> Iterator[Inference]:
+def subset_difference(
+    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+) -> Iterator[Inference[Label]]:
     """Infer from ``{A, B} = 1`` and ``{A, B, C, D} = 2`` that ``{C, D} = 1``."""
     for part, whole in _pairs(news, knowledge):
         if part.cells < whole.cells:
@@ -33,7 +54,9 @@ def subset_difference(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> I
             yield Inference("subset difference", (part, whole), Sentence(cells, count))
 
 
-def overlap_bounds(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> Iterator[Inference]:
+def overlap_bounds(
+    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+) -> Iterator[Inference[Label]]:
     """Infer from ``{A, B, C} = 1`` and ``{B, C, D} = 2`` that D is a mine and A is safe.
 
     The shared cells hold at most the smaller count, so the larger must find the difference in
@@ -50,7 +73,9 @@ def overlap_bounds(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> Iter
                     yield Inference("overlap bounds", (low, high), conclusion)
 
 
-def mine_count(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> Iterator[Inference]:
+def mine_count(
+    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+) -> Iterator[Inference[Label]]:
     """Settle the rest of the board, once some sentences account for every mine or safe cell.
 
     The sentences must share no cell. They are picked greedily, so a deduction can be missed.
@@ -74,7 +99,7 @@ def mine_count(news: Sequence[Sentence], knowledge: "KnowledgeBase") -> Iterator
                 yield Inference("mine count", (*parts, total), Sentence(rest, count))
 
 
-INFERENCE_RULES: tuple[InferenceRule, ...] = (
+INFERENCE_RULES: tuple[Callable[..., Iterable[Inference[Any]]], ...] = (
     all_safe,
     all_mines,
     subset_difference,
@@ -85,8 +110,8 @@ INFERENCE_RULES: tuple[InferenceRule, ...] = (
 
 
 def _pairs(
-    news: Sequence[Sentence], knowledge: "KnowledgeBase"
-) -> Iterator[tuple[Sentence, Sentence]]:
+    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+) -> Iterator[tuple[Sentence[Label], Sentence[Label]]]:
     """Yield, once in each order, every two sentences that share a cell and are not both old."""
     done = set()
     for new in news:
@@ -97,27 +122,33 @@ def _pairs(
                 yield other, new
 
 
-def _mines_in(sentence: Sentence) -> int:
+def _mines_in(sentence: Sentence[Label]) -> int:
     return sentence.count
 
 
-def _safes_in(sentence: Sentence) -> int:
+def _safes_in(sentence: Sentence[Label]) -> int:
     return len(sentence.cells) - sentence.count
 
 
-def _packings(sentences: list[Sentence], amount: Callable[[Sentence], int]) -> list[list[Sentence]]:
+def _packings(
+    sentences: list[Sentence[Label]], amount: Callable[[Sentence[Label]], int]
+) -> list[list[Sentence[Label]]]:
     """Pick disjoint sentences in two ways: the largest amount first, and the densest first."""
-    small_first = sorted(sentences, key=lambda s: (len(s.cells), sorted(s.cells)))
+    # Ties go by the cells or, if the labels have no order, to the oldest sentence.
+    if cells := natural_order({cell for sentence in sentences for cell in sentence.cells}):
+        place = {cell: place for place, cell in enumerate(cells)}
+        sentences = sorted(sentences, key=lambda s: sorted(map(place.__getitem__, s.cells)))
+    small_first = sorted(sentences, key=lambda s: len(s.cells))
     return [
         _disjoint(sorted(small_first, key=lambda s: -amount(s))),
         _disjoint(sorted(small_first, key=lambda s: -amount(s) / len(s.cells))),
     ]
 
 
-def _disjoint(sentences: list[Sentence]) -> list[Sentence]:
+def _disjoint(sentences: list[Sentence[Label]]) -> list[Sentence[Label]]:
     """Take each sentence that shares no cell with one already taken."""
-    picked: list[Sentence] = []
-    covered: set[Cell] = set()
+    picked: list[Sentence[Label]] = []
+    covered: set[Label] = set()
     for sentence in sentences:
         if covered.isdisjoint(sentence.cells):
             picked.append(sentence)

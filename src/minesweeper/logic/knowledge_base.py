@@ -1,12 +1,16 @@
 """What is known about a board, and the loop that finds out more."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
+from typing import Any, Generic
+
+from typing_extensions import Self
 
 from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position
+from minesweeper.core.position import Position, check_position
 from minesweeper.errors import ContradictionError
-from minesweeper.logic.inference import INFERENCE_RULES, InferenceRule
-from minesweeper.logic.sentence import Inference, Sentence, conflict
+from minesweeper.logic.inference import INFERENCE_RULES
+from minesweeper.logic.labels import Label, as_label
+from minesweeper.logic.sentence import Inference, Sentence, check_sentence, cite, conflict, named
 from minesweeper.logic.store import SentenceStore
 
 # An inferred sentence is dropped if one of its cells is in this many already. That keeps growth
@@ -14,19 +18,21 @@ from minesweeper.logic.store import SentenceStore
 MAX_SENTENCES_PER_CELL = 32
 
 
-class KnowledgeBase:
+class KnowledgeBase(Generic[Label]):
     """Sentences about a board, and the safe cells and mines that they prove.
 
     Known cells are taken out of every sentence at once. Nothing else follows until :meth:`infer`.
+    Cells are any hashable labels, as in a :class:`Sentence`, and they need have no order.
 
     >>> knowledge = KnowledgeBase()
-    >>> knowledge.add(Sentence({(0, 0), (0, 1)}, 1))
-    >>> knowledge.add(Sentence({(0, 0), (0, 1), (0, 2)}, 1))
+    >>> knowledge.add(Sentence({"A", "B"}, 1))
+    >>> knowledge.add(Sentence({"A", "B", "C"}, 1))
     >>> _ = knowledge.infer()
-    >>> knowledge.safes
-    frozenset({(0, 2)})
-    >>> print(knowledge.explain((0, 2)))
-    subset difference: {(0, 0), (0, 1)} = 1 and {(0, 0), (0, 1), (0, 2)} = 1, so {(0, 2)} = 0
+    >>> print(knowledge)
+    {A, B} = 1
+    safe: C
+    >>> print(knowledge.explain("C"))
+    subset difference: {A, B} = 1 and {A, B, C} = 1, so {C} = 0
 
     Args:
         inference_rules: The rules to reason by, simplest first. By default, all that ship.
@@ -35,32 +41,37 @@ class KnowledgeBase:
 
     def __init__(
         self,
-        inference_rules: Iterable[InferenceRule] = INFERENCE_RULES,
+        inference_rules: Iterable["InferenceRule[Label]"] = INFERENCE_RULES,
         *,
-        total: Sentence | None = None,
+        total: Sentence[Label] | None = None,
     ) -> None:
         self._rules = tuple(inference_rules)
         for rule in self._rules:
             if not callable(rule):
                 raise TypeError(f"an inference rule is a function, not {rule!r}")
-        self._store = SentenceStore()
-        self._mines: dict[Cell, Inference] = {}
-        self._safes: dict[Cell, Inference] = {}
+        if total is not None:
+            check_sentence(total)
+        self._store: SentenceStore[Label] = SentenceStore()
+        self._mines: dict[Label, Inference[Label]] = {}
+        self._safes: dict[Label, Inference[Label]] = {}
         # The total is kept apart: as a sentence, it would be rebuilt for every cell that is marked.
         self._unknown = dict.fromkeys(total.cells if total else ())
         self._mines_left = total.count if total else None
         # The rules that have not run since the last change, each with the sentences new to it.
-        self._due: dict[int, list[Sentence]] = {}
+        self._due: dict[int, list[Sentence[Label]]] = {}
         self._announce([])
 
     @classmethod
     def from_position(
-        cls, position: Position, inference_rules: Iterable[InferenceRule] = INFERENCE_RULES
-    ) -> "KnowledgeBase":
+        cls: type["KnowledgeBase[Any]"],
+        position: Position,
+        inference_rules: Iterable["InferenceRule[Cell]"] = INFERENCE_RULES,
+    ) -> "KnowledgeBase[Cell]":
         """Return the mine total and a sentence for each clue, ready for :meth:`infer`.
 
         Flags are ignored, and open cells are not listed among the :attr:`safes`.
         """
+        check_position(position)
         knowledge = cls(inference_rules, total=Sentence(position.hidden, position.rules.mines))
         clues = dict(position.clues())
         for cell, number in position.numbers().items():
@@ -70,22 +81,22 @@ class KnowledgeBase:
         return knowledge
 
     @property
-    def sentences(self) -> tuple[Sentence, ...]:
+    def sentences(self) -> tuple[Sentence[Label], ...]:
         """The sentences, given and inferred. None speaks of a known cell."""
         return tuple(self._store)
 
     @property
-    def mines(self) -> frozenset[Cell]:
+    def mines(self) -> frozenset[Label]:
         """The cells known to be mines."""
         return frozenset(self._mines)
 
     @property
-    def safes(self) -> frozenset[Cell]:
+    def safes(self) -> frozenset[Label]:
         """The cells known to be safe."""
         return frozenset(self._safes)
 
     @property
-    def unknown(self) -> Set[Cell]:
+    def unknown(self) -> Set[Label]:
         """A live view of the total's cells that are not known yet. Empty if there is no total."""
         return self._unknown.keys()
 
@@ -94,33 +105,56 @@ class KnowledgeBase:
         """How many of the :attr:`unknown` cells are mines, or None if there is no total."""
         return self._mines_left
 
-    def about(self, *cells: Cell) -> list[Sentence]:
+    def about(self, *cells: Label) -> list[Sentence[Label]]:
         """Return the sentences that speak of any of these cells."""
-        return self._store.about(cells)
+        return self._store.about(frozenset(cells))
 
-    def explain(self, cell: Cell) -> Inference | None:
+    def explain(self, cell: Label) -> Inference[Label] | None:
         """Return the step that made the cell known, or None if it is not known."""
+        cell = as_label(cell)
         return self._mines.get(cell) or self._safes.get(cell)
 
-    def add(self, sentence: Sentence) -> None:
+    def copy(self) -> Self:
+        """Return a knowledge base that knows the same and goes its own way, to ask "what if?".
+
+        >>> knowledge = KnowledgeBase()
+        >>> knowledge.add(Sentence("AB", 1))
+        >>> supposing = knowledge.copy()
+        >>> supposing.mark_mine("A")
+        >>> _ = supposing.infer()
+        >>> supposing.safes, knowledge.safes
+        (frozenset({'B'}), frozenset())
+        """
+        twin = object.__new__(type(self))
+        vars(twin).update(
+            vars(self),
+            _store=self._store.copy(),
+            _mines=self._mines.copy(),
+            _safes=self._safes.copy(),
+            _unknown=self._unknown.copy(),
+            _due={rank: news.copy() for rank, news in self._due.items()},
+        )
+        return twin
+
+    def add(self, sentence: Sentence[Label]) -> None:
         """Take a sentence to be true.
 
         Raises:
             ContradictionError: If it is plainly at odds with what is known. Nothing changes.
         """
-        if not isinstance(sentence, Sentence):
-            raise TypeError(f"{sentence!r} is not a Sentence: use Sentence(cells, count)")
+        check_sentence(sentence)
         self._announce(self._store.replace([], [self._reduced(sentence)]))
 
-    def mark_mine(self, *cells: Cell) -> None:
+    def mark_mine(self, *cells: Label) -> None:
         """Take one or more cells to be mines. It raises as :meth:`add` does."""
-        self._settle(Inference("given", (), Sentence(cells, len(set(cells)))))
+        mines = frozenset(map(as_label, cells))
+        self._settle(Inference("given", (), Sentence(mines, len(mines))))
 
-    def mark_safe(self, *cells: Cell) -> None:
+    def mark_safe(self, *cells: Label) -> None:
         """Take one or more cells to be safe. It raises as :meth:`add` does."""
-        self._settle(Inference("given", (), Sentence(cells, 0)))
+        self._settle(Inference("given", (), Sentence(frozenset(map(as_label, cells)), 0)))
 
-    def step(self) -> list[Inference]:
+    def step(self) -> list[Inference[Label]]:
         """Apply the simplest rule that finds something new, and return what it found.
 
         Raises:
@@ -139,11 +173,11 @@ class KnowledgeBase:
                 raise
         return []
 
-    def infer(self) -> list[Inference]:
+    def infer(self) -> list[Inference[Label]]:
         """Repeat :meth:`step` until nothing more follows, and return every inference in order."""
         return [inference for found in iter(self.step, []) for inference in found]
 
-    def _learn(self, inference: Inference) -> bool:
+    def _learn(self, inference: Inference[Label]) -> bool:
         """Act on an inference, and return whether it was news."""
         if not isinstance(inference, Inference):
             raise TypeError(f"an inference rule yields Inference objects, not {inference!r}")
@@ -157,7 +191,7 @@ class KnowledgeBase:
             self._announce(news)
         return bool(news)
 
-    def _settle(self, inference: Inference) -> bool:
+    def _settle(self, inference: Inference[Label]) -> bool:
         """Make the conclusion's cells known, and return whether any was not. All or nothing."""
         conclusion = inference.conclusion
         fact = self._reduced(Sentence(conclusion.cells, conclusion.count, clues=inference.clues))
@@ -179,7 +213,7 @@ class KnowledgeBase:
         self._announce(news)
         return True
 
-    def _reduced(self, sentence: Sentence) -> Sentence:
+    def _reduced(self, sentence: Sentence[Label]) -> Sentence[Label]:
         """Return what the sentence says about the cells that are not known."""
         if mines := self._mines.keys() & sentence.cells:
             sentence = _without(sentence, Sentence(frozenset(mines), len(mines)))
@@ -187,9 +221,21 @@ class KnowledgeBase:
             sentence = _without(sentence, Sentence(frozenset(safes), 0))
         return sentence
 
-    def _announce(self, news: list[Sentence]) -> None:
+    def _announce(self, news: list[Sentence[Label]]) -> None:
         for rank in range(len(self._rules)):
             self._due.setdefault(rank, []).extend(news)
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __str__(self) -> str:
+        lines = [cite(sentence) for sentence in self._store]
+        if self._mines_left is not None and self._unknown:
+            lines.append(f"total: {Sentence(frozenset(self._unknown), self._mines_left)}")
+        for title, cells in (("mines", self._mines), ("safe", self._safes)):
+            if cells:
+                lines.append(f"{title}: {named(cells.keys())}")
+        return "\n".join(lines) or "no sentences"
 
     def __repr__(self) -> str:
         return (
@@ -198,7 +244,13 @@ class KnowledgeBase:
         )
 
 
-def _without(sentence: Sentence, fact: Sentence) -> Sentence:
+InferenceRule = Callable[
+    [Sequence[Sentence[Label]], KnowledgeBase[Label]], Iterable[Inference[Label]]
+]
+"""A function of the sentences that are new to it and the knowledge base, yielding what follows."""
+
+
+def _without(sentence: Sentence[Label], fact: Sentence[Label]) -> Sentence[Label]:
     """Take out of a sentence the cells of a fact, which are all mines or all safe."""
     cells = sentence.cells - fact.cells
     count = sentence.count - (len(sentence.cells) - len(cells) if fact.count else 0)

@@ -1,6 +1,7 @@
 """Statements about cells, and the steps from some statements to another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
+from typing import Any, Generic
 
 import attrs
 
@@ -8,45 +9,55 @@ from minesweeper.core.grid import Cell, as_cell
 from minesweeper.core.position import Position
 from minesweeper.core.rules import whole_number
 from minesweeper.errors import ContradictionError, IllegalMoveError
+from minesweeper.logic.labels import Label, as_code, as_labels, as_text, in_order
 
 # The sentence that states the mine total can hold a whole board.
 _CELLS_PRINTED = 16
+_set_field = object.__setattr__
 
 
-def _as_cells(cells: Iterable[Cell]) -> frozenset[Cell]:
-    # Inference makes thousands of sentences, from frozensets that were checked once already.
-    return cells if isinstance(cells, frozenset) else frozenset(map(as_cell, cells))
-
-
-@attrs.frozen(repr=False)
-class Sentence:
+@attrs.frozen(init=False, repr=False)
+class Sentence(Generic[Label]):
     """The statement that exactly ``count`` of these cells are mines.
 
-    >>> sentence = Sentence({(1, 2), (0, 1)}, 1)
-    >>> print(sentence)
-    {(0, 1), (1, 2)} = 1
+    A cell is ``(row, col)`` or any other hashable label. In annotations, ``Sentence`` is about
+    ``(row, col)`` cells and ``Sentence[str]`` about strings.
+
+    >>> print(Sentence({"A", "B", "C"}, 1))
+    {A, B, C} = 1
     >>> Sentence({(0, 1)}, 1).known_mines
     frozenset({(0, 1)})
 
+    Args:
+        cells: The labels. Coordinates in a list or a NumPy array become a tuple. A string gives
+            its letters, as it does to ``set``.
+        count: How many of them are mines.
+        clues: The open cells whose numbers it comes from.
+
     Raises:
         ContradictionError: If the count is negative, or more than the cells can hold.
+        IllegalMoveError: If a label is not hashable, or ``cells`` is one bare ``(row, col)``.
     """
 
-    cells: frozenset[Cell] = attrs.field(converter=_as_cells)
+    cells: frozenset[Label]
     """The cells that it speaks of."""
-    count: int = attrs.field(converter=whole_number)
+    count: int
     """How many of them are mines."""
-    clues: frozenset[Cell] = attrs.field(
-        default=frozenset(), converter=_as_cells, eq=False, kw_only=True
-    )
+    clues: frozenset[Label] = attrs.field(default=frozenset(), eq=False, kw_only=True)
     """The open cells whose numbers it comes from, if any. They are left out of ``==``."""
 
-    def __attrs_post_init__(self) -> None:
+    def __init__(
+        self, cells: Iterable[Label], count: int, *, clues: Iterable[Label] = frozenset()
+    ) -> None:
+        # Inference makes thousands of sentences, from frozensets that were checked once already.
+        _set_field(self, "cells", cells if type(cells) is frozenset else as_labels(cells))
+        _set_field(self, "count", count if type(count) is int else whole_number(count))
+        _set_field(self, "clues", clues if type(clues) is frozenset else as_labels(clues))
         if not 0 <= self.count <= len(self.cells):
             raise ContradictionError(f"{cite(self)} cannot be true")
 
     @classmethod
-    def from_clue(cls, position: Position, cell: Cell) -> "Sentence":
+    def from_clue(cls: type["Sentence[Any]"], position: Position, cell: Cell) -> "Sentence[Cell]":
         """Return what an open cell says about its hidden neighbours, flagged or not.
 
         Raises:
@@ -56,56 +67,91 @@ class Sentence:
         if number is None:
             raise IllegalMoveError(f"{cell} is hidden, so it is no clue")
         hidden = [near for near in position.rules.neighbors(cell) if position.number(near) is None]
-        return cls(frozenset(hidden), number, clues=[cell])
+        return cls(frozenset(hidden), number, clues=frozenset([as_cell(cell)]))
 
     @property
-    def known_mines(self) -> frozenset[Cell]:
+    def known_mines(self) -> frozenset[Label]:
         """All of the cells if every one must be a mine, or else none."""
         return self.cells if self.count == len(self.cells) else frozenset()
 
     @property
-    def known_safes(self) -> frozenset[Cell]:
+    def known_safes(self) -> frozenset[Label]:
         """All of the cells if the count is 0, or else none."""
         return frozenset() if self.count else self.cells
 
     def __str__(self) -> str:
-        cells = [str(cell) for cell in sorted(self.cells)]
-        if len(cells) > _CELLS_PRINTED:
-            cells[3:] = [f"and {len(cells) - 3:,} more"]
-        return f"{{{', '.join(cells)}}} = {self.count}"
+        return f"{{{named(self.cells)}}} = {self.count}"
 
     def __repr__(self) -> str:
-        return f"Sentence({sorted(self.cells)}, {self.count})"
+        return f"Sentence([{', '.join(map(as_code, in_order(self.cells)))}], {self.count})"
 
 
-@attrs.frozen
-class Inference:
-    """One step of reasoning: by this rule, these sentences give that one."""
+@attrs.frozen(init=False)
+class Inference(Generic[Label]):
+    """One step of reasoning: by this rule, these sentences give that one.
+
+    >>> part, whole = Sentence("AB", 1), Sentence("ABC", 1)
+    >>> print(Inference("subset difference", [part, whole], Sentence("C", 0)))
+    subset difference: {A, B} = 1 and {A, B, C} = 1, so {C} = 0
+
+    Raises:
+        TypeError: If the conclusion is not a :class:`Sentence`.
+    """
 
     rule: str
     """The name of the rule, or ``given`` for a cell that was marked from outside."""
-    premises: tuple[Sentence, ...] = attrs.field(converter=tuple[Sentence, ...])
+    premises: tuple[Sentence[Label], ...]
     """The sentences used, as they stood then, without the cells that were known already."""
-    conclusion: Sentence = attrs.field(validator=attrs.validators.instance_of(Sentence))
+    conclusion: Sentence[Label]
     """What follows. If it has no mines or only mines, its cells become known."""
 
+    def __init__(
+        self, rule: str, premises: Iterable[Sentence[Label]], conclusion: Sentence[Label]
+    ) -> None:
+        check_sentence(conclusion)
+        _set_field(self, "rule", rule)
+        _set_field(self, "premises", tuple(premises))
+        _set_field(self, "conclusion", conclusion)
+
     @property
-    def clues(self) -> frozenset[Cell]:
+    def clues(self) -> frozenset[Label]:
         """The open cells whose numbers the premises come from."""
         return frozenset().union(*[premise.clues for premise in self.premises])
 
     def __str__(self) -> str:
         premises = " and ".join(map(cite, self.premises))
-        return f"{self.rule}: {premises}{', so ' if premises else ''}{self.conclusion}"
+        return f"{self.rule}: {premises}{', so ' if premises else ''}{outcome(self)}"
 
 
-def cite(sentence: Sentence) -> str:
+def check_sentence(sentence: object) -> None:
+    """Refuse what is given in place of a sentence."""
+    if not isinstance(sentence, Sentence):
+        raise TypeError(f"{sentence!r} is not a Sentence: use Sentence(cells, count)")
+
+
+def named(cells: Set[Label]) -> str:
+    """Write cells in order, with commas. Of many, only the first few are named."""
+    ordered = in_order(cells)
+    if len(ordered) > _CELLS_PRINTED:
+        return ", ".join([*map(as_text, ordered[:3]), f"and {len(ordered) - 3:,} more"])
+    return ", ".join(map(as_text, ordered))
+
+
+def cite(sentence: Sentence[Label]) -> str:
     """Write a sentence together with the clues that it comes from."""
-    clues = ", ".join(map(str, sorted(sentence.clues)))
-    return f"{sentence} from {clues}" if clues else str(sentence)
+    return f"{sentence} from {named(sentence.clues)}" if sentence.clues else str(sentence)
 
 
-def conflict(*sentences: Sentence) -> ContradictionError:
+def outcome(step: Inference[Label]) -> str:
+    """Write a step's conclusion: in words, if as a sentence it would only repeat a premise."""
+    conclusion = step.conclusion
+    if conclusion not in step.premises or not (conclusion.known_mines or conclusion.known_safes):
+        return str(conclusion)
+    one, many = ("is a mine", "are mines") if conclusion.count else ("is safe", "are safe")
+    return f"{named(conclusion.cells)} {one if len(conclusion.cells) == 1 else many}"
+
+
+def conflict(*sentences: Sentence[Label]) -> ContradictionError:
     """Return the error for sentences that rule each other out."""
     quantifier = "both" if len(sentences) == 2 else "all"
     return ContradictionError(f"{' and '.join(map(cite, sentences))} cannot {quantifier} be true")
