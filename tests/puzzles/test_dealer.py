@@ -1,3 +1,4 @@
+import pickle
 from random import Random
 
 import pytest
@@ -5,30 +6,20 @@ import pytest
 from minesweeper import (
     BEGINNER,
     EXPERT,
+    INTERMEDIATE,
     FirstClick,
     Game,
     Rules,
-    Status,
+    RulesError,
     TooComplexError,
     load_strategy,
     no_guess,
     play,
     uniform,
 )
-from minesweeper.puzzles import dealer
-from tests.oracle import board_from, layouts
-from tests.puzzles.peer import peer_clears
-
-
-def brute_force_clears(board, first):
-    game = Game.from_board(board)
-    game.reveal(first)
-    while game.status is Status.PLAYING:
-        safes = game.position.hidden.difference(*layouts(game.position))
-        if not safes:
-            return False
-        game.reveal(min(safes))
-    return game.status is Status.WON
+from minesweeper.puzzles import Difficulty, NoGuess, Puzzle, dealer
+from tests.oracle import board_from
+from tests.puzzles.peer import brute_force_safes, peer_clears, peer_grade
 
 
 @pytest.fixture
@@ -56,7 +47,7 @@ def test_ms_toollib_clears_the_board_from_any_first_click(rules, boards):
 
 
 def test_the_checks_can_fail():
-    assert not brute_force_clears(board_from("..*/..."), (0, 0))
+    assert not peer_clears(board_from("..*/..."), (0, 0), brute_force_safes)
     assert not peer_clears(board_from("..*/..."), (0, 0))
     assert sum(peer_clears(uniform(EXPERT, (3, 3), Random(s)), (3, 3)) for s in range(5)) < 3
 
@@ -74,7 +65,7 @@ def test_a_tiny_board_of_any_density_needs_no_guess_or_is_refused(impatient):
         except TooComplexError:
             continue
         dealt += 1
-        assert brute_force_clears(game.board, first)
+        assert peer_clears(game.board, first, brute_force_safes)
     assert dealt > 100
 
 
@@ -107,3 +98,84 @@ def test_a_hopeless_density_is_given_up(mines, impatient):
     rules = Rules(rows=16, cols=30, mines=mines, first_click=FirstClick.UNPROTECTED)
     with pytest.raises(TooComplexError):
         no_guess(rules, (0, 15), Random(0))
+
+
+@pytest.mark.parametrize("difficulty", Difficulty)
+@pytest.mark.parametrize(
+    ("rules", "boards"),
+    [
+        (BEGINNER, 12),
+        (INTERMEDIATE.with_first_click(FirstClick.UNPROTECTED), 4),
+        (EXPERT, 3),
+        (Rules(rows=20, cols=30, mines=130, first_click=FirstClick.SAFE), 2),
+    ],
+    ids=str,
+)
+def test_an_independent_solver_confirms_the_grade_from_any_first_click(rules, boards, difficulty):
+    rng = Random(0)
+    for first in [(0, 0), *rng.sample(rules.cells(), boards - 1)]:
+        board = NoGuess(difficulty)(rules, first, rng)
+        assert (len(board.mines), board.number(first)) == (rules.mines, 0)
+        assert peer_grade(board, first) is difficulty
+        assert Puzzle(board, first).difficulty is difficulty
+
+
+@pytest.mark.parametrize("difficulty", Difficulty)
+def test_a_tiny_board_of_any_density_has_the_grade_or_is_refused(difficulty, monkeypatch):
+    monkeypatch.setattr(dealer, "_WORK_PER_CELL", 40)
+    rng, dealt = Random(0), 0
+    for _ in range(80):
+        rows, cols = rng.randint(1, 4), rng.randint(1, 4)
+        rules = Rules(rows=rows, cols=cols, mines=rng.randrange(rows * cols), first_click="safe")
+        first = rng.choice(rules.cells())
+        try:
+            board = NoGuess(difficulty)(rules, first, rng)
+        except TooComplexError:
+            continue
+        dealt += 1
+        assert peer_grade(board, first, brute_force_safes) is difficulty
+    assert dealt
+
+
+def test_hard_steps_also_come_long_before_the_mine_count_can_matter():
+    stuck = []
+    for seed in range(3):
+        board = NoGuess("hard")(EXPERT, (3, 3), Random(seed))
+        peer_grade(board, (3, 3), safes_in=stuck.append)
+    assert max(len(position.hidden) for position in stuck) > 200
+
+
+def test_a_position_too_complex_to_count_is_repaired_instead(monkeypatch):
+    monkeypatch.setattr(dealer, "_STEPS_PER_CELL", 0)
+    board = NoGuess("hard")(BEGINNER, (4, 4), Random(0))
+    assert peer_grade(board, (4, 4)) is Difficulty.HARD
+
+
+@pytest.mark.parametrize(
+    ("difficulty", "mines", "way_out"),
+    [("hard", 0, "use an easier grade, more mines"), ("easy", 45, "use fewer mines")],
+)
+def test_a_grade_out_of_reach_is_refused_with_the_way_out(difficulty, mines, way_out, monkeypatch):
+    monkeypatch.setattr(dealer, "_WORK_PER_CELL", 40)
+    game = Game(Rules(rows=9, cols=9, mines=mines), seed=0, dealer=NoGuess(difficulty))
+    with pytest.raises(TooComplexError, match=f"found no {difficulty} board .* {way_out}"):
+        game.reveal((0, 0))
+    assert (game.board, game.history) == (None, ())
+
+
+def test_a_graded_dealer_is_a_value_that_pickles_and_pastes_back():
+    hard = NoGuess("hard")
+    assert hard == pickle.loads(pickle.dumps(hard)) == eval(repr(hard)) != NoGuess("easy")
+    assert hard(BEGINNER, (0, 0), Random(1)) == hard(BEGINNER, (0, 0), Random(1))
+
+
+def test_events_name_the_dealer_with_its_grade():
+    events = []
+    Game(BEGINNER, dealer=NoGuess("medium"), observers=[events.append]).reveal((0, 0))
+    assert events[0].dealer == "NoGuess(Difficulty.MEDIUM)"
+
+
+@pytest.mark.parametrize("grade", ["expert", 2, None])
+def test_an_unknown_grade_is_refused(grade):
+    with pytest.raises(RulesError, match="easy, medium or hard"):
+        NoGuess(grade)

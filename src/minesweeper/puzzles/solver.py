@@ -2,18 +2,27 @@
 
 from collections.abc import Iterable
 
-from minesweeper.core.grid import WALL, Grid
+from minesweeper.analysis.odds import analyze
+from minesweeper.core.grid import HIDDEN, WALL, grid_of
+from minesweeper.core.position import Position, position_of
+from minesweeper.core.rules import Rules
+from minesweeper.puzzles.difficulty import Difficulty
 
 
 class Trial:
-    """Plays a layout from the first click, by single numbers, pairs of them and the mine count.
+    """Plays a layout from the first click, always by the easiest step that makes progress.
+
+    Knowing more never spoils a deduction, so the order of steps does not matter: when the easier
+    ones run out here, they run out for every player. That makes :attr:`hardest` exact.
 
     It works on grid indexes, and mines may be moved while it is under way. A deduction reads the
-    layout only through :meth:`need` and :attr:`mines_left`, both of which a player can see.
+    layout only through :meth:`need`, :attr:`mines_left` and :meth:`position`, which a player sees.
     """
 
-    def __init__(self, grid: Grid, mines: set[int], first: int) -> None:
-        self.grid, self.mines = grid, mines
+    def __init__(self, rules: Rules, mines: set[int], first: int) -> None:
+        self.rules, self.mines = rules, mines
+        self.grid = grid = grid_of(rules.rows, rules.cols)
+        self.hardest = Difficulty.EASY
         self.unknown = {index for index, code in enumerate(grid.blank) if code != WALL}
         self.mines_left = len(mines)
         # Each open cell that has unknown neighbours, with those neighbours.
@@ -29,16 +38,54 @@ class Trial:
         """Return the clue's number, less the mines already found around it."""
         return len(self.clues[clue] & self.mines)
 
-    def solve(self) -> bool:
-        """Deduce until stuck, simplest rule first, and return whether the board is clear."""
+    def position(self) -> Position:
+        """Return what a player would see now."""
+        marks = bytearray(self.grid.size)
+        for mine in self.mines:
+            marks[mine] = 1
+        numbers = zip(self.grid.blank, self.grid.count_around(marks), strict=True)
+        view = bytearray([WALL if code == WALL else number for code, number in numbers])
+        for cell in self.unknown | self.mines:
+            view[cell] = HIDDEN
+        return position_of(self.rules, bytes(view))
+
+    def solve(self, limit: Difficulty) -> bool:
+        """Take quick steps up to this grade until stuck, and return whether the board is clear.
+
+        The quick steps are all the easy and medium ones, and the plainest uses of the mine count.
+        """
+        may_compare, may_count = limit is not Difficulty.EASY, limit is Difficulty.HARD
         while len(self.unknown) > self.mines_left:
             if self._to_read:
                 self._read(self._to_read.pop())
-            elif self._to_compare:
+            elif may_compare and self._to_compare:
+                if self.hardest is Difficulty.EASY:  # Single numbers have run out.
+                    self.hardest = Difficulty.MEDIUM
                 self._compare(self._to_compare.pop())
-            elif not self._count():
+            elif may_count and self._use_mine_count():
+                self.hardest = Difficulty.HARD
+            else:
                 return False
         return True
+
+    def analyze(self, budget: int) -> bool:
+        """Open each cell that is safe in every layout, and return whether there was one.
+
+        This slow step misses nothing. It is for when :meth:`solve` is stuck on a hard board.
+
+        Raises:
+            TooComplexError: If counting the layouts takes more than the budget.
+        """
+        analysis = analyze(self.position(), budget=budget)
+        safes, mines = (
+            self.unknown.intersection(map(self.grid.plain_index, cells))
+            for cells in (analysis.safes, analysis.mines)
+        )
+        if safes:
+            self.hardest = Difficulty.HARD
+            self._settle(sorted(mines), are_mines=True)
+            self._settle(sorted(safes), are_mines=False)
+        return bool(safes)
 
     def flip(self, cell: int) -> None:
         """Put a mine on a cell, or take it off. A cell that was known stays known."""
@@ -83,7 +130,7 @@ class Trial:
                     self._to_read.add(clue)  # It has not met all the others yet.
                     return
 
-    def _count(self) -> bool:
+    def _use_mine_count(self) -> bool:
         """Settle the rest of the board, if no clue or one holds all the mines or safe cells."""
         safes_left = len(self.unknown) - self.mines_left
         if not self.mines_left:
