@@ -7,12 +7,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minesweeper import Action, Board, FirstClick, FormatError, Game, Move, Rules, Status
-from minesweeper.formats import load_game, save_game
+from minesweeper import (
+    BEGINNER,
+    Action,
+    Board,
+    FirstClick,
+    FormatError,
+    Game,
+    Move,
+    Position,
+    Rules,
+    Status,
+    no_guess,
+)
+from minesweeper.formats import format_game, load_game, parse_game, read_replay, save_game
+from minesweeper.formats.saved import schema
 from tests.oracle import board_from
 
 SAMPLE = Path(__file__).parent / "samples" / "game-v1.json"
 RECORD = json.loads(SAMPLE.read_text())
+SAMPLE_2 = SAMPLE.with_name("game-v2.json")
+RECORD_2 = json.loads(SAMPLE_2.read_text())
 CELLS = st.tuples(st.integers(0, 3), st.integers(0, 4))
 MOVES = st.builds(
     Move,
@@ -29,12 +44,13 @@ JSON = st.recursive(
 )
 
 
-def load(**changes):
-    return load_game(io.BytesIO(json.dumps(RECORD | changes).encode()))
+def load(record=RECORD, /, **changes):
+    return load_game(io.BytesIO(json.dumps(record | changes).encode()))
 
 
 def state(game):
-    return game.rules, game.seed, game.board, game.position, list(map(repr, game.history))
+    moves = list(map(repr, game.history))
+    return game.rules, game.seed, game.board, game.start, game.position, game.status, moves
 
 
 def test_the_first_version_still_loads_and_is_written_alike(tmp_path):
@@ -74,7 +90,10 @@ def test_a_restored_game_can_be_undone_pickled_and_played_on():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2, "rules": 0}, "version 2, and this release reads version 1: use a newer"),
+        (
+            {"version": 3, "rules": 0},
+            "version 3, and this release reads versions 1 to 2: use a",
+        ),
         ({"format": "other"}, "not a saved game"),
         ({"rules": None}, '"rules" is missing'),
         ({"rules": RECORD["rules"] | {"rows": 10**9}}, "the rules: a board has 1 to 1,000"),
@@ -110,9 +129,145 @@ def test_broken_json_is_refused(data, message):
         load_game(io.BytesIO(data))
 
 
-@given(st.sampled_from(sorted(RECORD)), JSON)
-def test_any_value_in_any_field_gives_a_game_or_a_format_error(key, value):
+@given(st.sampled_from([RECORD, RECORD_2]), st.sampled_from(sorted(RECORD_2)), JSON)
+def test_any_value_in_any_field_gives_a_game_or_a_format_error(record, key, value):
     try:
-        assert load(**{key: value}).rules.cols == 4
+        assert load(record, **{key: value}).rules.cols == 4
     except FormatError as error:
         assert str(error).isprintable()
+
+
+def test_the_second_version_loads_whole_and_is_written_alike():
+    replay = read_replay(SAMPLE_2)
+    game = replay.game
+    assert (str(game.start), str(game)) == ("01HH\n01HF", "01FH\n012F")
+    assert (replay.times, replay.player) == ((0, 1.25), "Zo\xeb")
+    assert format_game(game, times=replay.times, player=replay.player) == SAMPLE_2.read_text()
+
+
+def test_the_first_version_gives_no_meaning_to_the_keys_of_the_second():
+    moves = [move | {"time": "noon"} for move in RECORD["moves"]]
+    text = json.dumps(RECORD | {"start": "Monday", "player": 7, "moves": moves})
+    replay = read_replay(io.BytesIO(text.encode()))
+    assert (state(replay.game), replay.times, replay.player) == (state(load()), None, "")
+
+
+@given(st.integers(0, 99), st.lists(MOVES, max_size=12), st.integers(0, 12))
+def test_a_game_that_began_at_a_position_is_restored_and_undone_to_there(seed, moves, cut):
+    def after(game, moves):
+        for move in moves:
+            if game.status is Status.PLAYING:
+                game.apply(move)
+        return game
+
+    rules = Rules(rows=4, cols=5, mines=3, first_click="safe")
+    earlier = after(Game(rules, seed=seed), moves[:cut])
+    board = earlier.board or board_from("*..../...../..*../....*")
+    game = after(Game.from_position(earlier.position, board), moves[cut:])
+    restored = parse_game(format_game(game))
+    assert state(restored) == state(game)
+    while restored.history:
+        restored.undo()
+    assert (restored.position, restored.board) == (game.start, board)
+
+
+@pytest.mark.parametrize("start", [{(0, 0): 1}, {(0, 0): 1, (0, 2): 1}])
+def test_a_start_is_kept_even_with_no_move_made(start):
+    position = Position(Rules(rows=1, cols=3, mines=1, first_click="safe"), start)
+    game = Game.from_position(position, [(0, 1)])
+    assert state(parse_game(format_game(game))) == state(game)
+
+
+def timed(*times):
+    return [move | {"time": time} for move, time in zip(RECORD_2["moves"], times, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"start": ["01HH"]}, "the start must be 2 rows of 4 symbols"),
+        ({"start": ["01HH", "01H?"]}, "the start must be"),
+        ({"start": ["02HH", "01HF"]}, r"does not fit the mines: the 2 at \(0, 1\)"),
+        ({"mines": None, "moves": []}, "must list its mines"),
+        ({"player": 7}, '"player" in the record must be text'),
+        ({"moves": timed(0, "1")}, "move 2: a time is the seconds"),
+        ({"moves": [*timed(0, 1), {"action": "reveal", "cell": [0, 3]}]}, "3 moves but 2 times"),
+    ],
+)
+def test_a_broken_addition_is_refused_with_its_cause(changes, message):
+    with pytest.raises(FormatError, match=message):
+        load(RECORD_2, **changes)
+
+
+@pytest.mark.parametrize(
+    ("times", "message"),
+    [
+        ([0, 1], "3 moves but 2 times"),
+        ([0, 2, 1], "move 3: the clock goes back"),
+        ([-1, 0, 1], "move 1: a time is the seconds"),
+        ([0, 1, float("nan")], "move 3: a time is the seconds"),
+        ([1.8e9] * 3, "move 1: a time is the seconds since the game began"),
+    ],
+)
+def test_times_that_do_not_fit_are_refused_and_the_file_is_kept(times, message, tmp_path):
+    path = tmp_path / "game.json"
+    path.write_text("earlier")
+    with pytest.raises(FormatError, match=message):
+        save_game(load(), path, times=times)
+    assert path.read_text() == "earlier"
+
+
+@pytest.mark.parametrize("kind", [io.StringIO, io.BytesIO])
+def test_a_game_is_saved_to_a_stream_that_stays_open(kind):
+    stream = kind()
+    save_game(load(), stream)
+    assert json.loads(stream.getvalue()) == RECORD
+
+
+def test_a_dealer_deals_what_the_record_does_not_hold():
+    original = Game(BEGINNER, seed=5, dealer=no_guess)
+    fresh = parse_game(format_game(original), dealer=no_guess)
+    original.reveal((4, 4))
+    undone = load_game(io.BytesIO(format_game(original).encode()), dealer=no_guess)
+    assert undone.board == original.board
+    for game in original, undone:
+        game.undo()
+    plain = Game(BEGINNER, seed=5)
+    for game in original, fresh, undone, plain:
+        game.reveal((0, 0))
+    assert original.board == fresh.board == undone.board != plain.board
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: save_game(load().position, "game.json"), "only a Game can be saved, not Position"),
+        (lambda: save_game("game.json", load()), "only a Game can be saved, not str"),
+        (lambda: format_game(read_replay(SAMPLE)), "not Replay: pass its .game"),
+        (lambda: format_game(load(), player=None), "a player is given by name"),
+        (lambda: parse_game(SAMPLE), "the text that format_game returns"),
+        (lambda: load_game(SAMPLE, dealer=None), "a dealer is a function"),
+    ],
+)
+def test_a_wrong_argument_is_named_in_one_sentence(mistake, message):
+    with pytest.raises(TypeError, match=message):
+        mistake()
+
+
+@pytest.mark.parametrize(
+    ("item", "count", "message"),
+    [
+        ('{"action": "flag", "cell": [0, 0]},', 500_001, "500,001 moves, .* may have 500,000"),
+        ("[],", 3_000_001, "too many for a game"),
+    ],
+)
+def test_too_long_a_record_is_refused_before_it_is_parsed(item, count, message):
+    with pytest.raises(FormatError, match=message):
+        parse_game('{"moves": [' + item * count)  # Parsing would find that it has no end.
+
+
+def test_a_game_that_could_not_be_loaded_is_not_saved(monkeypatch):
+    game = load()
+    monkeypatch.setattr(schema, "MAX_MOVES", 2)
+    with pytest.raises(FormatError, match="3 moves, and a saved game may have 2"):
+        format_game(game)

@@ -9,9 +9,8 @@ from minesweeper.core.position import Status
 from minesweeper.core.rules import check_size
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import mines_in
-from minesweeper.formats.files import located, quote
+from minesweeper.formats.files import Line, located, quote
 from minesweeper.formats.mouse import ButtonEvent, Recording
-from minesweeper.formats.pasted import Line
 from minesweeper.helpers.wording import plural
 
 _MAX_HEADER_LINES = 1_000

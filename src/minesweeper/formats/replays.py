@@ -17,7 +17,7 @@ from minesweeper.formats.files import decode, is_binary, read_bytes, suffix_of
 from minesweeper.formats.mouse import Mouse, Recording
 from minesweeper.formats.rawvf import parse_rawvf
 from minesweeper.formats.recorded import first_reveal, recorded_game
-from minesweeper.formats.saved import parse_game
+from minesweeper.formats.saved.schema import parse_record
 from minesweeper.formats.videos import kind_of, parse_video
 
 _VIDEO_SUFFIXES = {".avf": "AVF", ".rmv": "RMV", ".evf": "EVF"}
@@ -32,7 +32,7 @@ class Replay:
     clicks: int
     """Every left click, right click and chord on the board, whether or not it did anything."""
     times: tuple[float, ...] | None = None
-    """The clock, in seconds, at each move of the game's history. A saved game has none."""
+    """The clock, in seconds, at each move of the game's history. A saved game may have none."""
     player: str = ""
     """The player's name, just as the file has it. Escape it before you show it."""
     left_clicks: int | None = None
@@ -90,7 +90,8 @@ def read_replay(source: str | os.PathLike[str] | BinaryIO) -> Replay:
         if kind := kind_of(data) or _VIDEO_SUFFIXES.get(suffix_of(source)):
             return _play(parse_video(data, kind))
     elif text.lstrip().startswith(("{", "[")):
-        return replay_of(parse_game(text))
+        saved = parse_record(text)
+        return replay_of(saved.game, times=saved.times, player=saved.player)
     return _play(parse_rawvf(text))
 
 
