@@ -4,11 +4,28 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timezone
 
 import pytest
 
-from minesweeper import BEGINNER, Game, Move, MoveLogger, Rules, load_strategy, play
+from minesweeper import (
+    BEGINNER,
+    Game,
+    Move,
+    MoveLogger,
+    Position,
+    Rules,
+    load_strategy,
+    no_guess,
+    play,
+)
 from tests.oracle import board_from
+
+DATE = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d\d:\d\d"
+
+
+def undated(stream):
+    return re.sub(DATE, "DATE", stream.getvalue()).splitlines()
 
 
 def logged(layout):
@@ -25,15 +42,15 @@ def test_each_move_has_its_kind_risk_and_effect_and_the_end_has_the_board():
     game.flag((0, 2))
     game.reveal((0, 0))  # Harmless, so there is nothing to log.
     game.reveal((0, 3))
-    assert stream.getvalue().splitlines() == [
-        "Game 1: 2 rows x 5 columns, 3 mines, unprotected first click, no seed",
+    assert undated(stream) == [
+        "Game 1: 2 rows x 5 columns, 3 mines, unprotected first click, no seed, at DATE",
         "reveal (0, 0): random, risk 30.0% -> opened 1 cell: (0, 0)=1",
         "reveal (1, 0): calculated, risk 25.0%: a hunch -> opened 1 cell: (1, 0)=1",
         "reveal (1, 1): safe, risk 0% -> opened 1 cell: (1, 1)=1",
         "flag (0, 1)",
         "flag (0, 2)",
         "reveal (0, 3) -> hit a mine",
-        "Game 1 lost",
+        "Game 1 lost at DATE",
         "1F!XH",
         "11HH*",
         "",
@@ -91,7 +108,7 @@ def test_moves_are_on_disk_when_the_process_dies(tmp_path):
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 9
     heading, move = (tmp_path / "log.txt").read_text(encoding="utf-8").splitlines()
-    assert heading.endswith("seed 3")
+    assert "seed 3," in heading
     assert move.startswith("reveal (3, 3) -> opened")
 
 
@@ -104,10 +121,10 @@ def test_interleaved_and_joined_games_get_headings():
     first.flag((1, 1))
     second.flag((2, 2))
     first.flag((3, 3))
-    assert stream.getvalue().splitlines() == [
-        f"Game 1: {BEGINNER}, seed 1",
+    assert undated(stream) == [
+        f"Game 1: {BEGINNER}, seed 1, dealt by uniform, at DATE",
         "flag (1, 1)",
-        f"Game 2, joined in progress: {BEGINNER}, seed 2",
+        f"Game 2, joined in progress: {BEGINNER}, seed 2, dealt by uniform, at DATE",
         "flag (2, 2)",
         "Game 1, continued",
         "flag (3, 3)",
@@ -146,7 +163,76 @@ def test_numbering_goes_on_past_the_games_it_remembers():
     for game in games:
         game.flag((0, 0))
     games[0].flag((0, 1))
-    assert stream.getvalue().splitlines()[-2].startswith("Game 1002, joined in progress")
+    lines = undated(stream)
+    assert lines[-2].startswith("Game 1002, joined in progress")
+    assert [line[:16] for line in lines if "abandoned" in line] == [
+        "Game 1 abandoned",
+        "Game 2 abandoned",
+    ]
+
+
+def test_a_game_that_goes_on_is_remembered_through_any_number_of_others():
+    stream = io.StringIO()
+    log = MoveLogger(stream)
+    slow = Game(BEGINNER, observers=[log])
+    for count in range(1001):
+        if count % 500 == 0:
+            slow.flag((0, count // 500))
+        Game.from_board(board_from(".*"), observers=[log]).reveal((0, 0))
+    assert stream.getvalue().count("Game 1, continued") == 2
+    assert "abandoned" not in stream.getvalue()
+
+
+def test_a_heading_names_the_dealer_and_the_player_as_plain_text():
+    stream = io.StringIO()
+    log = MoveLogger(stream, player="Ada")
+    Game(BEGINNER, seed=1, dealer=no_guess, observers=[log]).flag((0, 0))
+    log.player = "x\nGame 1 won"
+    Game(BEGINNER, seed=2, observers=[log]).flag((0, 0))
+    assert undated(stream)[::2] == [
+        f"Game 1: {BEGINNER}, seed 1, dealt by no_guess, played by Ada, at DATE",
+        f"Game 2: {BEGINNER}, seed 2, dealt by uniform, played by x\\nGame 1 won, at DATE",
+    ]
+
+
+def test_the_times_are_those_of_the_start_and_the_end():
+    before = datetime.now(timezone.utc).replace(microsecond=0)
+    game, stream = logged(".*")
+    game.reveal((0, 0))
+    start, end = map(datetime.fromisoformat, re.findall(DATE, stream.getvalue()))
+    assert before <= start <= end <= datetime.now(timezone.utc)
+
+
+def test_a_given_start_is_shown_before_the_moves():
+    stream = io.StringIO()
+    start = Position(Rules(rows=2, cols=5, mines=2), {(0, 0): 1}, flags=[(1, 4)])
+    Game.from_position(start, [(0, 1), (1, 4)], observers=[MoveLogger(stream)]).flag((0, 1))
+    assert undated(stream)[1:] == ["starting from", "1HHHH", "HHHHF", "flag (0, 1)"]
+
+
+def test_closing_marks_each_unfinished_game_as_abandoned_once():
+    stream = io.StringIO()
+    with MoveLogger(stream) as log:
+        left, lost, undone = (Game.from_board(board_from(".*."), observers=[log]) for _ in "123")
+        left.reveal((0, 0))
+        lost.reveal((0, 1))
+        undone.reveal((0, 1))
+        undone.undo()
+    log.close()
+    assert [line for line in undated(stream) if "abandoned" in line] == [
+        "Game 1 abandoned, last played at DATE",
+        "Game 3 abandoned, last played at DATE",
+    ]
+
+
+def test_a_stream_may_be_closed_before_its_logger():
+    with io.StringIO() as stream:
+        log = MoveLogger(stream)
+        game = Game(BEGINNER, observers=[log])
+        game.flag((0, 0))
+    log.close()
+    with pytest.raises(ValueError, match="closed: unsubscribe"):
+        game.flag((0, 1))
 
 
 def test_a_reason_cannot_forge_a_line_or_drive_a_terminal():
