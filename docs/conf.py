@@ -2,10 +2,11 @@
 
 import re
 from importlib import import_module
-from importlib.metadata import version as version_of
+
+import minesweeper
 
 project = "minesweeper-kit"
-release = version_of(project)
+release = minesweeper.__version__
 copyright = "the minesweeper-kit developers"
 
 extensions = ["sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.viewcode"]
@@ -27,7 +28,10 @@ nitpick_ignore_regex = [
     ("py:.*", r"(Assertion|Key|Type|Value|OS|Runtime|ModuleNotFound)Error|KeyboardInterrupt"),
 ]
 
-_PUBLIC = ["minesweeper", *(f"minesweeper.{m}" for m in ("env", "formats", "logic", "render"))]
+_PUBLIC = [
+    "minesweeper",
+    *(f"minesweeper.{m}" for m in ("env", "formats", "guessers", "logic", "render")),
+]
 _AS_WRITTEN = {
     r"\(<function all_safe>.*?<function mine_count>\)": "INFERENCE_RULES",
     r"<(?:built-in )?function (\w+)>": r"\1",

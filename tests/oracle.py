@@ -5,9 +5,10 @@ from functools import cache
 from itertools import combinations
 from random import Random
 
+from hypothesis import assume
 from hypothesis import strategies as st
 
-from minesweeper import Board, FirstClick, Position, Rules
+from minesweeper import Board, FirstClick, Game, Position, Rules, Status, analyze
 
 
 def board_from(text):
@@ -82,3 +83,24 @@ def positions(draw, max_rows=4, max_cols=5, max_hidden=12):
     rules = Rules(rows=rows, cols=cols, mines=len(mines), first_click=FirstClick.UNPROTECTED)
     numbers = {cell: number(mines, cell) for cell in cells if cell not in hidden}
     return Position(rules, numbers, flags=[cell for cell in hidden if rng.random() < 0.15])
+
+
+def stuck_position(seed, rows, cols, mines, most_hidden):
+    """Play a small board with a lucky hand, until a guess is due among few hidden cells."""
+    game = Game(Rules(rows=rows, cols=cols, mines=mines, first_click=FirstClick.SAFE), seed=seed)
+    game.reveal((0, 0))
+    while game.status is Status.PLAYING:
+        position = game.position
+        safes = analyze(position).safes
+        if not safes and len(position.hidden) <= most_hidden:
+            return position
+        game.reveal(min(safes or position.hidden - game.board.mines))
+    return None
+
+
+@st.composite
+def guesses(draw):
+    shape = draw(st.sampled_from([(2, 7, 4), (3, 5, 4), (4, 4, 5), (4, 5, 5)]))
+    position = stuck_position(draw(st.integers(0, 10**6)), *shape, most_hidden=10)
+    assume(position)
+    return position

@@ -12,7 +12,10 @@ import attrs
 from minesweeper import cli
 
 RECORD = Path(__file__).with_name("surface.txt")
-MODULES = ["minesweeper", *(f"minesweeper.{m}" for m in ("env", "formats", "logic", "render"))]
+MODULES = [
+    "minesweeper",
+    *(f"minesweeper.{m}" for m in ("env", "formats", "guessers", "logic", "render")),
+]
 MADE_BY_THE_LIBRARY = {"Analysis", "Report", "Strategy"}  # Their constructors are no promise.
 
 

@@ -7,7 +7,7 @@ from minesweeper.benchmarking.reporting.report import Report
 from minesweeper.benchmarking.reporting.standings import Comparison, Failure, Standing
 from minesweeper.benchmarking.run import BenchmarkInterrupted, benchmark
 from minesweeper.benchmarking.storage.reader import load_report
-from minesweeper.coach.grade import Verdict
+from minesweeper.coach.grade import Grade, Verdict, grade
 from minesweeper.coach.hint import Hint, hint
 from minesweeper.coach.review import Review, ReviewedMove, review
 from minesweeper.core.board import Board, Dealer, uniform
@@ -30,6 +30,9 @@ from minesweeper.frontend.autopilot import Autopilot
 from minesweeper.frontend.clicks import move_for_click
 from minesweeper.frontend.overlay import Overlay, overlay
 from minesweeper.frontend.stopwatch import Stopwatch
+from minesweeper.guessers.candidate import Candidate
+from minesweeper.guessers.protocol import Guesser
+from minesweeper.guessers.ranking import rank_moves
 from minesweeper.logic.inference import InferenceRule
 from minesweeper.logic.knowledge_base import KnowledgeBase
 from minesweeper.logic.sentence import Inference, Sentence
@@ -37,10 +40,20 @@ from minesweeper.observers.move_logger import MoveLogger
 from minesweeper.playing.check_strategy import check_strategy
 from minesweeper.playing.loop import Result, Stop, play
 from minesweeper.puzzles.dealer import no_guess
-from minesweeper.strategies.knowledge import Knowledge
+from minesweeper.strategies.exact import ExactStrategy
 from minesweeper.strategies.loading.names import load_strategy, strategy_names
 from minesweeper.strategies.lookahead import Lookahead
 from minesweeper.strategies.protocol import FirstOf, Strategy
+from minesweeper.version import __version__
+
+# isort: off
+# These agents import from this module, as a user's would, so they come last and in this order.
+from minesweeper.strategies.knowledge import Knowledge
+from minesweeper.strategies.basic import Basic
+from minesweeper.strategies.random_cell import RandomCell
+from minesweeper.strategies.safest import Safest
+
+# isort: on
 
 __all__ = [
     "BEGINNER",
@@ -49,8 +62,10 @@ __all__ = [
     "Action",
     "Analysis",
     "Autopilot",
+    "Basic",
     "BenchmarkInterrupted",
     "Board",
+    "Candidate",
     "Cell",
     "Comparison",
     "ContradictionError",
@@ -58,6 +73,7 @@ __all__ = [
     "Endgame",
     "Ending",
     "Event",
+    "ExactStrategy",
     "Failure",
     "FirstClick",
     "FirstOf",
@@ -65,6 +81,8 @@ __all__ = [
     "Game",
     "GameEnded",
     "GameStarted",
+    "Grade",
+    "Guesser",
     "Hint",
     "IllegalMoveError",
     "Inference",
@@ -81,12 +99,14 @@ __all__ = [
     "Observer",
     "Overlay",
     "Position",
+    "RandomCell",
     "Report",
     "Result",
     "Review",
     "ReviewedMove",
     "Rules",
     "RulesError",
+    "Safest",
     "Sentence",
     "Standing",
     "Status",
@@ -96,9 +116,11 @@ __all__ = [
     "StrategyError",
     "TooComplexError",
     "Verdict",
+    "__version__",
     "analyze",
     "benchmark",
     "check_strategy",
+    "grade",
     "hint",
     "load_report",
     "load_strategy",
@@ -106,6 +128,7 @@ __all__ = [
     "no_guess",
     "overlay",
     "play",
+    "rank_moves",
     "review",
     "solve_endgame",
     "strategy_names",

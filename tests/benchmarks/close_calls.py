@@ -13,11 +13,12 @@ from pathlib import Path
 
 from minesweeper import Game, Lookahead, Status, analyze
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
+from minesweeper.analysis.odds import odds_of
 from minesweeper.formats import format_position
-from minesweeper.guessers.fifty_fifty import coin_flips, defused, forced_guess
+from minesweeper.guessers import forced_fifty_fifty, safest_cell
+from minesweeper.guessers.coin_flips import coin_flips, defused
 from minesweeper.guessers.outlook.second_look import close_calls, second_look
 from minesweeper.guessers.outlook.shortlist import shortlist
-from minesweeper.strategies.safest import safest_guess
 from tests.benchmarks.playouts import play_outs
 from tests.benchmarks.yardstick import CLASSIC
 
@@ -42,15 +43,14 @@ def recipe(found):
 
 def choices(analysis):
     """The close rivals, and the cell that each simpler agent takes, by the idea that it adds."""
-    budget, index = Budget(DEFAULT_BUDGET), analysis._grid.index
-    flips = coin_flips(analysis, budget)
-    if forced_guess(analysis, flips):
+    budget, odds = Budget(DEFAULT_BUDGET), odds_of(analysis)
+    if forced_fifty_fifty(analysis, None):
         return [], {}
-    ranked = shortlist(analysis, defused(flips), CANDIDATES, budget)
+    ranked = shortlist(odds, defused(coin_flips(odds)), CANDIDATES, budget)
     if not ranked:
         return [], {}
     ideas = {
-        "the safest cell": index(safest_guess(analysis).cell),
+        "the safest cell": odds.grid.index(safest_cell(analysis, None).cell),
         "one move of lookahead": max(ranked, key=two_safeties).cell,
         "the record's recipe": max(ranked, key=recipe).cell,
     }
@@ -63,8 +63,8 @@ def record(analysis, seed):
     results = play_outs(analysis, cells, PLAY_OUTS, seed) if len(cells) > 1 else None
     return results and {
         "position": format_position(analysis.position),
-        "cells": [analysis._grid.cells[cell] for cell in cells],
-        "safeties": [1 - analysis._risk(cell) for cell in cells],
+        "cells": [odds_of(analysis).grid.cells[cell] for cell in cells],
+        "safeties": [1 - odds_of(analysis).risk(cell) for cell in cells],
         "results": results,
         "signs": [second_look(rival, Budget(DEFAULT_BUDGET)).signs for rival in rivals],
         "ideas": {name: cells.index(cell) for name, cell in ideas.items()},
@@ -77,12 +77,12 @@ def records(seed):
         moves = PLAYER(game.position, None)
         if moves[-1].risk:
             analysis = analyze(game.position)
-            if analysis._census.has_at_most(ENDGAME):
+            if odds_of(analysis).layouts.has_at_most(ENDGAME):
                 return
             yield record(analysis, 1000 * seed + len(game.history))
         for move in moves:
             if game.status is Status.PLAYING:
-                game._make(move)
+                game.apply(move)
 
 
 def main(path, first, games):

@@ -14,6 +14,8 @@ from minesweeper import Game, Lookahead, analyze, play
 from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.endgame.regions import regions
 from minesweeper.analysis.endgame.search import Search, probes_of
+from minesweeper.analysis.odds import odds_of
+from minesweeper.guessers import endgame_search
 from tests.benchmarks.yardstick import CLASSIC
 
 CHAMPION = Lookahead.champion()
@@ -23,14 +25,14 @@ SIZES = 300, Lookahead().endgame_layouts, CHAMPION.endgame_layouts
 
 def gain(position, searched, foreseen):
     """The layouts in the last region, and the share more that the first cell wins."""
-    analysis, budget = analyze(position), Budget(10**10)
-    *others, region = regions(analysis, budget)
-    if others or not region.census.has_at_most(SIZES[-1]):
+    odds, budget = odds_of(analyze(position)), Budget(10**10)
+    *others, region = regions(odds, budget)
+    if others or not region.total.has_at_most(SIZES[-1]):
         return 0, 0.0
     layouts = region.layouts(budget)
     probes = probes_of(region.cells, layouts, position._grid.around)
     search = Search(len(layouts), budget, max(2, SIZES[-1] // (2 * len(layouts))))
-    by_cell = {position._grid.cells[probe[2]]: probe for probe in probes}
+    by_cell = {position._grid.cells[probe.cell]: probe for probe in probes}
     first, second = (
         search.wins_after(by_cell[cell], (1 << len(layouts)) - 1, probes)
         for cell in (searched, foreseen)
@@ -43,7 +45,9 @@ def gains_in_game(seed):
 
     def watched(position, rng):
         moves = CHAMPION(position, rng)
-        if moves[-1].reason.startswith("endgame"):
+        if moves[-1].risk and moves[-1] == endgame_search(
+            analyze(position), rng, layouts=SIZES[-1]
+        ):
             cells = moves[-1].cell, NO_SEARCH(position, rng)[-1].cell
             layouts, more = gain(position, *cells) if cells[0] != cells[1] else (0, 0.0)
             gains[min(size for size in SIZES if layouts <= size)] += 100 * more

@@ -15,7 +15,7 @@ import numpy as np
 
 from minesweeper import Lookahead
 from minesweeper.guessers.outlook.prospect import Signs
-from minesweeper.guessers.outlook.second_look import _CLOSE_CALL
+from minesweeper.guessers.outlook.second_look import CLOSE_CALL
 
 FOLDS = 5
 ALL_SIGNS = list(range(len(Signs._fields)))
@@ -79,7 +79,7 @@ def main(*paths):
         print(f"{name} = Signs({', '.join(f'{w:.3f}' for w in calls.weights(columns))})")
 
     first = calls.scores(FIRST_SIGNS)
-    close = first > first.max(1, keepdims=True) - _CLOSE_CALL
+    close = first > first.max(1, keepdims=True) - CLOSE_CALL
     close &= (-first).argsort(1).argsort(1) < Lookahead.champion().second_looks
     ladder = calls.ideas | {
         "fitted signs": first.argmax(1),

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from minesweeper.analysis.counting.clues import MINE
+from minesweeper.analysis.odds import odds_of
 from minesweeper.core.grid import FLAG, HIDDEN
 
 
@@ -23,7 +24,7 @@ def _library():
 def play_outs(analysis, cells, games, seed):
     """Each grid index's chance to win an Expert game if it is safe, or None if too complex."""
     view = bytearray(analysis.position._view.replace(bytes([FLAG]), bytes([HIDDEN])))
-    for index in analysis._certain(MINE):
+    for index in odds_of(analysis).certain(MINE):
         view[index] = FLAG
     indexes, totals = (ctypes.c_int * len(cells))(*cells), (ctypes.c_double * len(cells))()
     played = _library().play_outs(

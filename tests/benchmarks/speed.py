@@ -4,7 +4,7 @@ import tracemalloc
 from contextlib import suppress
 
 from minesweeper import Game, Position, Rules, TooComplexError, analyze, load_strategy, play
-from minesweeper.analysis import odds
+from minesweeper.analysis import indexed_odds
 from minesweeper.analysis.counting import clues, component
 from tests.benchmarks.yardstick import CLASSIC, guess_positions, seconds, unit
 from tests.oracle import lattice
@@ -13,7 +13,7 @@ from tests.oracle import lattice
 def cold_odds(position):
     component._memory.clear()
     clues.settle.cache_clear()
-    odds._analyze.cache_clear()
+    indexed_odds._count_within.cache_clear()
     with suppress(TooComplexError):
         return analyze(position).safes  # This needs the odds of every cell.
 

@@ -6,18 +6,14 @@ from time import process_time
 
 import ms_toollib
 
-from minesweeper import EXPERT, FirstClick, Game, Status
-from minesweeper.strategies.safest import Safest
+from minesweeper import EXPERT, FirstClick, Game, Safest, Status
 
 CLASSIC = EXPERT.with_first_click(FirstClick.SAFE)
 
 
 def as_grid(position):
     """The position as ms-toollib takes it: 0 to 8 are open, and 10 is hidden."""
-    grid = [[10] * position.rules.cols for _ in range(position.rules.rows)]
-    for (row, col), number in position.numbers().items():
-        grid[row][col] = number
-    return grid
+    return position.to_grid(hidden=10)
 
 
 @cache

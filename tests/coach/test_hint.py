@@ -22,6 +22,7 @@ from minesweeper import (
 )
 from minesweeper.coach import hint as hint_module
 from minesweeper.formats import parse_position
+from minesweeper.guessers import ranking
 from tests.oracle import board_from, layouts, position_from, positions
 
 CELL = r"\((\d+), (\d+)\)"
@@ -197,6 +198,7 @@ def test_past_the_budget_it_still_reasons_and_then_estimates(monkeypatch):
         raise TooComplexError
 
     monkeypatch.setattr(hint_module, "analyze", give_up)
+    monkeypatch.setattr(ranking, "count_layouts", give_up)
     assert hint(position_from("HHH/121", 2)).move == Move.reveal((0, 1))
     advice = hint(position_from("1HHH/HHHH/HHHH", 2))
     assert "estimate" in advice.text

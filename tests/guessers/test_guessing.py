@@ -5,8 +5,7 @@ from fractions import Fraction
 from random import Random
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings
 
 from minesweeper import (
     EXPERT,
@@ -16,7 +15,6 @@ from minesweeper import (
     Lookahead,
     Position,
     Rules,
-    Status,
     analyze,
     load_strategy,
     play,
@@ -26,12 +24,14 @@ from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.counting import component
 from minesweeper.analysis.endgame.regions import regions
 from minesweeper.analysis.endgame.solve import solve_region
-from minesweeper.guessers.fifty_fifty import coin_flips, defused, forced_guess
+from minesweeper.analysis.odds import odds_of
+from minesweeper.guessers.coin_flips import coin_flips, defused
+from minesweeper.guessers.fifty_fifty import forced_guesses
+from minesweeper.guessers.outlook import best as outlook
 from minesweeper.guessers.outlook.prospect import ONE_MOVE, prospect
 from minesweeper.guessers.outlook.second_look import close_calls, second_look
 from minesweeper.guessers.outlook.shortlist import shortlist
-from minesweeper.strategies import lookahead
-from tests.oracle import layouts, number, position_from, wins_by_first_cell
+from tests.oracle import guesses, layouts, number, position_from, stuck_position, wins_by_first_cell
 
 
 def plenty():
@@ -42,32 +42,10 @@ def guess_of(agent, position):
     return agent(position, Random(0))[-1]
 
 
-def stuck_position(seed, rows, cols, mines, most_hidden):
-    """Play a small board with a lucky hand, until a guess is due among few hidden cells."""
-    game = Game(Rules(rows=rows, cols=cols, mines=mines, first_click=FirstClick.SAFE), seed=seed)
-    game.reveal((0, 0))
-    while game.status is Status.PLAYING:
-        position = game.position
-        safes = analyze(position).safes
-        if not safes and len(position.hidden) <= most_hidden:
-            return position
-        game.reveal(min(safes or position.hidden - game.board.mines))
-    return None
-
-
-@st.composite
-def guesses(draw):
-    shape = draw(st.sampled_from([(2, 7, 4), (3, 5, 4), (4, 4, 5), (4, 5, 5)]))
-    position = stuck_position(draw(st.integers(0, 10**6)), *shape, most_hidden=10)
-    assume(position)
-    return position
-
-
 @settings(max_examples=150)
 @given(guesses())
 def test_a_forced_guess_is_a_best_move(position):
-    analysis = analyze(position)
-    if move := forced_guess(analysis, coin_flips(analysis, plenty())):
+    for move in forced_guesses(odds_of(analyze(position))):
         wins, _ = wins_by_first_cell(position)
         assert wins[move.cell] == max(wins.values())
 
@@ -87,12 +65,12 @@ def test_every_kind_of_forced_guess_comes_up_in_play():
     for seed in range(400):
         if position := stuck_position(seed, 5, 6, 8, most_hidden=14):
             analysis = analyze(position)
-            for flip in coin_flips(analysis, plenty()):
-                if move := forced_guess(analysis, [flip]):
-                    kinds[len(flip.heads) > 1, move.risk == 0.5] += 1
-                    survivors = analysis.outcomes(move.cell).values()
-                    wins = sum(map(best_wins, survivors))
-                    assert wins == best_wins(analysis)
+            odds = odds_of(analysis)
+            in_pairs = {i for f in coin_flips(odds) if len(f.heads) == 1 for i in f.heads + f.tails}
+            for move in forced_guesses(odds):
+                kinds[odds.grid.index(move.cell) in in_pairs, move.risk == 0.5] += 1
+                survivors = analysis.outcomes(move.cell).values()
+                assert sum(map(best_wins, survivors)) == best_wins(analysis)
     assert len(kinds) == 3
 
 
@@ -106,7 +84,7 @@ def best_wins(analysis):
 @given(guesses())
 def test_no_other_cell_can_tell_the_sides_of_a_coin_flip_apart(position):
     analysis, possible, cells = analyze(position), set(layouts(position)), position._grid.cells
-    for flip in coin_flips(analysis, plenty()):
+    for flip in coin_flips(odds_of(analysis)):
         heads, tails, witnesses = ({cells[index] for index in part} for part in flip[:3])
         matching = [mines for mines in possible if heads | witnesses <= mines and not tails & mines]
         for mines in matching:
@@ -114,7 +92,7 @@ def test_no_other_cell_can_tell_the_sides_of_a_coin_flip_apart(position):
             assert flipped in possible
             for cell in position.hidden - mines - flipped:
                 assert number(mines, cell) == number(flipped, cell)
-        owners = {analysis._owners.get(index) for index in sum(flip[:3], ())}
+        owners = {odds_of(analysis).owners.get(index) for index in sum(flip[:3], ())}
         if len(owners) == 1 and None not in owners:
             assert flip.chance == len(matching) / len(possible)
 
@@ -122,7 +100,7 @@ def test_no_other_cell_can_tell_the_sides_of_a_coin_flip_apart(position):
 def test_an_untouched_corner_defuses_two_pairs_and_a_box():
     position = Position(EXPERT, {(0, 0): 1})
     risk = analyze(position).probability((15, 29))
-    shares = defused(coin_flips(analyze(position), plenty()))
+    shares = defused(coin_flips(odds_of(analyze(position))))
     pair, box = risk**3 * (1 - risk), risk**3 * (1 - risk) ** 2
     assert shares[position._grid.index((15, 29))] == pytest.approx(2 * pair + box)
     assert position._grid.index((8, 15)) not in shares
@@ -133,11 +111,11 @@ def test_an_untouched_corner_defuses_two_pairs_and_a_box():
 def test_a_prospect_foresees_what_brute_force_finds(position):
     analysis, possible = analyze(position), layouts(position)
     for cell in sorted(position.hidden - analysis.mines):
-        found = prospect(analysis, position._grid.index(cell), 0.0, plenty())
+        found = prospect(odds_of(analysis), position._grid.index(cell), 0.0, plenty())
         survived = [mines for mines in possible if cell not in mines]
         assert found.safety == pytest.approx(len(survived) / len(possible))
         for chance, then in found.outcomes:
-            shown = then.analysis.position.number(cell)
+            shown = then.odds.view[position._grid.index(cell)]
             left = [mines for mines in survived if number(mines, cell) == shown]
             risks = {c: sum(c in mines for mines in left) / len(left) for c in position.hidden}
             del risks[cell]
@@ -156,15 +134,15 @@ def test_the_shortlist_leaves_out_dead_cells_and_prunes_no_better_one(position):
         for cell in position.hidden
         if len({number(mines, cell) for mines in possible if cell not in mines}) > 1
     ]
-    listed = shortlist(analysis, {}, 99, plenty())
-    scores = [prospect(analysis, cell, 0.0, plenty()).score(ONE_MOVE) for cell in live]
+    listed = shortlist(odds_of(analysis), {}, 99, plenty())
+    scores = [prospect(odds_of(analysis), cell, 0.0, plenty()).score(ONE_MOVE) for cell in live]
     assert {found.cell for found in listed} <= set(live)
     assert [found.score(ONE_MOVE) for found in listed[:1]] == sorted(scores)[-1:]
 
 
 def test_a_second_look_goes_to_distinct_close_calls_and_adds_only_its_own_signs():
     analysis = analyze(Position(EXPERT, {(0, 0): 1}))
-    ranked = shortlist(analysis, {}, 12, plenty())
+    ranked = shortlist(odds_of(analysis), {}, 12, plenty())
     scores = [found.score(ONE_MOVE) for found in close_calls(ranked, 3)]
     assert len(set(scores)) == len(scores) > 1
     deeper = second_look(ranked[0], plenty())
@@ -184,8 +162,10 @@ def test_a_narrow_search_claims_no_more_than_can_be_won():
     for seed in range(40):
         if position := stuck_position(seed, 4, 5, 5, most_hidden=14):
             analysis = analyze(position)
-            region = regions(analysis, plenty())[-1]
-            narrow, full = (solve_region(analysis, region, plenty(), width) for width in (1, None))
+            region = regions(odds_of(analysis), plenty())[-1]
+            narrow, full = (
+                solve_region(odds_of(analysis), region, plenty(), width) for width in (1, None)
+            )
             assert full.perfect
             assert narrow.chance == full.chance if narrow.perfect else narrow.chance <= full.chance
             outcomes[narrow.perfect, narrow.chance == full.chance] += 1
@@ -211,13 +191,13 @@ def test_what_was_played_before_changes_no_guess():
     warm = [reasons(seed) for seed in range(6)]
     for seed in range(6):
         component._memory.clear()
-        lookahead._from_the_book.cache_clear()
+        outlook._from_the_book.cache_clear()
         assert reasons(seed) == warm[seed]
 
 
 def test_without_the_steps_to_look_ahead_it_takes_the_safest_cell(monkeypatch):
-    monkeypatch.setattr(lookahead, "_STEPS_A_CANDIDATE", 0)
-    monkeypatch.setattr(lookahead, "_BOOK_DEPTH", 0)
+    monkeypatch.setattr(outlook, "STEPS_A_CANDIDATE", 0)
+    monkeypatch.setattr(outlook, "_BOOK_DEPTH", 0)
     assert guess_of(Lookahead(), Position(EXPERT, {(0, 0): 1})).reason == "no cell is safer"
 
 

@@ -44,7 +44,7 @@ def test_play_outs_come_close_to_perfect_play_in_small_endgames_and_never_beat_i
     shortfalls = []
     for analysis in small_endgames(100):
         best = solve_endgame(analysis.position)
-        (result,) = play_outs(analysis, [analysis._grid.index(best.cell)], 2_000, seed=1)
+        (result,) = play_outs(analysis, [analysis.position._grid.index(best.cell)], 2_000, seed=1)
         shortfalls.append(best.win_probability - (1 - analysis.probability(best.cell)) * result)
     assert len(shortfalls) > 20
     assert min(shortfalls) > -0.02

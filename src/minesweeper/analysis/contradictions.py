@@ -7,7 +7,7 @@ from minesweeper.analysis.counting.clues import Clash, Clue, split
 from minesweeper.analysis.counting.layout_graph import graph_of
 from minesweeper.analysis.counting.mine_total import MineTotal
 from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position
+from minesweeper.core.position import Position, grid_under
 from minesweeper.errors import ContradictionError, TooComplexError
 from minesweeper.helpers.wording import listed, plural
 
@@ -15,15 +15,15 @@ _STEPS = 1_000_000
 _MOST_NAMED = 8
 
 
-def impossible_total(position: Position, census: MineTotal) -> ContradictionError:
+def impossible_total(position: Position, layouts: MineTotal) -> ContradictionError:
     """Return the error for numbers that agree, but not with the mine total."""
-    fewest = position.rules.mines - census.spare
+    fewest = position.rules.mines - layouts.spare
     runs: list[list[int]] = []
-    for total in (fewest + extra for extra, ways in enumerate(census.ways) if ways):
+    for total in (fewest + extra for extra, ways in enumerate(layouts.ways) if ways):
         if runs and total <= runs[-1][1] + 1:
-            runs[-1][1] = total + census.interior
+            runs[-1][1] = total + layouts.interior
         else:
-            runs.append([total, total + census.interior])
+            runs.append([total, total + layouts.interior])
     totals = listed([str(low) if low == high else f"{low} to {high}" for low, high in runs], "or")
     return ContradictionError(
         f"the position cannot hold {plural(position.rules.mines, 'mine')}: "
@@ -33,7 +33,7 @@ def impossible_total(position: Position, census: MineTotal) -> ContradictionErro
 
 def clashing_clues(position: Position, index: int) -> ContradictionError:
     """Return the error for numbers that disagree near an index, naming as few as will do."""
-    row, col = position._grid.cells[index]
+    row, col = grid_under(position).cells[index]
     clues = {cell: _clue(position, cell, number) for cell, number in position.numbers().items()}
     clues = {cell: clue for cell, clue in clues.items() if clue[0] or clue[1]}
     for cell, (hidden, number) in clues.items():
@@ -42,7 +42,7 @@ def clashing_clues(position: Position, index: int) -> ContradictionError:
                 f"the {number} at {cell} touches only {plural(len(hidden), 'hidden cell')}"
             )
     nearest = sorted(clues, key=lambda cell: max(abs(cell[0] - row), abs(cell[1] - col)))
-    culprits = _culprits(nearest, clues, position._grid.stride)
+    culprits = _culprits(nearest, clues, grid_under(position).stride)
     names = [f"the {clues[cell][1]} at {cell}" for cell in sorted(culprits[:_MOST_NAMED])]
     if len(culprits) > _MOST_NAMED:
         names.append(plural(len(culprits) - _MOST_NAMED, "other number"))
@@ -80,4 +80,4 @@ def _culprits(nearest: list[Cell], clues: dict[Cell, Clue], stride: int) -> list
 
 def _clue(position: Position, cell: Cell, number: int) -> Clue:
     hidden = position.hidden.intersection(position.rules.neighbors(cell))
-    return frozenset(map(position._grid.index, hidden)), number
+    return frozenset(map(grid_under(position).index, hidden)), number

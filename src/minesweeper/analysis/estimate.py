@@ -5,7 +5,7 @@ from math import fsum
 from minesweeper.analysis.contradictions import clashing_clues
 from minesweeper.analysis.counting.clues import MINE, UNKNOWN, Clash, settle
 from minesweeper.core.grid import Cell, find_all
-from minesweeper.core.position import Position
+from minesweeper.core.position import Position, grid_under
 
 _ROUNDS = 8
 _MARGIN = 0.01  # An estimate never passes for a certainty.
@@ -32,7 +32,7 @@ def estimate(position: Position) -> dict[Cell, float]:
             for cell in cells:
                 scaled = risks[cell] * factor
                 risks[cell] = _doubtful(scaled / (scaled + 1 - risks[cell]))
-    names = position._grid.cells
+    names = grid_under(position).cells
     return {names[i]: risks.get(i, float(mark == MINE)) for i, mark in enumerate(marks) if mark}
 
 

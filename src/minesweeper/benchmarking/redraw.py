@@ -17,11 +17,10 @@ def redraw(odds: Analysis, old: frozenset[Cell], spared: Cell, rng: Random) -> f
     new = odds.sample(rng)
     while spared in new:
         new = odds.sample(rng)
-    for component in odds._census.components:
-        cells = {odds._grid.cells[index] for group in component.groups for index in group}
+    for cells in odds.components:
         if spared not in cells and len(cells & old) == len(cells & new):
             new = new - cells | old & cells
-    unseen = {odds._grid.cells[index] for index in odds._interior} - {spared}
+    unseen = odds.interior - {spared}
     kept, wanted = sorted(unseen & old), len(unseen & new)
     if len(kept) > wanted:
         kept = rng.sample(kept, wanted)

@@ -1,27 +1,24 @@
 """Grading one move by what the player could see, never by how it turned out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
-from fractions import Fraction
-from random import Random
 
 import attrs
 
 from minesweeper.analysis.certain import certain
-from minesweeper.analysis.counting.mine_total import chance
-from minesweeper.analysis.endgame.solve import solve_endgame
 from minesweeper.analysis.estimate import estimate
+from minesweeper.analysis.exact_risks import as_float, chord_risk, safest_risk
 from minesweeper.analysis.odds import Analysis, analyze
+from minesweeper.coach.hint import hint
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position
-from minesweeper.errors import TooComplexError
-from minesweeper.strategies.lookahead import Lookahead
+from minesweeper.core.position import Position, Status, check_position, position_of, view_of
+from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.guessers.close_enough import is_close_enough
 
 # An estimate cannot rank cells whose risks are closer than this.
 _ESTIMATE_TOLERANCE = 0.1
-# Larger endgames would clear a few more guesses, at a cost to every review and benchmark.
-_ENDGAME_LAYOUTS, _ENDGAME_BUDGET = 500, 100_000
 
 
 class Verdict(Enum):
@@ -30,7 +27,7 @@ class Verdict(Enum):
     CERTAIN = "certain"
     """It could not lose, or it flagged a provable mine."""
     NECESSARY_GUESS = "necessary guess"
-    """Nothing was safe, and it was the safest guess, the default agent's, or perfect play."""
+    """Nothing was safe, and it was the safest guess or one that is rated as good as the best."""
     NEEDLESS_GUESS = "needless guess"
     """It took a risk while a cell was provably safe."""
     WORSE_ODDS = "worse odds than needed"
@@ -49,22 +46,45 @@ class Verdict(Enum):
 
 
 @attrs.frozen
-class Judgement:
-    """The grade of one move."""
+class Grade:
+    """What one move was worth. Get one from :func:`grade`."""
 
     verdict: Verdict
+    """The judgement."""
     risk: float = 0.0
     """The chance that the move would lose the game."""
     best_risk: float = 0.0
-    """The lowest risk that was on offer. For a move that risks nothing, it is 0."""
+    """The risk of :attr:`best`, or else the lowest on offer. If nothing was risked, it is 0."""
     best: Cell | None = None
-    """After a risky mistake, a cell with that lowest risk."""
+    """After a risky mistake, the cell that :func:`hint` would have named."""
     exact: bool = True
     """False if the position was too complex, so that the risks are estimates."""
 
 
-def judge(position: Position, move: Move) -> Judgement:
-    """Grade a move that is about to be made in this position."""
+def grade(position: Position, move: Move) -> Grade:
+    """Judge a move by what the player could see, never by how it turns out.
+
+    Guesses to which :func:`rank_moves` gives the same risk and score get the same verdict.
+
+    >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
+    >>> result = grade(position, Move.reveal((0, 2)))
+    >>> result.verdict.value, result.best, f"{result.risk:.0%} against {result.best_risk:.0%}"
+    ('worse odds than needed', (0, 4), '67% against 33%')
+
+    Args:
+        position: What the player saw before the move.
+        move: Any move. One that would change nothing risks nothing, and so is certain.
+
+    Raises:
+        ContradictionError: If no layout fits.
+        IllegalMoveError: If the game is over, or the move is off the board.
+    """
+    check_position(position)
+    position.targets(move)
+    with suppress(TooComplexError):
+        analyze(position)  # A judge trusts its game, and would not notice an impossible one.
+    if position.status is not Status.PLAYING:
+        raise IllegalMoveError(f"the game is already {position.status.value}: there is no move")
     return Judge()(position, move)
 
 
@@ -72,22 +92,27 @@ def judge(position: Position, move: Move) -> Judgement:
 class Judge:
     """Grades the moves of one game, in order. What is proved stays true, so it is proved once."""
 
+    advises: bool = True
+    """Whether to find the best cell after a mistake, which costs a hint."""
     _safes: set[Cell] = attrs.Factory(set)
     _mines: set[Cell] = attrs.Factory(set)
 
-    def __call__(self, position: Position, move: Move) -> Judgement:
+    def __call__(self, position: Position, move: Move) -> Grade:
         """Grade the game's next move."""
         if move.action is Action.FLAG:
-            return self._judge_flag(position, move.cell)
-        if move.action is Action.REVEAL and move.cell in self._safes:
-            return Judgement(Verdict.CERTAIN)
-        cells = _at_stake(position, move)
+            return self._grade_flag(position, move.cell)
+        if move.action is Action.UNFLAG or (not position.started and _is_protected(position, move)):
+            return Grade(Verdict.CERTAIN)
+        cells = position.targets(move)
         if self._prove(position, cells, self._safes):
-            return Judgement(Verdict.CERTAIN)
+            return Grade(Verdict.CERTAIN)
+        # On a copy, so that a caller who keeps the position does not keep the sets cached on it.
+        position = position_of(position.rules, view_of(position))
         try:
-            return self._judge_exactly(position, move, cells)
+            found = _grade_exactly(self._analyze(position), move, cells)
         except TooComplexError:
-            return _judge_roughly(position, cells)
+            found = _grade_roughly(position, cells)
+        return _advised(found, position) if self.advises and found.verdict.is_mistake else found
 
     def _prove(self, position: Position, cells: Sequence[Cell], proved: set[Cell]) -> bool:
         """Return whether cheap reasoning puts all the cells among the safes, or the mines."""
@@ -103,136 +128,63 @@ class Judge:
         self._mines.update(odds.mines)
         return odds
 
-    def _judge_flag(self, position: Position, cell: Cell) -> Judgement:
+    def _grade_flag(self, position: Position, cell: Cell) -> Grade:
         if position.number(cell) is not None or self._prove(position, [cell], self._mines):
-            return Judgement(Verdict.CERTAIN)
+            return Grade(Verdict.CERTAIN)
         try:
             risk, exact = self._analyze(position).probability(cell), True
         except TooComplexError:
             risk, exact = estimate(position)[cell], False
         verdict = {0.0: Verdict.WRONG_FLAG, 1.0: Verdict.CERTAIN}.get(risk, Verdict.UNPROVEN_FLAG)
-        return Judgement(verdict, exact=exact)
-
-    def _judge_exactly(self, position: Position, move: Move, cells: list[Cell]) -> Judgement:
-        odds = self._analyze(position)
-        doubtful = [cell for cell in cells if cell not in odds.safes]
-        if not doubtful:
-            return Judgement(Verdict.CERTAIN)
-        exact_risk = odds.fraction(doubtful[0]) if len(doubtful) == 1 else _chord_risk(odds, move)
-        risk = chance(exact_risk.numerator, exact_risk.denominator)
-        best = min(position.hidden, key=lambda cell: _rank(odds.probability(cell), cell, move.cell))
-        best_risk = odds.probability(best)
-        if risk == 1:
-            verdict = Verdict.PROVABLE_MINE
-        elif exact_risk <= odds.fraction(best) or _is_worth_it(odds, doubtful, exact_risk):
-            return Judgement(Verdict.NECESSARY_GUESS, risk, best_risk)
-        else:
-            verdict = Verdict.NEEDLESS_GUESS if odds.safes else Verdict.WORSE_ODDS
-        return Judgement(verdict, risk, best_risk, best)
+        return Grade(verdict, exact=exact)
 
 
-def _at_stake(position: Position, move: Move) -> list[Cell]:
-    """Return the cells that a move would open, unless the first click is protected."""
-    rules = position.rules
-    if move.action is Action.REVEAL and (position.started or not rules.protected(move.cell)):
-        cells: Sequence[Cell] = [move.cell]
-    elif move.action is Action.CHORD:
-        cells = rules.neighbors(move.cell)
-        if position.number(move.cell) != len(position.flags.intersection(cells)):
-            return []
+def _is_protected(position: Position, first: Move) -> bool:
+    return bool(position.rules.protected(first.cell))
+
+
+def _grade_exactly(odds: Analysis, move: Move, cells: list[Cell]) -> Grade:
+    doubtful = [cell for cell in cells if cell not in odds.safes]
+    if not doubtful:
+        return Grade(Verdict.CERTAIN)
+    exact_risk = odds.fraction(doubtful[0]) if len(doubtful) == 1 else chord_risk(odds, move.cell)
+    risk = as_float(exact_risk)
+    lowest = safest_risk(odds)
+    # A chord is as good as any of its cells that carries all of its risk.
+    stand_ins = [cell for cell in doubtful if odds.fraction(cell) == exact_risk]
+    if exact_risk == 1:
+        verdict = Verdict.PROVABLE_MINE
+    elif odds.safes:
+        verdict = Verdict.NEEDLESS_GUESS
+    elif exact_risk <= lowest or any(is_close_enough(odds, cell) for cell in stand_ins):
+        verdict = Verdict.NECESSARY_GUESS
     else:
-        return []
-    return [cell for cell in cells if position.number(cell) is None and cell not in position.flags]
+        verdict = Verdict.WORSE_ODDS
+    return Grade(verdict, risk, as_float(lowest))
 
 
-def _rank(risk: float, cell: Cell, played: Cell) -> tuple[float, int, Cell]:
-    """Order cells by risk, and then by how near they are to where the player was looking."""
-    return risk, abs(cell[0] - played[0]) + abs(cell[1] - played[1]), cell
-
-
-def _chord_risk(odds: Analysis, move: Move) -> Fraction:
-    """Return the chance that a chord hits a mine, which it does unless all its flags are right."""
-    position = odds.position
-    around = [cell for cell in position.rules.neighbors(move.cell) if cell in position.hidden]
-    flags = [cell for cell in around if cell in position.flags and cell not in odds.mines]
-    opened = [cell for cell in around if cell not in position.flags and cell not in odds.safes]
-    # The two counts are equal, and the work grows fast with the number of cells.
-    good = _all_mined(odds, flags) if len(flags) < len(opened) else _all_safe(odds, opened)
-    return 1 - Fraction(good, odds.layouts)
-
-
-def _all_safe(odds: Analysis, cells: list[Cell]) -> int:
-    """Count the layouts with no mine in any of the cells."""
-    if not cells:
-        return odds.layouts
-    return sum(_all_safe(after, cells[1:]) for after in odds.outcomes(cells[0]).values())
-
-
-def _all_mined(odds: Analysis, cells: list[Cell]) -> int:
-    """Count the layouts with a mine in each of the cells."""
-    if not cells:
-        return odds.layouts
-    first_is_safe = sum(_all_mined(after, cells[1:]) for after in odds.outcomes(cells[0]).values())
-    return _all_mined(odds, cells[1:]) - first_is_safe
-
-
-def _is_worth_it(odds: Analysis, cells: list[Cell], risk: Fraction) -> bool:
-    """Return whether a guess is good play, although a safer one was on offer."""
-    if odds.safes:
-        return False
-    return _agent_agrees(odds, cells, risk) or (len(cells) == 1 and _is_perfect(odds, cells[0]))
-
-
-def _is_perfect(odds: Analysis, cell: Cell) -> bool:
-    """Return whether a small endgame's search finds no move that wins more often."""
-    if odds.layouts > _ENDGAME_LAYOUTS:
-        return False
-    try:
-        most, outcomes = _wins(odds), odds.outcomes(cell).values()
-        survived = sum(after.layouts for after in outcomes)
-        return survived >= most and sum(map(_wins, outcomes)) == most
-    except TooComplexError:
-        return False
-
-
-def _wins(odds: Analysis) -> Fraction:
-    """Count the layouts that the best play wins."""
-    if odds.layouts == 1:
-        return Fraction(1)
-    return odds.layouts * solve_endgame(odds.position, budget=_ENDGAME_BUDGET).win_probability
-
-
-def _agent_agrees(odds: Analysis, cells: list[Cell], risk: Fraction) -> bool:
-    """Return whether the default agent would take this risk, or the other side of its coin toss.
-
-    A chord may open more than the agent's cell, as long as that adds no risk.
-    """
-    moves = Lookahead()(odds.position, Random(0))
-    guesses = [move.cell for move in moves if move.action is Action.REVEAL and move.risk]
-    return any(
-        odds.fraction(guess) == risk and (guess in cells or _is_coin_toss(odds, guess, cells))
-        for guess in guesses
-    )
-
-
-def _is_coin_toss(odds: Analysis, guess: Cell, others: list[Cell]) -> bool:
-    """Return whether an even guess is wrong whenever the others are all safe."""
-    return odds.fraction(guess) == Fraction(1, 2) and _all_safe(odds, [guess, *others]) == 0
-
-
-def _judge_roughly(position: Position, cells: list[Cell]) -> Judgement:
+def _grade_roughly(position: Position, cells: list[Cell]) -> Grade:
     """Grade by an estimate, and give the player the benefit of the doubt."""
     risks = estimate(position)
-    risk = max(risks[cell] for cell in cells)
-    best = min(risks, key=lambda cell: _rank(risks[cell], cell, cells[0]))
+    risk, lowest = max(risks[cell] for cell in cells), min(risks.values())
     if risk == 0:
-        return Judgement(Verdict.CERTAIN)
+        return Grade(Verdict.CERTAIN)
     if risk == 1:
         verdict = Verdict.PROVABLE_MINE
-    elif risks[best] == 0:
+    elif lowest == 0:
         verdict = Verdict.NEEDLESS_GUESS
-    elif risk > risks[best] + _ESTIMATE_TOLERANCE:
+    elif risk > lowest + _ESTIMATE_TOLERANCE:
         verdict = Verdict.WORSE_ODDS
     else:
-        return Judgement(Verdict.NECESSARY_GUESS, risk, risks[best], exact=False)
-    return Judgement(verdict, risk, risks[best], best, exact=False)
+        verdict = Verdict.NECESSARY_GUESS
+    return Grade(verdict, risk, lowest, exact=False)
+
+
+def _advised(mistake: Grade, position: Position) -> Grade:
+    advice = hint(position)
+    return attrs.evolve(mistake, best=advice.move.cell, best_risk=advice.risk)
+
+
+def judge(position: Position, move: Move) -> Grade:
+    """Give the verdict on a move of a real game, without the checks and advice of :func:`grade`."""
+    return Judge(advises=False)(position, move)

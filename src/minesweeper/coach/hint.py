@@ -2,23 +2,21 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from random import Random
 
 import attrs
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET
-from minesweeper.analysis.estimate import estimate
 from minesweeper.analysis.odds import analyze
 from minesweeper.coach.proof import simplest_proof
 from minesweeper.coach.proof_text import in_words
 from minesweeper.core.grid import Cell
-from minesweeper.core.move import Action, Move
+from minesweeper.core.move import Move
 from minesweeper.core.position import Position, Status
 from minesweeper.errors import IllegalMoveError, TooComplexError
-from minesweeper.guessers.fifty_fifty import FORCED
+from minesweeper.guessers.candidate import Kind
+from minesweeper.guessers.ranking import best_move
 from minesweeper.helpers.wording import percent
 from minesweeper.logic.knowledge_base import KnowledgeBase
-from minesweeper.strategies.lookahead import Lookahead
 
 # A person is waiting: a longer count is begun only if the inference rules find no safe cell.
 _QUICK_BUDGET = DEFAULT_BUDGET // 20
@@ -58,14 +56,14 @@ def hint(position: Position) -> Hint:
         ContradictionError: If no layout fits the position.
     """
     # This comes first, so that an impossible position is never called a won one.
-    safes, mines, exact = _certainties(position)
+    safes, mines, _ = _certainties(position)
     if position.status is not Status.PLAYING:
         raise IllegalMoveError(f"the game is already {position.status.value}: there is no move")
     if not position.started:
         return _first_click(position)
     if safes:
         return _safe_cell(position, safes & position.flags or safes, mines & position.flags)
-    return _guess(position) if exact else _estimated_guess(position, mines)
+    return _guess(position)
 
 
 def _certainties(position: Position) -> tuple[frozenset[Cell], frozenset[Cell], bool]:
@@ -101,35 +99,26 @@ def _safe_cell(position: Position, safes: frozenset[Cell], granted: frozenset[Ce
 
 
 def _first_click(position: Position) -> Hint:
-    cell, risk, _ = _agents_choice(position)
-    chance = f"has a risk of {percent(risk)}" if risk else "is safe"
-    return _advise(position, cell, risk, f"Start at {cell}. The first click {chance}.")
+    best = best_move(position)
+    chance = f"has a risk of {percent(best.risk)}" if best.risk else "is safe"
+    text = f"Start at {best.cell}. The first click {chance}."
+    return _advise(position, best.cell, best.risk, text)
 
 
 def _guess(position: Position) -> Hint:
-    cell, risk, reason = _agents_choice(position)
-    if reason == FORCED:
-        lead = "This is a forced 50/50: no later clue can settle it, so guess now"
+    best = best_move(position)
+    cell, risk = best.cell, best.risk
+    if best.kind is Kind.ESTIMATE:
+        text = (
+            "This is too complex for exact odds, and no safe cell was found. "
+            f"Guess {cell}: its risk is an estimate, {percent(risk)}."
+        )
     else:
         lead = "No cell is certainly safe, so you must guess"
-    text = f"{lead}. Try {cell}, with a risk of {percent(risk)}."
+        if best.kind is Kind.FIFTY_FIFTY and risk == 0.5:
+            lead = "This is a forced 50/50: no later clue can settle it, so guess now"
+        text = f"{lead}. Try {cell}, with a risk of {percent(risk)}."
     return _advise(position, cell, risk, text, _clues_around(position, cell))
-
-
-def _estimated_guess(position: Position, mines: frozenset[Cell]) -> Hint:
-    risks = estimate(position)
-    cell = min(sorted(position.hidden - mines), key=risks.__getitem__)
-    text = (
-        "This is too complex for exact odds, and no safe cell was found. "
-        f"Guess {cell}: its risk is an estimate, {percent(risks[cell])}."
-    )
-    return _advise(position, cell, risks[cell], text, _clues_around(position, cell))
-
-
-def _agents_choice(position: Position) -> tuple[Cell, float, str]:
-    move = next(m for m in Lookahead()(position, Random(0)) if m.action is Action.REVEAL)
-    assert move.risk is not None
-    return move.cell, move.risk, move.reason
 
 
 def _advise(

@@ -83,7 +83,7 @@ class Board:
 
 def truth_of(board: Board) -> bytes:
     """Return the view with every cell revealed, for the library's own index-level code."""
-    return board._truth
+    return board._truth  # noqa: SLF001 (the one way in, which keeps indexes out of the API)
 
 
 def uncover(view: bytearray, truth: bytes, index: int, around: tuple[int, ...]) -> list[int]:

@@ -214,7 +214,7 @@ class Game:
 
 def engine_of(game: Game) -> Engine:
     """Return a game's engine, for the play loop, the referee and the readers of files."""
-    return game._engine
+    return game._engine  # noqa: SLF001 (the one way in, which keeps indexes out of the API)
 
 
 def _check_fit(position: Position, board: Board) -> None:

@@ -260,7 +260,7 @@ def position_of(rules: Rules, view: bytes, **known: object) -> Position:
 
 def view_of(position: Position) -> bytes:
     """Return a position's view, for the library's own index-level code."""
-    return position._view
+    return position._view  # noqa: SLF001 (the one way in, which keeps indexes out of the API)
 
 
 def grid_under(position: Position) -> Grid:

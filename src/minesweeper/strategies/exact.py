@@ -1,83 +1,122 @@
-"""What the agents that count layouts have in common: all but the choice of a guess."""
+"""A strategy from parts: everything but the choice of a guess is done here."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import copy
+from random import Random
+from reprlib import repr as brief
 
-from minesweeper.analysis.certain import first_certainties
-from minesweeper.analysis.estimate import estimate
+import attrs
+
 from minesweeper.analysis.odds import Analysis, analyze
-from minesweeper.core.grid import EXPLODED, FLAG, Cell
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position, Status
-from minesweeper.core.rules import FirstClick, Rules
-from minesweeper.errors import TooComplexError
+from minesweeper.core.grid import Cell, as_cell
+from minesweeper.core.move import Action, Move
+from minesweeper.core.position import Position, Status, check_position
+from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.guessers import safest_cell
+from minesweeper.guessers.estimated import estimated_guesses
+from minesweeper.guessers.first_click import first_click
+from minesweeper.guessers.protocol import Guesser
+from minesweeper.strategies.certain_moves import certain_moves
+from minesweeper.strategies.protocol import fresh
 
 
-def next_moves(position: Position, choose: Callable[[Analysis], Move]) -> list[Move]:
-    """Open what is certainly safe and flag the certain mines, or else make one guess."""
-    safes, mines = first_certainties(position)
-    cells, view = position._grid.cells, position._view
-    flags = [_flag(cells[index]) for index in mines]
-    if safes and EXPLODED not in view:
-        unflags = [_unflag(cells[index]) for index in safes if view[index] == FLAG]
-        return flags + unflags + [_reveal(cells[index]) for index in safes]
-    if position.status is not Status.PLAYING:
-        return []
-    if not position.started:
-        move, flags = _first_click(position.rules), []
-    else:
+@attrs.frozen(init=False, repr=False)
+class ExactStrategy:
+    """A strategy that makes every certain move, and asks its guessers only when none is left.
+
+    It makes the first click, flags proven mines, and takes off a flag that is in its way. If every
+    guesser passes, it opens the safest cell. If a position is too complex for exact odds, it asks
+    none of them, and guesses by an estimate.
+
+    >>> from minesweeper import BEGINNER, Game, play
+    >>> def lowest_risk(analysis, rng):
+    ...     odds = analysis.probabilities
+    ...     return Move.reveal(min(odds, key=odds.get))
+    >>> print(play(Game(BEGINNER, seed=1), ExactStrategy(lowest_risk)))
+    won
+
+    Args:
+        *guessers: Asked in turn, until one returns a move. One that returns None or raises
+            :class:`TooComplexError` passes. A reveal that states no risk is given its exact one.
+            A guesser with per-game state offers ``fresh()``, as a :class:`Strategy` does.
+        first_click: The cell to start on. By default it is a corner, or a cell a little way in
+            if the rules promise an opening.
+    """
+
+    guessers: tuple[Guesser, ...]
+    """The guessers, in the order they are asked."""
+    first_click: Cell | None
+    """The cell to start on, or None for the default."""
+
+    def __init__(self, *guessers: Guesser, first_click: Cell | None = None) -> None:
+        for guesser in guessers:
+            if isinstance(guesser, type):
+                raise TypeError(f"{guesser.__name__} is a class: pass {guesser.__name__}()")
+            if not callable(guesser):
+                raise TypeError(f"a guesser is a function of (analysis, rng), not {brief(guesser)}")
+        object.__setattr__(self, "guessers", guessers)
+        start = None if first_click is None else as_cell(first_click)
+        object.__setattr__(self, "first_click", start)
+
+    def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
+        """Flag the certain mines and open what is certainly safe, or else make one guess.
+
+        Raises:
+            ContradictionError: If it finds that no layout fits.
+            IllegalMoveError: If a guesser returns an open cell, or something other than a move.
+        """
+        check_position(position)
+        if not position.started:
+            return position.unflag_first([first_click(position.rules, self.first_click).move])
+        flags, safe_moves = certain_moves(position)
+        if position.status is not Status.PLAYING:
+            return []
+        return flags + (safe_moves or position.unflag_first([self._guess(position, rng)]))
+
+    def fresh(self) -> "ExactStrategy":
+        """Return the same strategy, with every guesser ready for a new game."""
+        if not any(hasattr(guesser, "fresh") for guesser in self.guessers):
+            return self
+        renewed = copy(self)  # Not the constructor, which a subclass may have changed.
+        object.__setattr__(renewed, "guessers", tuple(map(fresh, self.guessers)))
+        return renewed
+
+    def _guess(self, position: Position, rng: Random) -> Move:
         try:
-            move = choose(analyze(position))
+            analysis = analyze(position)
         except TooComplexError:
-            move = _estimated_guess(position)
-    flagged = view[position._grid.index(move.cell)] == FLAG
-    return (
-        [*flags, Move.unflag(move.cell, reason="to open it"), move] if flagged else [*flags, move]
+            return estimated_guesses(position)[0].move
+        for guesser in (*self.guessers, safest_cell):
+            with suppress(TooComplexError):
+                if (move := guesser(analysis, rng)) is not None:
+                    return _completed(move, guesser, analysis)
+        raise AssertionError("a game that goes on has a safest cell")
+
+    def __repr__(self) -> str:
+        parts = list(map(_name, self.guessers))
+        start = [] if self.first_click is None else [f"first_click={self.first_click}"]
+        return f"ExactStrategy({', '.join(parts + start)})"
+
+
+def _completed(move: Move, guesser: Guesser, analysis: Analysis) -> Move:
+    """Check a guesser's move, and fill in the risk and the reason if it left them out."""
+    if not isinstance(move, Move):
+        raise IllegalMoveError(
+            f"{_name(guesser)} returned {brief(move)}, but a guesser returns one Move, such as "
+            "Move.reveal(cell), or None"
+        )
+    if move.action is not Action.REVEAL:
+        return move
+    if analysis.position.number(move.cell) is not None:
+        raise IllegalMoveError(f"{_name(guesser)} chose {move.cell}, which is already open")
+    return Move.reveal(
+        move.cell,
+        reason=move.reason or f"chosen by {getattr(guesser, '__name__', 'a guesser')}",
+        risk=analysis.probability(move.cell) if move.risk is None else move.risk,
+        at_random=move.at_random,
     )
 
 
-def guess(analysis: Analysis, index: int, reason: str) -> Move:
-    """Return the move that reveals a grid index, with its exact risk."""
-    return Move.reveal(analysis._grid.cells[index], reason=reason, risk=analysis._risk(index))
-
-
-def opening_cell(rules: Rules) -> Cell:
-    """Return the best cell to start on.
-
-    A corner is the likeliest to show a zero. If a zero is promised, a cell a little way in does
-    better: its opening has more edge to work from, and reaches the corner.
-    """
-    if rules.first_click is not FirstClick.OPENING:
-        return 0, 0
-    inset = 3 if rules.rows * rules.cols > 256 else 2
-    return min(inset, (rules.rows - 1) // 2), min(inset, (rules.cols - 1) // 2)
-
-
-def _first_click(rules: Rules) -> Move:
-    cell = opening_cell(rules)
-    if rules.first_click is FirstClick.UNPROTECTED:
-        risk = rules.mines / (rules.rows * rules.cols)
-        return Move.reveal(cell, reason="a corner is the likeliest to show a zero", risk=risk)
-    return Move.reveal(cell, reason="the first click is protected", risk=0.0)
-
-
-def _estimated_guess(position: Position) -> Move:
-    risks = estimate(position)
-    cell = min(risks, key=risks.__getitem__)
-    reason = "estimate: too complex for exact odds, and this cell looks the safest"
-    return Move.reveal(cell, reason=reason, risk=risks[cell])
-
-
-# Most of a game is these moves, and looking one up is quicker than building it.
-@lru_cache(maxsize=8192)
-def _reveal(cell: Cell) -> Move:
-    return Move.reveal(cell, reason="no layout that fits has a mine here", risk=0.0)
-
-
-@lru_cache(maxsize=8192)
-def _flag(cell: Cell) -> Move:
-    return Move.flag(cell, reason="every layout that fits has a mine here")
-
-
-def _unflag(cell: Cell) -> Move:
-    return Move.unflag(cell, reason="the flag is wrong: no layout that fits has a mine here")
+def _name(guesser: Guesser) -> str:
+    return str(getattr(guesser, "__name__", None) or repr(guesser))

@@ -1,12 +1,10 @@
-"""The ``knowledge`` agent."""
+"""The ``knowledge`` agent. It uses public names only, so a copy is a start of your own."""
 
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position, Status
-from minesweeper.logic.inference import INFERENCE_RULES, InferenceRule
-from minesweeper.strategies.notes import Notes, corner_start, unflagging
+from minesweeper import Cell, InferenceRule, KnowledgeBase, Move, Position, Sentence, Status
+from minesweeper.logic import INFERENCE_RULES
 
 
 class Knowledge:
@@ -15,53 +13,139 @@ class Knowledge:
     It starts in a corner and flags the mines that it proves. The risk that it gives for a guess is
     a rough one, read off the sentences: :func:`analyze` has the exact odds.
 
+    >>> agent = Knowledge()
+    >>> moves = agent(Position.from_grid(["???", "121"], mines=2, hidden="?"), Random(0))
+    >>> moves[-1].cell, sorted(agent.knowledge.mines)
+    ((0, 1), [(0, 0), (0, 2)])
+
     Args:
         inference_rules: The rules to reason by, simplest first. By default, all that ship.
     """
 
     def __init__(self, inference_rules: Iterable[InferenceRule] = INFERENCE_RULES) -> None:
-        self._notes = Notes(inference_rules)
+        self._rules = tuple(inference_rules)
+        self._knowledge = KnowledgeBase(self._rules)
+        self._last: Position | None = None
+        # What has been proved, and not acted on yet.
+        self._to_open: set[Cell] = set()
+        self._to_flag: set[Cell] = set()
+
+    @property
+    def knowledge(self) -> KnowledgeBase:
+        """What it knew when it was last called. :func:`play` calls a :meth:`fresh` copy."""
+        return self._knowledge
 
     def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
-        """Prefer a safe move, then a calculated one, then a random one."""
+        """Flag the proven mines, and prefer a safe move to a guess."""
         if position.status is not Status.PLAYING:
             return []
-        notes = self._notes
-        notes.read(position)
-        reveals = (
-            corner_start(position)
-            or notes.safe_moves()
-            or _calculated_move(notes, position)
-            or _random_move(notes, rng)
-        )
-        return notes.flags() + unflagging(position, reveals)
+        self._read(position)
+        reveals = _corner_start(position) or self._safe_moves() or [self.guess(position, rng)]
+        return self._flags() + position.unflag_first(reveals)
+
+    def guess(self, position: Position, rng: Random) -> Move:
+        """Choose a cell when none is proven safe: a calculated move, or else a random one.
+
+        Override this to keep the reasoning and change the guess.
+
+        Args:
+            position: The position that :attr:`knowledge` describes.
+            rng: The source of any chance.
+        """
+        return self._calculated_move(position) or self._random_move(rng)
+
+    def rough_risk(self, cell: Cell) -> float:
+        """Return the highest share of mines that a sentence gives an unknown cell.
+
+        The highest, because one crowded sentence makes a cell dangerous whatever the others say.
+        A cell in no sentence gets the share of mines among all the unknown cells.
+        """
+        shares = [each.count / len(each.cells) for each in self._knowledge.about(cell)]
+        return max(shares) if shares else self._density()
 
     def fresh(self) -> "Knowledge":
         """Return an agent with the same rules and no memory of earlier games."""
-        return type(self)(self._notes.inference_rules)
+        return type(self)(self._rules)
+
+    def _read(self, position: Position) -> None:
+        """Take in the cells that changed since the last call, and infer all that follows."""
+        last, self._last = self._last, None  # If a contradiction is raised, start over next time.
+        changed = None if last is None else _played_since(last, position)
+        if changed is None:
+            self._knowledge = KnowledgeBase.from_position(position, self._rules)
+            self._to_open, self._to_flag = set(), set()
+        else:
+            self._take_in(position, changed)
+        for inference in self._knowledge.infer():
+            self._to_open |= inference.conclusion.known_safes
+            self._to_flag |= inference.conclusion.known_mines
+        self._to_open = {cell for cell in self._to_open if position.number(cell) is None}
+        self._to_flag = {cell for cell in self._to_flag if not position.is_flagged(cell)}
+        self._last = position
+
+    def _take_in(self, position: Position, changed: list[Cell]) -> None:
+        opened = [cell for cell in changed if position.number(cell) is not None]
+        self._knowledge.mark_safe(*opened)
+        for cell in opened:
+            self._knowledge.add(Sentence.from_clue(position, cell))
+        for cell in changed:  # Someone may have taken the flag off a proven mine.
+            if (step := self._knowledge.explain(cell)) and step.conclusion.known_mines:
+                self._to_flag.add(cell)
+
+    def _flags(self) -> list[Move]:
+        return [Move.flag(cell, reason=self._why(cell)) for cell in sorted(self._to_flag)]
+
+    def _safe_moves(self) -> list[Move]:
+        return [Move.reveal(cell, reason=self._why(cell), risk=0) for cell in sorted(self._to_open)]
+
+    def _why(self, cell: Cell) -> str:
+        step = self._knowledge.explain(cell)
+        assert step is not None
+        clues = ", ".join(map(str, sorted(step.clues)))
+        return f"{step.rule}, from {clues}" if clues else step.rule
+
+    def _calculated_move(self, position: Position) -> Move | None:
+        """Return the least risky cell, or None if that could be any cell outside the sentences."""
+        rules, unknown, in_sentences = position.rules, self._knowledge.unknown, self._in_sentences()
+        corners = {(row, col) for row in (0, rules.rows - 1) for col in (0, rules.cols - 1)}
+        risks = {cell: self.rough_risk(cell) for cell in in_sentences | (corners & unknown)}
+        if not risks:
+            return None
+        # Among equals, the fewer unknown neighbours, the likelier that its number settles them.
+        cell = min(risks, key=lambda c: (risks[c], len(unknown & set(rules.neighbors(c))), c))
+        if risks[cell] > self._density() and len(unknown) > len(in_sentences):
+            return None
+        reason = "the lowest risk in the sentences" if cell in in_sentences else "a free corner"
+        return Move.reveal(cell, reason=reason, risk=risks[cell])
+
+    def _random_move(self, rng: Random) -> Move:
+        cell = rng.choice(sorted(self._knowledge.unknown - self._in_sentences()))
+        return Move.reveal(cell, reason="in no sentence", risk=self._density(), at_random=True)
+
+    def _in_sentences(self) -> set[Cell]:
+        return {cell for sentence in self._knowledge.sentences for cell in sentence.cells}
+
+    def _density(self) -> float:
+        unknown = len(self._knowledge.unknown)
+        return (self._knowledge.mines_left or 0) / unknown if unknown else 1.0
 
     def __repr__(self) -> str:
-        rules = self._notes.inference_rules
-        names = ", ".join(getattr(rule, "__name__", repr(rule)) for rule in rules)
-        return "Knowledge()" if rules == INFERENCE_RULES else f"Knowledge([{names}])"
+        names = ", ".join(getattr(rule, "__name__", repr(rule)) for rule in self._rules)
+        return "Knowledge()" if self._rules == INFERENCE_RULES else f"Knowledge([{names}])"
 
 
-def _calculated_move(notes: Notes, position: Position) -> list[Move]:
-    """Return the least risky cell, or nothing if that could be any cell outside the sentences."""
-    rules, unknown = position.rules, notes.knowledge.unknown
-    in_sentences, density = notes.rough_risks(), notes.density()
-    corners = {(row, col) for row in (0, rules.rows - 1) for col in (0, rules.cols - 1)}
-    risks = dict.fromkeys(unknown & corners, density) | in_sentences
-    if not risks:
+def _corner_start(position: Position) -> list[Move]:
+    """Return the first move of a game, in a corner, where a zero is likeliest. Later, none."""
+    if position.started:
         return []
-    # Among equals, the fewer unknown neighbours, the likelier that its number settles them.
-    cell = min(risks, key=lambda c: (risks[c], len(unknown & set(rules.neighbors(c))), c))
-    if risks[cell] > density and len(unknown) > len(in_sentences):
-        return []
-    reason = "the lowest risk in the sentences" if cell in in_sentences else "a free corner"
-    return [Move.reveal(cell, reason=reason, risk=risks[cell])]
+    rules, corner = position.rules, (0, 0)
+    risk = 0 if rules.protected(corner) else rules.mines / (rules.rows * rules.cols)
+    return [Move.reveal(corner, reason="start in a corner", risk=risk)]
 
 
-def _random_move(notes: Notes, rng: Random) -> list[Move]:
-    cell = rng.choice(sorted(notes.knowledge.unknown - notes.rough_risks().keys()))
-    return [Move.reveal(cell, reason="in no sentence", risk=notes.density(), at_random=True)]
+def _played_since(before: Position, after: Position) -> list[Cell] | None:
+    """Return the cells that changed, or None after an undo or in another game."""
+    if before.rules != after.rules:
+        return None
+    changed = after.changes_since(before)
+    return changed if all(before.number(cell) is None for cell in changed) else None

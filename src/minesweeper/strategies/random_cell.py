@@ -1,18 +1,21 @@
-"""The ``random`` agent."""
+"""The ``random`` agent. It uses public names only, so a copy is a start of your own."""
 
 from collections.abc import Sequence
 from random import Random
 
 import attrs
 
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position, Status
-from minesweeper.strategies.notes import unflagging
+from minesweeper import Move, Position, Status
 
 
 @attrs.frozen
 class RandomCell:
-    """Opens any hidden cell, flagged or not: the floor that other agents are measured from."""
+    """Opens any hidden cell, flagged or not: the floor that other agents are measured from.
+
+    >>> from minesweeper import EXPERT, Game, play
+    >>> print(play(Game(EXPERT, seed=1), RandomCell()))
+    lost
+    """
 
     def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
         """Draw a hidden cell by lot."""
@@ -22,4 +25,4 @@ class RandomCell:
         protected = not position.started and position.rules.protected(cell)
         risk = 0 if protected else position.rules.mines / len(position.hidden)
         move = Move.reveal(cell, reason="any hidden cell", risk=risk, at_random=True)
-        return unflagging(position, [move])
+        return position.unflag_first([move])

@@ -1,36 +1,19 @@
-"""The agent that always takes the best odds."""
+"""The ``safest`` agent. It uses public names only, so a copy is a start of your own."""
 
-from collections.abc import Sequence
-from random import Random
-
-import attrs
-
-from minesweeper.analysis.odds import Analysis
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position
-from minesweeper.strategies.exact import guess, next_moves
+from minesweeper import ExactStrategy
+from minesweeper.guessers import safest_cell
 
 
-@attrs.frozen
-class Safest:
-    """Guess the cell with the lowest exact risk.
+class Safest(ExactStrategy):
+    """Makes every certain move, and then guesses the cell with the lowest exact risk.
 
-    Ties go to the cell with the fewest unknown neighbours, whose number is the likeliest to
-    settle something. That alone is worth almost three points on Expert.
+    >>> from minesweeper import BEGINNER, Game, play
+    >>> print(play(Game(BEGINNER, seed=1), Safest()))
+    won
     """
 
-    def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
-        """Make the certain moves, or else the safest guess."""
-        return next_moves(position, safest_guess)
+    def __init__(self) -> None:
+        super().__init__(safest_cell)
 
-
-def safest_guess(analysis: Analysis) -> Move:
-    """Return the guess with the lowest risk, and of those the least crowded."""
-    risks = analysis._frontier_risks
-    lowest = min([analysis._interior_risk, *risks.values()])
-    tied = [index for index, risk in risks.items() if risk == lowest]
-    if analysis._interior_risk == lowest:
-        tied += analysis._interior
-    crowding = analysis._crowding
-    best = min(sorted(tied), key=crowding.__getitem__)
-    return guess(analysis, best, "no cell is safer")
+    def __repr__(self) -> str:
+        return "Safest()"

@@ -7,7 +7,7 @@ or shift then works on every cell.
 from functools import lru_cache
 
 from minesweeper.core.grid import HIDDEN, IS_HIDDEN, Grid, find_all
-from minesweeper.core.position import Position
+from minesweeper.core.position import Position, grid_under, view_of
 
 _NUMBER = bytes(code if code < HIDDEN else 0x40 for code in range(256))
 
@@ -26,22 +26,33 @@ class BitBoards:
     """A position's hidden cells, sorted into mines, safe cells and the still unknown."""
 
     def __init__(self, position: Position) -> None:
-        self.grid = position._grid
+        self.grid = grid_under(position)
+        view = view_of(position)
         self._ones = _ones(self.grid)
         self._carry = self._ones * 0x7F
         # A cell that is not open gets a number which no count can equal.
-        self._numbers = read(position._view.translate(_NUMBER))
-        self.unknown = read(position._view.translate(IS_HIDDEN))
+        self._numbers = read(view.translate(_NUMBER))
+        self.unknown = read(view.translate(IS_HIDDEN))
         self.mines = self.safes = 0
+        self.full = 0
+        """The numbers that, in the last step, needed a mine in each cell that could hold one."""
+        self.satisfied = 0
+        """The numbers that, in the last step, touched all their mines."""
 
     def step(self) -> bool:
         """Apply both rules once, and return whether another round could find more."""
-        self.mines |= self._beside_numbers_equal_to(self.unknown | self.mines)
+        self.full = self.numbers_touching(self.unknown | self.mines)
+        self.mines |= self._unknown_beside(self.full)
         self.unknown &= ~self.mines
-        safes = self._beside_numbers_equal_to(self.mines)
+        self.satisfied = self.numbers_touching(self.mines)
+        safes = self._unknown_beside(self.satisfied)
         self.unknown ^= safes
         self.safes |= safes
         return bool(safes)
+
+    def numbers_touching(self, cells: int) -> int:
+        """Return the open cells whose number is just how many of these cells they touch."""
+        return self._nonzero(self.grid.block_sums(cells) ^ self._numbers) ^ self._ones
 
     def unfinished(self) -> list[int]:
         """Return the open cells that touch an unknown cell, or lack the right count of mines."""
@@ -57,11 +68,8 @@ class BitBoards:
         """Return the indexes of a set of cells."""
         return find_all(self.as_bytes(cells), 1) if cells else []
 
-    def _beside_numbers_equal_to(self, cells: int) -> int:
-        """Return the unknown neighbours of each number that touches just so many of the cells."""
-        sums = self.grid.block_sums
-        equal = self._nonzero(sums(cells) ^ self._numbers) ^ self._ones
-        return (sums(equal) + self._carry) >> 7 & self.unknown
+    def _unknown_beside(self, cells: int) -> int:
+        return (self.grid.block_sums(cells) + self._carry) >> 7 & self.unknown
 
     def _nonzero(self, lanes: int) -> int:
         """Put 1 in each lane that is not 0: adding 127 carries into its top bit."""

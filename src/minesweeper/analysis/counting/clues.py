@@ -7,7 +7,7 @@ import attrs
 
 from minesweeper.analysis.counting.bit_boards import BitBoards
 from minesweeper.core.grid import selector
-from minesweeper.core.position import Position
+from minesweeper.core.position import Position, view_of
 
 Clue = tuple[frozenset[int], int]
 """Unknown cells, and how many mines they hold."""
@@ -38,15 +38,15 @@ class Settled:
 @lru_cache(maxsize=2)
 def settle(position: Position) -> Settled:
     """Apply the rules for one number and for two, until they find no more."""
-    lanes = BitBoards(position)
+    boards = BitBoards(position)
     for _ in range(_WHOLE_BOARD_ROUNDS):
-        if not lanes.step():
+        if not boards.step():
             break
-    marks = bytearray(lanes.as_bytes(lanes.unknown + SAFE * lanes.safes + MINE * lanes.mines))
-    view, around = position._view, lanes.grid.around
-    mines_around = lanes.as_bytes(lanes.grid.block_sums(lanes.mines))
+    marks = bytearray(boards.as_bytes(boards.unknown + SAFE * boards.safes + MINE * boards.mines))
+    view, around = view_of(position), boards.grid.around
+    mines_around = boards.as_bytes(boards.grid.block_sums(boards.mines))
     clues: dict[frozenset[int], int] = {}
-    for index in lanes.unfinished():
+    for index in boards.unfinished():
         cells = frozenset([index + step for step in around if marks[index + step] == UNKNOWN])
         need = view[index] - mines_around[index]
         if not 0 <= need <= len(cells) or clues.setdefault(cells, need) != need:

@@ -47,13 +47,13 @@ class MineTotal:
         self.weights = _interior_weights(interior, self.spare, len(self.ways))
         self.total = dot(self.ways, self.weights)
 
-    def layouts(self) -> int:
+    def count(self) -> int:
         """Return the exact number of layouts."""
         scaled, weight, mines = self._scale()
         return scaled * comb(self.interior, mines) // weight
 
-    def log_layouts(self) -> float:
-        """Return the logarithm of :meth:`layouts`, which is quick on a board of any size."""
+    def log_count(self) -> float:
+        """Return the logarithm of :meth:`count`, which is quick on a board of any size."""
         scaled, weight, mines = self._scale()
         choices = lgamma(self.interior + 1) - lgamma(mines + 1) - lgamma(self.interior - mines + 1)
         return log(scaled) + choices - log(weight)
@@ -71,7 +71,7 @@ class MineTotal:
             choice = min(self.spare - extra, self.interior - self.spare + extra)
             if ways and choice > layouts.bit_length():
                 return False
-        return self.layouts() <= layouts
+        return self.count() <= layouts
 
     def weighted(self) -> list[tuple[Component, Sequence[int]]]:
         """Return each component with the weight that the rest gives to each of its mine counts."""

@@ -9,8 +9,12 @@ from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.counting.clues import SAFE, UNKNOWN
 from minesweeper.analysis.counting.component import Component
 from minesweeper.analysis.counting.mine_total import MineTotal
-from minesweeper.analysis.odds import Analysis
+from minesweeper.analysis.indexed_odds import IndexedOdds
 from minesweeper.core.grid import find_all
+
+# What listing layouts costs: so many additions make a step, an addition costs one more for every
+# so many cells, and numbering the cells is like so many layouts.
+_ADDITIONS, _CELLS_A_WORD, _SETTING_UP = 20, 500, 20
 
 
 @attrs.frozen
@@ -23,16 +27,21 @@ class Region:
 
     cells: list[int]
     interior: list[int]
-    census: MineTotal
+    total: MineTotal
 
     def layouts(self, budget: Budget) -> list[int]:
         """List the layouts, each with bit ``i`` set for a mine on ``cells[i]``."""
-        census = self.census
+        total = self.total
+        # A layout takes an addition for each cell, and the integers grow with the region.
+        size = len(self.cells)
+        budget.spend(
+            (total.count() + _SETTING_UP) * size * (1 + size // _CELLS_A_WORD) // _ADDITIONS
+        )
         bit_of = {cell: 1 << place for place, cell in enumerate(self.cells)}
-        weights = dict(census.weighted())
+        weights = dict(total.weighted())
         # Partial layouts by their extra mines, keeping only those that can be completed.
         found = {0: [0]}
-        for component, rest in zip(census.components, census.remainders(), strict=True):
+        for component, rest in zip(total.components, total.remainders(), strict=True):
             own = component.layouts(bit_of, list(map(bool, weights[component])), budget)
             joined: dict[int, list[int]] = {}
             for used, starts in found.items():
@@ -44,31 +53,31 @@ class Region:
         return [
             start + placing
             for used, starts in found.items()
-            for placing in map(sum, combinations(bits, census.spare - used))
+            for placing in map(sum, combinations(bits, total.spare - used))
             for start in starts
         ]
 
 
-def regions(analysis: Analysis, budget: Budget) -> list[Region]:
+def regions(odds: IndexedOdds, budget: Budget) -> list[Region]:
     """Split the unsettled cells into regions. The one that the mine total ties together is last."""
-    left = {*analysis._owners, *find_all(analysis._marks, SAFE)}
+    left = {*odds.owners, *find_all(odds.marks, SAFE)}
     found = []
     tied: list[Component] = []
-    for cells, components, enclosed in _patches(analysis, set(left)):
+    for cells, components, enclosed in _patches(odds, set(left)):
         if enclosed and all(len(component.ways) == 1 for component in components):
             left.difference_update(cells)
             found.append(_region(cells, [], components, _fewest(components), budget))
         else:
             tied += components
-    interior, mines = analysis._interior, analysis._census.spare + _fewest(tied)
+    interior, mines = odds.interior, odds.layouts.spare + _fewest(tied)
     return [*found, _region([*left, *interior], interior, tied, mines, budget)]
 
 
 def _patches(
-    analysis: Analysis, unvisited: set[int]
+    odds: IndexedOdds, unvisited: set[int]
 ) -> Iterator[tuple[list[int], list[Component], bool]]:
     """Yield each patch of touching cells, its components, and whether it touches no interior."""
-    owners, marks, around = analysis._owners, analysis._marks, analysis._grid.around
+    owners, marks, around = odds.owners, odds.marks, odds.grid.around
     for first in sorted(owners):
         if first not in unvisited:
             continue

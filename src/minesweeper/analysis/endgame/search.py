@@ -5,12 +5,22 @@ A set of layouts is one integer, with a bit for each. What a reveal leaves possi
 
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import NamedTuple
 
 from minesweeper.analysis.budget import Budget
 from minesweeper.errors import TooComplexError
 
-Probe = tuple[int, list[int], int]
-"""A cell: the layouts where it is safe, those split by the number it shows, and its index."""
+
+class Probe(NamedTuple):
+    """A cell, as the sets of layouts that opening it tells apart."""
+
+    safe: int
+    """The layouts in which it is safe."""
+    showings: list[int]
+    """Those layouts, split by the number that it shows."""
+    cell: int
+    """Its grid index."""
+
 
 _DEEPEST = 300  # Keeps the recursion well inside Python's limit.
 
@@ -26,7 +36,7 @@ def probes_of(cells: list[int], layouts: list[int], around: Sequence[int]) -> li
         for near in filter(None, [mined.get(cell + step) for step in around]):
             pairs = zip([*showing, 0], [0, *showing], strict=True)
             showing = [same & ~near | one_less & near for same, one_less in pairs]
-        probes.append((every & ~mined[cell], [part for part in showing if part], cell))
+        probes.append(Probe(every & ~mined[cell], [part for part in showing if part], cell))
     return probes
 
 
@@ -51,7 +61,9 @@ class Search:
 
     def wins_after(self, probe: Probe, layouts: int, probes: list[Probe]) -> int:
         """Return the most wins among the layouts, if this cell is revealed first."""
-        return self._sum([layouts & part for part in probe[1] if layouts & part], probes, 0, 0)
+        return self._sum(
+            [layouts & part for part in probe.showings if layouts & part], probes, 0, 0
+        )
 
     def _choose(
         self, layouts: int, probes: list[Probe], beat: int, depth: int
@@ -63,8 +75,8 @@ class Search:
         # A dead cell can show only one number. It tells nothing, now or later, so it can wait.
         live, guesses, free = [], [], []
         for probe in probes:
-            if safe := probe[0] & layouts:
-                for part in probe[1]:
+            if safe := probe.safe & layouts:
+                for part in probe.showings:
                     if shown := part & safe:
                         break
                 if shown == safe:
@@ -77,8 +89,10 @@ class Search:
         if free:
             parts = [layouts]
             for probe in free:
-                parts = [both for part in parts for shown in probe[1] if (both := part & shown)]
-            return self._sum(parts, live, beat, depth), free[0][2]
+                parts = [
+                    both for part in parts for shown in probe.showings if (both := part & shown)
+                ]
+            return self._sum(parts, live, beat, depth), free[0].cell
 
         guesses.sort(key=itemgetter(0), reverse=True)
         most, choice = 1, None
@@ -95,10 +109,10 @@ class Search:
                     self.perfect = False
                     break
                 tried.append(safe)
-                parts = [both for shown in probe[1] if (both := safe & shown)]
+                parts = [both for shown in probe.showings if (both := safe & shown)]
                 wins = self._sum(parts, live, max(most, beat), depth)
                 if wins > most:
-                    most, choice = wins, probe[2]
+                    most, choice = wins, probe.cell
         return most, choice
 
     def _sum(self, parts: list[int], probes: list[Probe], beat: int, depth: int) -> int:

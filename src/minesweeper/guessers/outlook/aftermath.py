@@ -1,6 +1,6 @@
 """How a position looks to a player who has just survived a guess."""
 
-from minesweeper.analysis.odds import Analysis
+from minesweeper.analysis.indexed_odds import IndexedOdds
 
 # A cell that is likelier than not to be a mine is never the next guess.
 _WORST_RISK = 0.5
@@ -8,28 +8,28 @@ _WORST_RISK = 0.5
 _MOST_LEADS = 6
 
 
-class Outlook:
+class Aftermath:
     """A foreseen position, summed up.
 
     Attributes:
-        analysis: Its odds.
+        odds: Its odds.
         safes: Its safe cells.
         leads: The safe cells that touch a doubtful one, and so could tell more.
         risks: The three lowest risks above zero, counting like cells once.
     """
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
+    def __init__(self, odds: IndexedOdds) -> None:
+        self.odds = odds
         self.safes: list[int] = []
         risks = []
-        for risk, group in analysis._group_risks:
+        for risk, group in odds.group_risks:
             if not risk:
                 self.safes += group
             elif risk < 1:
                 risks.append(risk)
-        interior_risk = analysis._interior_risk
+        interior_risk = odds.interior_risk
         if not interior_risk:
-            self.safes += analysis._interior
+            self.safes += odds.interior
         elif interior_risk < 1:
             risks += [interior_risk] * 2
         # With nothing left in doubt, the game is won.
@@ -37,6 +37,4 @@ class Outlook:
         self.leads = [cell for cell in self.safes[:_MOST_LEADS] if self._touches_doubt(cell)]
 
     def _touches_doubt(self, cell: int) -> bool:
-        return any(
-            0 < self.analysis._risk(near) < 1 for near in self.analysis._unknown_around(cell)
-        )
+        return any(0 < self.odds.risk(near) < 1 for near in self.odds.unknown_around(cell))

@@ -5,8 +5,8 @@ from operator import mul
 from typing import NamedTuple
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.odds import Analysis
-from minesweeper.guessers.outlook.aftermath import Outlook
+from minesweeper.analysis.indexed_odds import IndexedOdds
+from minesweeper.guessers.outlook.aftermath import Aftermath
 from minesweeper.helpers.wording import percent
 
 
@@ -40,7 +40,7 @@ class Prospect(NamedTuple):
 
     cell: int
     safety: float
-    outcomes: list[tuple[float, Outlook]]
+    outcomes: list[tuple[float, Aftermath]]
     """For each number that it could show: its chance if the cell is safe, and what it leaves."""
     signs: Signs
 
@@ -49,10 +49,17 @@ class Prospect(NamedTuple):
         # Rounded, so that mirror images tie exactly, on every machine.
         return round(log(self.safety) + fsum(map(mul, weights, self.signs)), 9)
 
+    def progress(self) -> float:
+        """Return the chance that it is safe, and leaves another safe cell or nothing in doubt."""
+        ways_on = [chance for chance, then in self.outcomes if then.safes or not then.risks[0]]
+        return self.safety * min(fsum(ways_on), 1.0)
+
     def reason(self) -> str:
         """Say what speaks for this guess."""
         progress = fsum([chance for chance, then in self.outcomes if then.safes])
-        if all(then.safes for _, then in self.outcomes):
+        if len(self.outcomes) == 1 and not progress:
+            gain = "its number tells nothing new"
+        elif all(then.safes for _, then in self.outcomes):
             gain = "it is sure to prove another cell safe"
         elif progress:
             gain = f"it proves another cell safe {percent(progress)} of the time"
@@ -60,26 +67,26 @@ class Prospect(NamedTuple):
             next_risk = fsum([chance * then.risks[0] for chance, then in self.outcomes])
             gain = f"the next guess risks about {percent(next_risk)}"
         defuses = ", and it heads off a 50/50" if self.signs.defused > _WORTH_SAYING else ""
-        return f"best outlook: if it is safe, {gain}{defuses}"
+        return f"if it is safe, {gain}{defuses}"
 
 
-def prospect(analysis: Analysis, cell: int, defused: float, budget: Budget) -> Prospect:
+def prospect(odds: IndexedOdds, cell: int, defused: float, budget: Budget) -> Prospect:
     """Look one move ahead from a cell that might be safe."""
-    futures = [future for _, future in analysis._outcomes(cell, budget)]
-    outcomes = list(zip(_chances(futures), map(Outlook, futures), strict=True))
-    safety = 1 - analysis._risk(cell)
+    futures = [future for _, future in odds.outcomes(cell, budget)]
+    outcomes = list(zip(_chances(futures), map(Aftermath, futures), strict=True))
+    safety = 1 - odds.risk(cell)
     stuck = [(p / 2 ** len(then.leads), then.risks) for p, then in outcomes]
     signs = Signs(
         defused=defused / safety,
-        crowding=len(analysis._unknown_around(cell)) / 8,
+        crowding=len(odds.unknown_around(cell)) / 8,
         next_risk=fsum([p * risks[0] for p, risks in stuck]),
         fallback_risk=fsum([p * (risks[1] + risks[2]) / 2 for p, risks in stuck]),
     )
     return Prospect(cell, safety, outcomes, signs)
 
 
-def _chances(futures: list[Analysis]) -> list[float]:
-    logs = [future._census.log_layouts() for future in futures]
+def _chances(futures: list[IndexedOdds]) -> list[float]:
+    logs = [future.layouts.log_count() for future in futures]
     top = max(logs)
     shares = [exp(each - top) for each in logs]
     total = fsum(shares)

@@ -4,7 +4,7 @@ from math import log
 
 from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.counting.clues import IS_UNKNOWN
-from minesweeper.analysis.odds import Analysis
+from minesweeper.analysis.indexed_odds import IndexedOdds
 from minesweeper.guessers.outlook.prospect import ONE_MOVE, Prospect, prospect
 
 # What a glance trades against the logarithm of a cell's safety. Fewer unknown neighbours, and
@@ -13,7 +13,7 @@ _COST_OF_CLUTTER = 0.01
 
 
 def shortlist(
-    analysis: Analysis, defused: dict[int, float], length: int, budget: Budget
+    odds: IndexedOdds, defused: dict[int, float], length: int, budget: Budget
 ) -> list[Prospect]:
     """Look ahead from the cells that seem the most promising, and return them, the best first.
 
@@ -21,9 +21,9 @@ def shortlist(
     """
     scored: list[tuple[float, Prospect]] = []
     best, looks = float("-inf"), 0
-    for hope, cell in _at_a_glance(analysis, defused):
+    for hope, cell in at_a_glance(odds, defused):
         if hope > best:
-            found = prospect(analysis, cell, defused.get(cell, 0.0), budget)
+            found = prospect(odds, cell, defused.get(cell, 0.0), budget)
             if len(found.outcomes) == 1:
                 continue
             scored.append((found.score(ONE_MOVE), found))
@@ -34,17 +34,17 @@ def shortlist(
     return [found for _, found in sorted(scored, key=lambda pair: -pair[0])]
 
 
-def _at_a_glance(analysis: Analysis, defused: dict[int, float]) -> list[tuple[float, int]]:
+def at_a_glance(odds: IndexedOdds, defused: dict[int, float]) -> list[tuple[float, int]]:
     """Rank the cells without looking ahead. Each comes with a score that it cannot beat."""
-    cells = list(analysis._frontier_risks)
-    is_interior = bytearray(analysis._marks.translate(IS_UNKNOWN))
+    cells = list(odds.frontier_risks)
+    is_interior = bytearray(odds.marks.translate(IS_UNKNOWN))
     for cell in cells:
         is_interior[cell] = 0
-    crowding, loose = analysis._crowding, analysis._grid.count_around(is_interior)
+    crowding, loose = odds.crowding, odds.grid.count_around(is_interior)
 
     # Among the cells that touch no frontier, one corner or edge cell stands for all of its kind.
     remote: dict[tuple[int, float | None], int] = {}
-    for cell in analysis._interior:
+    for cell in odds.interior:
         if loose[cell] < crowding[cell]:
             cells.append(cell)
         else:
@@ -52,7 +52,7 @@ def _at_a_glance(analysis: Analysis, defused: dict[int, float]) -> list[tuple[fl
 
     ranked = []
     for cell in (*cells, *remote.values()):
-        if safety := 1 - analysis._risk(cell):
+        if safety := 1 - odds.risk(cell):
             hope = log(safety) + ONE_MOVE.defused * defused.get(cell, 0.0) / safety
             clutter = crowding[cell] + loose[cell]
             ranked.append((round(_COST_OF_CLUTTER * clutter - hope, 9), cell, hope))

@@ -1,0 +1,179 @@
+"""Exact odds by grid index: the fast layer under :class:`Analysis`.
+
+It is no public promise, so only ``analysis/`` and ``guessers/`` use it.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from operator import mul
+
+from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, over_budget
+from minesweeper.analysis.contradictions import clashing_clues, impossible_total
+from minesweeper.analysis.counting.clues import IS_UNKNOWN, MINE, UNKNOWN, Clash, settle, split
+from minesweeper.analysis.counting.component import Component, count, foresee
+from minesweeper.analysis.counting.mine_total import MineTotal, chance, dot
+from minesweeper.core.grid import Grid, find_all
+from minesweeper.core.position import Position, grid_under, view_of
+from minesweeper.errors import TooComplexError
+
+
+class IndexedOdds:
+    """The counted layouts of one position.
+
+    Attributes:
+        grid: Converts between cells and indexes.
+        view: What the player sees at each index.
+        marks: ``SAFE`` or ``MINE`` where one or two numbers settle a hidden cell, ``UNKNOWN`` at
+            the other hidden cells, and 0 elsewhere. Counting can still prove an unknown cell.
+        layouts: The layouts of the unknown cells.
+    """
+
+    def __init__(self, grid: Grid, view: bytes, marks: bytes, layouts: MineTotal) -> None:
+        self.grid, self.view, self.marks, self.layouts = grid, view, marks, layouts
+
+    def risk(self, index: int) -> float:
+        """Return the chance of a mine: 0.0 or 1.0 only when it is certain."""
+        if self.marks[index] == UNKNOWN:
+            return self.frontier_risks.get(index, self.interior_risk)
+        return float(self.marks[index] == MINE)
+
+    def exact_risk(self, index: int) -> Fraction:
+        """Return the chance of a mine as a fraction."""
+        if self.marks[index] != UNKNOWN:
+            return Fraction(self.marks[index] == MINE)
+        if index not in self.owners:
+            return Fraction(*self.layouts.interior_share())
+        owner = self.owners[index]
+        weights = self._weights[owner]
+        shares = next(
+            s for s, group in zip(owner.shares, owner.groups, strict=True) if index in group
+        )
+        return Fraction(dot(shares, weights), dot(owner.ways, weights))
+
+    def certain(self, mark: int) -> list[int]:
+        """Return the hidden cells that are ``SAFE``, or a ``MINE``, in every layout."""
+        risk = float(mark == MINE)
+        found = find_all(self.marks, mark)
+        for other, group in self.group_risks:
+            if other == risk:
+                found += group
+        return found + self.interior if self.interior_risk == risk else found
+
+    def outcomes(self, index: int, budget: Budget) -> Iterator[tuple[int, "IndexedOdds"]]:
+        """Yield each number that a hidden cell could show, with the odds that would follow."""
+        if self.marks[index] == MINE:
+            return
+        known = sum([self.marks[index + step] == MINE for step in self.grid.around])
+        marks = self.marks[:index] + b"\0" + self.marks[index + 1 :]
+        view = bytearray(self.view)
+        others, interior, outcomes = self._foresee(index, budget)
+        for mines, component in outcomes.items():
+            layouts = MineTotal([*others, component], interior, self.layouts.mines, budget)
+            if layouts.total:
+                view[index] = known + mines
+                yield known + mines, IndexedOdds(self.grid, bytes(view), marks, layouts)
+
+    def unknown_around(self, index: int) -> list[int]:
+        """Return the neighbours that are marked ``UNKNOWN``."""
+        marks = self.marks
+        return [index + step for step in self.grid.around if marks[index + step] == UNKNOWN]
+
+    def chance_of(self, mines: set[int], safes: set[int], budget: Budget) -> float:
+        """Return the chance that some unknown cells are all mines, and others all safe.
+
+        It is exact within one component. Between components it ignores the mine total's weak tie.
+        """
+        result = 1.0
+        owners: dict[Component, None] = {}
+        for index in sorted(mines | safes):
+            if index in self.owners:
+                owners[self.owners[index]] = None
+            else:
+                result *= self.interior_risk if index in mines else 1 - self.interior_risk
+        for owner in owners:
+            ways, weights = owner.ways_given(mines, safes, budget), self._weights[owner]
+            result *= chance(dot(ways, weights), dot(owner.ways, weights))
+        return result
+
+    @cached_property
+    def group_risks(self) -> list[tuple[float, tuple[int, ...]]]:
+        """The risk of each group of like cells on the frontier, with the group."""
+        found = []
+        for component, weights in self._weights.items():
+            total = dot(component.ways, weights)
+            for group, shares in zip(component.groups, component.shares, strict=True):
+                found.append((chance(sum(map(mul, shares, weights)), total), group))
+        return found
+
+    @cached_property
+    def frontier_risks(self) -> dict[int, float]:
+        """The risk of each unknown cell that a clue touches."""
+        return {index: risk for risk, group in self.group_risks for index in group}
+
+    @cached_property
+    def interior_risk(self) -> float:
+        """The risk that all the interior cells share, or 1.0 if there are none."""
+        return chance(*self.layouts.interior_share()) if self.layouts.interior else 1.0
+
+    @cached_property
+    def interior(self) -> list[int]:
+        """The unknown cells that no clue touches, in order."""
+        return [index for index in find_all(self.marks, UNKNOWN) if index not in self.owners]
+
+    @cached_property
+    def owners(self) -> dict[int, Component]:
+        """The component of each unknown cell that a clue touches."""
+        components = self.layouts.components
+        return {index: owner for owner in components for group in owner.groups for index in group}
+
+    @cached_property
+    def crowding(self) -> bytes:
+        """For each index, the unknown cells in its 3x3 block."""
+        return self.grid.count_around(self.marks.translate(IS_UNKNOWN))
+
+    @cached_property
+    def _weights(self) -> dict[Component, Sequence[int]]:
+        return dict(self.layouts.weighted())
+
+    def _foresee(
+        self, index: int, budget: Budget
+    ) -> tuple[list[Component], int, dict[int, Component]]:
+        """Return what a reveal leaves alone (components, interior cells), and what it may make."""
+        around, owners = self.unknown_around(index), self.owners
+        touched = dict.fromkeys([owners[cell] for cell in (index, *around) if cell in owners])
+        loose = tuple([cell for cell in around if cell not in owners])
+        from_interior = self.marks[index] == UNKNOWN and index not in owners
+        return (
+            [component for component in self.layouts.components if component not in touched],
+            self.layouts.interior - len(loose) - from_interior,
+            foresee(list(touched), loose, index, frozenset(around), self.grid.stride, budget),
+        )
+
+
+def count_layouts(position: Position, steps: int = DEFAULT_BUDGET) -> IndexedOdds:
+    """Count a position's layouts. It raises as :func:`analyze` does."""
+    odds = _count_within(position, steps)
+    if odds is None:
+        raise over_budget(steps)
+    return odds
+
+
+@lru_cache(maxsize=2)  # An agent, a hint and a referee often ask about one position in turn.
+def _count_within(position: Position, steps: int) -> IndexedOdds | None:
+    """Return None if the steps run out, since the cache would not remember an error."""
+    budget, grid = Budget(steps), grid_under(position)
+    try:
+        settled = settle(position)
+        components = [count(clues, grid.stride, budget) for clues in split(settled.clues)]
+        frontier = sum([len(group) for component in components for group in component.groups])
+        interior = settled.marks.count(UNKNOWN) - frontier
+        mines = position.rules.mines - settled.marks.count(MINE)
+        layouts = MineTotal(components, interior, mines, budget)
+    except Clash as clash:
+        raise clashing_clues(position, clash.index) from None
+    except TooComplexError:
+        return None
+    if not layouts.total:
+        raise impossible_total(position, layouts)
+    return IndexedOdds(grid, view_of(position), settled.marks, layouts)
