@@ -28,9 +28,10 @@ nitpick_ignore_regex = [
     ("py:.*", r"(Assertion|Key|Type|Value|OS|Runtime|ModuleNotFound)Error|KeyboardInterrupt"),
 ]
 
+_SPECIALISTS = "efficiency", "env", "formats", "guessers", "logic", "puzzles", "render"
 _PUBLIC = [
     "minesweeper",
-    *(f"minesweeper.{m}" for m in ("env", "formats", "guessers", "logic", "render")),
+    *(f"minesweeper.{m}" for m in _SPECIALISTS),
 ]
 _AS_WRITTEN = {
     r"\(<function all_safe>.*?<function mine_count>\)": "INFERENCE_RULES",

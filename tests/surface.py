@@ -12,15 +12,46 @@ import attrs
 from minesweeper import cli
 
 RECORD = Path(__file__).with_name("surface.txt")
+SPECIALISTS = "efficiency", "env", "formats", "guessers", "logic", "puzzles", "render"
 MODULES = [
     "minesweeper",
-    *(f"minesweeper.{m}" for m in ("env", "formats", "guessers", "logic", "render")),
+    *(f"minesweeper.{m}" for m in SPECIALISTS),
 ]
-MADE_BY_THE_LIBRARY = {"Analysis", "Report", "Strategy"}  # Their constructors are no promise.
+MADE_BY_THE_LIBRARY = {
+    "Analysis",
+    "Candidate",
+    "Grade",
+    "Report",
+    "Strategy",
+}  # Their constructors are no promise.
 
 
 def recorded():
     return set(RECORD.read_text(encoding="utf-8").splitlines())
+
+
+def broken(before, now):
+    """The recorded facts that a program could rely on, and that no longer hold."""
+    return sorted(
+        line for line in before - now if not any(_widens(line, new) for new in now - before)
+    )
+
+
+def _widens(old, new):
+    """Whether the new fact lets every call through that the old one did."""
+    if " requires (" in old:
+        (name, was), (other, _, needs) = old.split(" requires "), new.partition(" requires ")
+        return name == other and set(re.findall(r"\w+", needs)) <= set(re.findall(r"\w+", was))
+    if "(values: None," in old:  # One value, where several may now be given.
+        return new == old.replace("(values: None,", "(values: +,")
+    if taken := re.fullmatch(r"(.* takes \w+)(=.*)? (by keyword|at \d+)( only)?", old):
+        start, default, how, only = taken.groups()
+        default = re.escape(default) if default else "(=.*)?"
+        how = r"(by keyword|at \d+)" if how == "by keyword" else how
+        return bool(
+            re.fullmatch(f"{re.escape(start)}{default} {how}{'( only)?' if only else ''}", new)
+        )
+    return False
 
 
 def current():

@@ -17,7 +17,7 @@ def current():
 
 
 def test_nothing_that_was_released_has_gone_or_changed(current):
-    assert sorted(surface.recorded() - current) == []
+    assert surface.broken(surface.recorded(), current) == []
 
 
 def test_every_addition_is_recorded(current):
@@ -29,6 +29,11 @@ def test_every_addition_is_recorded(current):
     [
         (lambda a, b=1, *, c=2, new=0: None, False),
         (lambda a, b=1, new=0, *, c=2: None, False),
+        (lambda a=None, b=1, *, c=2: None, False),
+        (lambda a, b=1, c=2: None, False),
+        (lambda a, b, *, c=2: None, True),
+        (lambda a, /, b=1, *, c=2: None, True),
+        (lambda a, b=1, *, c=3: None, True),
         (lambda a, b=1, *, c=2, new: None, True),
         (lambda a, new=0, b=1, *, c=2: None, True),
         (lambda a, b=0, *, c=2: None, True),
@@ -39,7 +44,7 @@ def test_every_addition_is_recorded(current):
 )
 def test_the_record_tells_a_break_from_an_addition(changed, breaks):
     before = set(surface.describe("f", lambda a, b=1, *, c=2: None))
-    assert bool(before - set(surface.describe("f", changed))) == breaks
+    assert bool(surface.broken(before, set(surface.describe("f", changed)))) == breaks
 
 
 def test_the_reference_has_every_public_name(current):

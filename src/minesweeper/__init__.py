@@ -33,8 +33,7 @@ from minesweeper.frontend.stopwatch import Stopwatch
 from minesweeper.guessers.candidate import Candidate
 from minesweeper.guessers.protocol import Guesser
 from minesweeper.guessers.ranking import rank_moves
-from minesweeper.logic.inference import InferenceRule
-from minesweeper.logic.knowledge_base import KnowledgeBase
+from minesweeper.logic.knowledge_base import InferenceRule, KnowledgeBase
 from minesweeper.logic.sentence import Inference, Sentence
 from minesweeper.observers.move_logger import MoveLogger
 from minesweeper.playing.check_strategy import check_strategy

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import monotonic
 
-from minesweeper.core.events import Event
+from minesweeper.core.events import Event, MoveMade, MoveUndone
 from minesweeper.core.position import Status
 
 
@@ -20,6 +20,7 @@ class Stopwatch:
         self._clock = clock
         self._banked = 0.0
         self._since: float | None = None
+        self._times: list[float] = []
 
     @property
     def running(self) -> bool:
@@ -31,8 +32,17 @@ class Stopwatch:
         """The time played so far."""
         return self._banked + (0.0 if self._since is None else self._clock() - self._since)
 
+    @property
+    def times(self) -> tuple[float, ...]:
+        """The time at each move that it saw and that still stands, for ``formats.save_game``."""
+        return tuple(self._times)
+
     def __call__(self, event: Event, /) -> None:
         """Start, stop or reset, as the event's position asks."""
         started = event.position.started
         self._banked = self.seconds if started else 0.0
         self._since = self._clock() if started and event.status is Status.PLAYING else None
+        if isinstance(event, MoveMade):
+            self._times.append(self._banked)
+        elif isinstance(event, MoveUndone):
+            del self._times[-1:]
