@@ -93,7 +93,7 @@ for labels in (letters, sets, nodes, [*letters[:4], *sets[:4], *nodes[8:], 1, (1
     for seed in range(15):
         sentences, total = random_sentences(labels, Random(seed))
         knowledge = holding(*sentences, total=total)
-        print(*knowledge.infer(), knowledge, *map(knowledge.explain, labels))
+        print(*knowledge.infer(), knowledge, *map(knowledge.proof, labels))
 """
 
 

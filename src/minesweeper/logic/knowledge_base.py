@@ -8,8 +8,10 @@ from typing_extensions import Self
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position, check_position
 from minesweeper.errors import ContradictionError
+from minesweeper.logic.history import History
 from minesweeper.logic.inference import INFERENCE_RULES
 from minesweeper.logic.labels import Label, as_label
+from minesweeper.logic.proof import written_out
 from minesweeper.logic.sentence import Inference, Sentence, check_sentence, cite, conflict, named
 from minesweeper.logic.store import SentenceStore
 
@@ -52,6 +54,7 @@ class KnowledgeBase(Generic[Label]):
         if total is not None:
             check_sentence(total)
         self._store: SentenceStore[Label] = SentenceStore()
+        self._history: History[Label] = History([total] if total else [])
         self._mines: dict[Label, Inference[Label]] = {}
         self._safes: dict[Label, Inference[Label]] = {}
         # The total is kept apart: as a sentence, it would be rebuilt for every cell that is marked.
@@ -110,9 +113,32 @@ class KnowledgeBase(Generic[Label]):
         return self._store.about(frozenset(cells))
 
     def explain(self, cell: Label) -> Inference[Label] | None:
-        """Return the step that made the cell known, or None if it is not known."""
+        """Return the last step of the cell's :meth:`proof`, or None if the cell is not known.
+
+        Its premises are as the rule saw them, without the cells that were known by then.
+        """
         cell = as_label(cell)
         return self._mines.get(cell) or self._safes.get(cell)
+
+    def proof(self, cell: Label) -> Sequence[Inference[Label]]:
+        """Return the steps from the given sentences to what is known about a cell, in order.
+
+        Each premise is a sentence that was added, the total, or an earlier step's conclusion, and
+        each conclusion but the last is used later. A ``known cells`` step takes mines and safe
+        cells out of a sentence, and a ``given`` step stands for cells that were marked. There are
+        no steps if the cell is not known, so call :meth:`infer` first.
+
+        The result prints one step to a line, and shows as a table in a notebook.
+
+        >>> knowledge = KnowledgeBase()
+        >>> for cells, count in [("AB", 1), ("ABC", 2), ("CD", 1)]:
+        ...     knowledge.add(Sentence(cells, count))
+        >>> _ = knowledge.infer()
+        >>> print(knowledge.proof("D"))
+        1. subset difference: {A, B} = 1 and {A, B, C} = 2, so {C} = 1
+        2. all safe: {C, D} = 1 and {C} = 1, so {D} = 0
+        """
+        return written_out(self._history.chain(as_label(cell)))
 
     def copy(self) -> Self:
         """Return a knowledge base that knows the same and goes its own way, to ask "what if?".
@@ -129,6 +155,7 @@ class KnowledgeBase(Generic[Label]):
         vars(twin).update(
             vars(self),
             _store=self._store.copy(),
+            _history=History(self._history.entries),
             _mines=self._mines.copy(),
             _safes=self._safes.copy(),
             _unknown=self._unknown.copy(),
@@ -143,7 +170,8 @@ class KnowledgeBase(Generic[Label]):
             ContradictionError: If it is plainly at odds with what is known. Nothing changes.
         """
         check_sentence(sentence)
-        self._announce(self._store.replace([], [self._reduced(sentence)]))
+        if sentence.cells:
+            self._keep(sentence, sentence)
 
     def mark_mine(self, *cells: Label) -> None:
         """Take one or more cells to be mines. It raises as :meth:`add` does."""
@@ -187,7 +215,12 @@ class KnowledgeBase(Generic[Label]):
         if self._store.crowding(conclusion.cells) >= MAX_SENTENCES_PER_CELL:
             return False
         sentence = Sentence(conclusion.cells, conclusion.count, clues=inference.clues)
+        return self._keep(sentence, inference)
+
+    def _keep(self, sentence: Sentence[Label], origin: Sentence[Label] | Inference[Label]) -> bool:
+        """Store a sentence, and return whether it was news."""
         if news := self._store.replace([], [self._reduced(sentence)]):
+            self._history.entries.append(origin)
             self._announce(news)
         return bool(news)
 
@@ -210,6 +243,7 @@ class KnowledgeBase(Generic[Label]):
         for cell in counted:
             del self._unknown[cell]
         (self._mines if mines else self._safes).update(dict.fromkeys(fact.cells, inference))
+        self._history.entries.append(inference)
         self._announce(news)
         return True
 

@@ -5,8 +5,8 @@ from typing import Any, Generic
 
 import attrs
 
-from minesweeper.core.grid import Cell, as_cell
-from minesweeper.core.position import Position
+from minesweeper.core.grid import IS_HIDDEN, Cell
+from minesweeper.core.position import Position, grid_under, view_of
 from minesweeper.core.rules import whole_number
 from minesweeper.errors import ContradictionError, IllegalMoveError
 from minesweeper.logic.labels import Label, as_code, as_labels, as_text, in_order
@@ -66,8 +66,10 @@ class Sentence(Generic[Label]):
         number = position.number(cell)
         if number is None:
             raise IllegalMoveError(f"{cell} is hidden, so it is no clue")
-        hidden = [near for near in position.rules.neighbors(cell) if position.number(near) is None]
-        return cls(frozenset(hidden), number, clues=frozenset([as_cell(cell)]))
+        grid, view = grid_under(position), view_of(position)
+        index, cells = grid.index(cell), grid.cells
+        hidden = [cells[index + step] for step in grid.around if IS_HIDDEN[view[index + step]]]
+        return cls(frozenset(hidden), number, clues=frozenset([cells[index]]))
 
     @property
     def known_mines(self) -> frozenset[Label]:
