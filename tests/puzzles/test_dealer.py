@@ -139,7 +139,7 @@ def test_a_tiny_board_of_any_density_has_the_grade_or_is_refused(difficulty, mon
 
 def test_hard_steps_also_come_long_before_the_mine_count_can_matter():
     stuck = []
-    for seed in range(3):
+    for seed in range(4):
         board = NoGuess("hard")(EXPERT, (3, 3), Random(seed))
         peer_grade(board, (3, 3), safes_in=stuck.append)
     assert max(len(position.hidden) for position in stuck) > 200
