@@ -3,7 +3,7 @@ from itertools import count
 import attrs
 import pytest
 
-from minesweeper import FirstOf, Game, Move, Rules, check_strategy, play
+from minesweeper import FirstOf, Move, Rules, Stop, analyze, check_strategy, play
 from tests.agents import SAFEST, by_lot, top_left
 
 
@@ -15,7 +15,7 @@ class Queue:
 
     def __call__(self, position, rng):
         cells = sorted(position.hidden)
-        return [Move.reveal(cells[next(self.turns) % len(cells)])]
+        return position.unflag_first([Move.reveal(cells[next(self.turns) % len(cells)])])
 
 
 class FreshQueue(Queue):
@@ -24,21 +24,64 @@ class FreshQueue(Queue):
 
 
 def only_certain(position, rng):
-    return [move for move in SAFEST(position, rng) if move.risk == 0]
+    return position.unflag_first(move for move in SAFEST(position, rng) if move.risk == 0)
 
 
 def transposed(position, rng):
     row, col = rng.choice(sorted(position.hidden))
-    return [Move.reveal((col, row)), Move.reveal((row, col))]
+    return position.unflag_first([Move.reveal((col, row)), Move.reveal((row, col))])
 
 
 def overconfident(position, rng):
     return [attrs.evolve(move, risk=0) for move in top_left(position, rng)]
 
 
-@pytest.mark.parametrize("strategy", [by_lot, FreshQueue(), FirstOf(only_certain, top_left)])
+def unflagging(strategy):
+    return lambda position, rng: position.unflag_first(strategy(position, rng))
+
+
+def cautious(position, rng):
+    """Never takes a flag off."""
+    odds = analyze(position)
+    cells = sorted(odds.safes) or [min(sorted(position.hidden), key=odds.probability)]
+    return [Move.reveal(cell, risk=odds.probability(cell)) for cell in cells]
+
+
+def trusting(position, rng):
+    """Takes every flag for a mine."""
+    for cell, _ in position.clues():
+        if safes := position.targets(Move.chord(cell)):
+            return [Move.reveal(safe, risk=0) for safe in safes]
+    return unflagging(by_lot)(position, rng)
+
+
+def flag_blind(position, rng):
+    """Knows only the symbols of its own games."""
+    if "F" in str(position):
+        raise KeyError("F")
+    return by_lot(position, rng)
+
+
+def up_to_expert(position, rng):
+    seen = [[0] * 30 for _ in range(16)]
+    for row, col in position.hidden:
+        seen[row][col] = 1
+    return unflagging(by_lot)(position, rng)
+
+
+def shown_by(error, strategy):
+    """Run the code that a message ends in, and return how the game came out."""
+    *steps, last = str(error).rpartition("To see it: ")[2].splitlines()
+    names = {"play": play, "strategy": strategy}
+    exec("\n".join(["from minesweeper import FirstClick, Game, Rules", *steps]), names)
+    return eval(last, names)
+
+
+@pytest.mark.parametrize(
+    "strategy", [unflagging(by_lot), FreshQueue(), FirstOf(only_certain, unflagging(top_left))]
+)
 def test_a_sound_strategy_passes_however_weak(strategy):
-    assert check_strategy(strategy) is None
+    assert check_strategy(strategy, strict=True) is None
 
 
 @pytest.mark.parametrize(
@@ -60,14 +103,56 @@ def test_each_fault_is_named(strategy, fault):
 
 
 def test_the_options_allow_a_part_of_an_agent_and_an_agent_for_one_board():
-    assert check_strategy(only_certain, may_abstain=True) is None
-    assert check_strategy(transposed, rules=Rules(rows=4, cols=4, mines=3)) is None
+    assert check_strategy(only_certain, may_abstain=True, strict=True) is None
+    assert check_strategy(transposed, rules=Rules(rows=4, cols=4, mines=3), strict=True) is None
 
 
 def test_the_message_ends_in_code_that_shows_the_fault():
     with pytest.raises(AssertionError) as caught:
         check_strategy(transposed)
-    code = str(caught.value).rpartition("To see it: ")[2]
-    names = {"play": play, "Game": Game, "Rules": Rules, "strategy": transposed}
     with pytest.raises(ValueError, match="off the board"):
-        exec(f"from minesweeper import FirstClick; {code}", names)
+        shown_by(caught.value, transposed)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "fault"),
+    [
+        (cautious, "wrong flags, the strategy stalled.*unflag_first"),
+        (trusting, "flags, the strategy gave a risk of 0 to a guess.*proves nothing"),
+        (flag_blind, "right flags, the strategy failed with KeyError"),
+        (up_to_expert, "another shape, the strategy failed with IndexError"),
+    ],
+)
+def test_a_fault_among_flags_or_on_other_shapes_is_a_warning_unless_strict(strategy, fault):
+    with pytest.warns(UserWarning, match="To see it") as warned:
+        check_strategy(strategy)
+    with pytest.raises(AssertionError, match=fault) as caught:
+        check_strategy(strategy, strict=True)
+    assert (str(warned[0].message), warned[0].filename) == (str(caught.value), __file__)
+
+
+def test_a_flag_on_a_safe_cell_is_tried_in_mid_game_and_the_message_shows_it():
+    def stubborn(position, rng):
+        return cautious(position, rng) if position.started else unflagging(by_lot)(position, rng)
+
+    with pytest.raises(AssertionError, match="stalled") as caught:
+        check_strategy(stubborn, strict=True)
+    assert shown_by(caught.value, stubborn).stop is Stop.STALLED
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(rows=4, cols=6, mines=5),
+        Rules(rows=3, cols=3, mines=0),
+        Rules(rows=1, cols=1, mines=0),
+        Rules(rows=2, cols=2, mines=4, first_click="unprotected"),
+    ],
+    ids=str,
+)
+def test_a_strategy_for_one_board_meets_no_other(rules):
+    def particular(position, rng):
+        assert position.rules == rules
+        return unflagging(by_lot)(position, rng)
+
+    assert check_strategy(particular, rules=rules, strict=True) is None
