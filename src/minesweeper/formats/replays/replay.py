@@ -1,38 +1,44 @@
-"""Games that people played in other programs."""
+"""A recorded game with its clicks and times, and how a recording is played to get one."""
 
-import os
+import math
 from collections import Counter
 from collections.abc import Mapping
-from typing import BinaryIO
 
 import attrs
 
 from minesweeper.core.board import Board
-from minesweeper.core.game import Game
+from minesweeper.core.game import Game, engine_of
 from minesweeper.core.move import Action
 from minesweeper.core.position import Status
 from minesweeper.core.rules import FirstClick
 from minesweeper.errors import FormatError
-from minesweeper.formats.files import decode, is_binary, read_bytes, suffix_of
-from minesweeper.formats.mouse import Mouse, Recording
-from minesweeper.formats.rawvf import parse_rawvf
 from minesweeper.formats.recorded import first_reveal, recorded_game
-from minesweeper.formats.saved.schema import parse_record
-from minesweeper.formats.videos import kind_of, parse_video
-
-_VIDEO_SUFFIXES = {".avf": "AVF", ".rmv": "RMV", ".evf": "EVF"}
+from minesweeper.formats.replays.mouse import Mouse
+from minesweeper.formats.replays.recording import Recording
 
 
 @attrs.frozen(kw_only=True)
 class Replay:
-    """A recorded game, with what only a recording knows: the times, and the wasted clicks."""
+    """A recorded game, with what only a recording knows: the times, and the wasted clicks.
+
+    :func:`read_replay` returns one. Build your own to review a game that you timed:
+
+    >>> from minesweeper import review
+    >>> game = Game.from_board(Board(rows=1, cols=3, mines=[(0, 1)]))
+    >>> _ = game.reveal((0, 0)), game.reveal((0, 2))
+    >>> review(Replay(game=game, clicks=3, times=(0.0, 0.8))).three_bv_per_second
+    2.5
+    """
 
     game: Game
     """The game as it stood when the recording ended."""
     clicks: int
     """Every left click, right click and chord on the board, whether or not it did anything."""
     times: tuple[float, ...] | None = None
-    """The clock, in seconds, at each move of the game's history. A saved game may have none."""
+    """The clock, in seconds, at each move of the game's history, or None for an untimed saved game.
+
+    In another program's replay it starts at the first reveal.
+    """
     player: str = ""
     """The player's name, just as the file has it. Escape it before you show it."""
     left_clicks: int | None = None
@@ -74,32 +80,11 @@ def _effective_clicks(game: Game) -> int:
     return len(flagged & mines) + sum(move.cell not in mines for move in opening)
 
 
-def read_replay(source: str | os.PathLike[str] | BinaryIO) -> Replay:
-    """Read RAWVF, AVF, RMV, EVF or a saved game, from a path or a binary stream.
-
-    The content tells the format. AVF, RMV and EVF need the ``replays`` extra.
-
-    Raises:
-        FormatError: If the file is broken or too large, or its clicks do not lead to the result
-            that it records.
-        OSError: If it cannot be read.
-    """
-    data = read_bytes(source)
-    text = decode(data)
-    if is_binary(text):
-        if kind := kind_of(data) or _VIDEO_SUFFIXES.get(suffix_of(source)):
-            return _play(parse_video(data, kind))
-    elif text.lstrip().startswith(("{", "[")):
-        saved = parse_record(text)
-        return replay_of(saved.game, times=saved.times, player=saved.player)
-    return _play(parse_rawvf(text))
-
-
-def _play(recording: Recording) -> Replay:
-    mouse = Mouse(recording.board, question_marks=recording.question_marks)
-    for event in recording.events:
-        if mouse.game.status is Status.PLAYING:
-            mouse.handle(event)
+def played(recording: Recording) -> Replay:
+    """Play a recording's buttons, and check that they lead to the result that it states."""
+    mouse = _follow(recording, question_marks=recording.question_marks)
+    if recording.marks_in_doubt and recording.status not in (None, mouse.game.status):
+        mouse = _follow(recording, question_marks=not recording.question_marks)
     if recording.status and recording.status is not mouse.game.status:
         raise FormatError(
             f"the file says that the game was {recording.status.value}, but its clicks leave it "
@@ -108,17 +93,33 @@ def _play(recording: Recording) -> Replay:
     return replay_of(
         _with_safe_start(mouse.game, recording.board),
         mouse.clicks,
-        times=tuple(mouse.times),
+        times=_from_first_reveal(mouse),
         player=recording.player,
     )
 
 
-def _with_safe_start(played: Game, board: Board) -> Game:
+def _follow(recording: Recording, *, question_marks: bool) -> Mouse:
+    mouse = Mouse(recording.board, question_marks=question_marks)
+    for event in recording.events:
+        if mouse.game.status is not Status.PLAYING:
+            break
+        mouse.handle(event)
+    return mouse
+
+
+def _from_first_reveal(mouse: Mouse) -> tuple[float, ...]:
+    """Return the times on the game's own clock, which stands at 0 until a cell is opened."""
+    timed = zip(mouse.game.history, mouse.times, strict=True)
+    start = next((time for move, time in timed if move.action is Action.REVEAL), math.inf)
+    return tuple(round(max(time - start, 0.0), 6) for time in mouse.times)
+
+
+def _with_safe_start(unprotected: Game, board: Board) -> Game:
     """Give the game the rule of the programs that record, so that its first click is no gamble."""
-    first = first_reveal(played.history)
+    first = first_reveal(unprotected.history)
     if first is None or board.is_mine(first):
-        return played
-    game = recorded_game(played.rules.with_first_click(FirstClick.SAFE), board, first)
-    for move in played.history:
-        game.apply(move)
+        return unprotected
+    game = recorded_game(unprotected.rules.with_first_click(FirstClick.SAFE), board, first)
+    for move in unprotected.history:
+        engine_of(game).make(move)
     return game

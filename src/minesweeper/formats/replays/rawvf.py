@@ -10,7 +10,12 @@ from minesweeper.core.rules import check_size
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import mines_in
 from minesweeper.formats.files import Line, located, quote
-from minesweeper.formats.mouse import ButtonEvent, Recording
+from minesweeper.formats.replays.recording import (
+    OFF_THE_BOARD,
+    ButtonEvent,
+    Recording,
+    check_event_count,
+)
 from minesweeper.helpers.wording import plural
 
 _MAX_HEADER_LINES = 1_000
@@ -18,16 +23,19 @@ _MAX_LINES = 2_000_000  # More than a file of real events has within the size li
 _MAX_LINE_LENGTH = 10_000
 _KEY = re.compile(r"([^:]+):(.*)")
 _KEYS_READ = ("width", "height", "mines", "squaresize", "marks", "player", "status")
+_SYNONYMS = {"questionmarks": "marks"}
+_SWITCHES = dict.fromkeys(["on", "1", "true", "yes"], True) | dict.fromkeys(
+    ["off", "0", "false", "no", ""], False
+)
 _ROW = re.compile(r"[0*]+")
 
 _TIME = r"-?\d{1,9}(?:[.,]\d{1,9})?"
 _NUMBER = r"(-?\d{1,9})"
 _CODE = r"lc|lr|rc|rr|mc|mr|sc|mt"
-_BUTTON = re.compile(
-    rf"({_TIME}) ({_CODE})(?: {_NUMBER} {_NUMBER})?(?: ?\( ?{_NUMBER} {_NUMBER} ?\))?"
-    r"(?: ?\([lrm ]*\))?",
-    re.ASCII,
-)
+_HELD = r"\([lrm ,]*\)"  # The buttons that are down, which the presses have told already.
+_PLACE = rf"(?: {_NUMBER} {_NUMBER})?(?: ?\( ?{_NUMBER} {_NUMBER} ?\))?"
+_BUTTON = re.compile(rf"({_TIME}) ({_CODE}){_PLACE}(?: ?{_HELD})?", re.ASCII)
+_MOVE = re.compile(rf"{_TIME} mv[^a-z]*(?:{_HELD})?", re.ASCII)
 # Any other line is a note, unless it has the look of a button event that went wrong.
 _MEANT_AS_BUTTON = re.compile(rf"\b(?:{_CODE})\b|^{_TIME} (?!mv).*\(-?\d+ -?\d+\)")
 _ENDING = re.compile(rf"(?:{_TIME} )?(won|win|lost|loss|boom)")
@@ -40,6 +48,7 @@ def parse_rawvf(text: str) -> Recording:
     """Read the layout and the button events. The ``Board:`` and ``Events:`` lines may be absent."""
     if text.count("\n") > _MAX_LINES:
         raise FormatError(f"the text has over {_MAX_LINES:,} lines, which is too long for a replay")
+    check_event_count(sum(text.count(f" {code} ") for code in _CODE.split("|")))  # A quick look.
     header, lines = _read_header(_lines_of(text))
     board = _read_board(header, lines)
     square = _whole_number(header, "SquareSize") if "squaresize" in header else 16
@@ -50,8 +59,11 @@ def parse_rawvf(text: str) -> Recording:
     events = []
     for number, line in lines:
         words = " ".join(line.lower().split())
+        if _MOVE.fullmatch(words):
+            continue
         if match := _BUTTON.fullmatch(words):
             events.append(_button_event(match, square, number))
+            check_event_count(len(events))
         elif match := _ENDING.fullmatch(words):
             status = _STATUSES[match[1]]
         elif _ROW.fullmatch(words) and not events:
@@ -65,7 +77,7 @@ def parse_rawvf(text: str) -> Recording:
     return Recording(
         board=board,
         events=events,
-        question_marks=values.get("marks", "").lower() in ("on", "1", "true", "yes"),
+        question_marks=_has_question_marks(header),
         player=values.get("player", ""),
         status=status,
     )
@@ -90,13 +102,25 @@ def _read_header(lines: Iterator[Line]) -> tuple[dict[str, Line], Iterator[Line]
             return header, lines
         if _ROW.fullmatch(line.text) and "width" in header:
             return header, chain([line], lines)
-        if (match := _KEY.fullmatch(line.text)) and (key := match[1].strip().lower()) in _KEYS_READ:
+        if (match := _KEY.fullmatch(line.text)) and (key := _key_of(match[1])) in _KEYS_READ:
             value = match[2].strip()
-            if header.setdefault(key, Line(line.number, value)).text != value:
+            if header.setdefault(key, Line(line.number, value)).text.lower() != value.lower():
                 raise FormatError(f"line {line.number} gives {quote(match[1])} a second value")
     if "width" in header:
         raise FormatError("the replay has no board: expected rows of 0 and * after the header")
     raise FormatError("this is not a replay or a saved game: expected RAWVF, AVF, RMV, EVF or JSON")
+
+
+def _key_of(name: str) -> str:
+    key = re.sub(r"[\s_]", "", name.lower())
+    return _SYNONYMS.get(key, key)
+
+
+def _has_question_marks(header: dict[str, Line]) -> bool:
+    number, value = header.get("marks", Line(0, "off"))
+    if value.lower() not in _SWITCHES:
+        raise FormatError(f"line {number}: question marks are on or off, not {quote(value)}")
+    return _SWITCHES[value.lower()]
 
 
 def _whole_number(header: dict[str, Line], key: str) -> int:
@@ -138,7 +162,7 @@ def _button_event(match: re.Match[str], square: int, number: int) -> ButtonEvent
     elif x is not None:
         cell = int(row) - 1, int(col) - 1  # These hold even where SquareSize was left out.
     elif code == "mt":
-        cell = -1, -1
+        cell = OFF_THE_BOARD
     else:
         raise FormatError(f"line {number}: the mouse event lacks its (X Y)")
     return ButtonEvent(float(time.replace(",", ".")), code, cell)

@@ -1,36 +1,12 @@
 """Replays record buttons, not moves. This is the one place that turns the first into the second."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
-
-import attrs
 
 from minesweeper.core.board import Board
-from minesweeper.core.game import Game
-from minesweeper.core.grid import Cell
+from minesweeper.core.game import Game, engine_of
+from minesweeper.core.grid import FLAG, Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Status
-
-
-class ButtonEvent(NamedTuple):
-    """A press or a release, by its RAWVF or EVF code. The cell may be off the board."""
-
-    time: float
-    code: str
-    cell: Cell
-
-
-@attrs.frozen(kw_only=True)
-class Recording:
-    """What every replay format comes down to."""
-
-    board: Board
-    events: Iterable[ButtonEvent]
-    question_marks: bool
-    player: str
-    status: Status | None
-    """How the file says that the game ended, if it does."""
+from minesweeper.formats.replays.recording import ButtonEvent
 
 
 class Mouse:
@@ -44,11 +20,9 @@ class Mouse:
         self.game = Game.from_board(board)
         self.times: list[float] = []  # One for each move of the game's history.
         self.clicks: Counter[Action] = Counter()
-        self._board = board
+        self._engine = engine_of(self.game)
         self._question_marks = question_marks
-        self._flagged: set[Cell] = set()
         self._queried: set[Cell] = set()
-        self._opened: set[Cell] = set()
         self._left = self._right = self._middle = self._shift = False
         self._spent = False  # The left button has chorded, so releasing it opens nothing.
         self._idle_right = False  # The right button did nothing, so it may be half of a chord.
@@ -67,7 +41,7 @@ class Mouse:
             case "rc":
                 self._right = True
                 if not (self._left or self._middle):
-                    self._idle_right = event.cell in self._opened
+                    self._idle_right = self._shown(event.cell) in range(9)
                     self._mark(event)
             case "rr":
                 if self._left and self._right:
@@ -92,7 +66,7 @@ class Mouse:
         return code if held is None else code + ("r" if held else "c")
 
     def _chord(self, event: ButtonEvent) -> None:
-        if self._idle_right and self._is_on_board(event.cell):
+        if self._idle_right:
             self.clicks[Action.FLAG] -= 1  # That press was not a click of its own.
         self._idle_right = False
         self._click(Action.CHORD, event)
@@ -102,25 +76,22 @@ class Mouse:
         cell = event.cell
         if cell in self._queried:
             self._queried.remove(cell)
-            self.clicks[Action.UNFLAG] += 1
-        elif cell in self._flagged:
+            self.clicks[Action.FLAG] += 1
+        elif self._shown(cell) == FLAG:
             self._click(Action.UNFLAG, event)
-            self._flagged.remove(cell)
             if self._question_marks:
                 self._queried.add(cell)
-        elif self._click(Action.FLAG, event):
-            self._flagged.add(cell)
+        else:
+            self._click(Action.FLAG, event)
 
-    def _click(self, action: Action, event: ButtonEvent) -> bool:
-        """Make a move, and return whether it changed anything."""
-        if not self._is_on_board(event.cell):
-            return False
-        self.clicks[action] += 1
-        result = self.game.apply(Move(action, event.cell))
-        self._opened.update(result.opened)
-        if result.changed:
-            self.times.append(event.time)
-        return result.changed
+    def _click(self, action: Action, event: ButtonEvent) -> None:
+        if self._shown(event.cell) is not None:
+            self.clicks[action] += 1
+            if self._engine.make(Move(action, event.cell)):
+                self.times.append(event.time)
 
-    def _is_on_board(self, cell: Cell) -> bool:
-        return 0 <= cell[0] < self._board.rows and 0 <= cell[1] < self._board.cols
+    def _shown(self, cell: Cell) -> int | None:
+        """Return what the cell shows, as in a view, or None if it is off the board."""
+        grid = self._engine.grid
+        is_on_board = 0 <= cell[0] < grid.rows and 0 <= cell[1] < grid.cols
+        return self._engine.view[grid.plain_index(cell)] if is_on_board else None
