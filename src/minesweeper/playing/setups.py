@@ -84,18 +84,17 @@ def wrongly_flagged(setup: Setup) -> Iterator[Setup]:
 
     One hidden cell is always left bare, so that a search for such a cell ends.
     """
-    cells = setup.rules.cells()
-    yield attrs.evolve(setup, flags=cells[:-1])  # Before the first click.
     if begun := _begun(setup):
-        setup, mines, safes = begun
-        proven = analyze(setup.game().position).safes
+        under_way, mines, safes = begun
+        proven = analyze(under_way.game().position).safes
         for flags in (
             [cell for cell in safes if cell in proven][:1],  # A slip, which the numbers give away.
             [cell for cell in safes if cell not in proven][::2],  # Hunches, which they do not.
             safes + mines[1:] if mines else [],  # More flags than mines.
         ):
             if flags:
-                yield attrs.evolve(setup, flags=flags)
+                yield attrs.evolve(under_way, flags=flags)
+    yield attrs.evolve(setup, flags=setup.rules.cells()[:-1])  # Before the first click.
 
 
 def _begun(setup: Setup) -> tuple[Setup, list[Cell], list[Cell]] | None:
