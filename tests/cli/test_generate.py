@@ -4,7 +4,8 @@ import pytest
 
 from minesweeper import EXPERT, Game
 from minesweeper.formats import read_board
-from tests.cli.command import answer, output, refusal
+from minesweeper.puzzles import Puzzle
+from tests.cli.command import answer, output, refusal, run
 
 
 def test_the_board_is_the_one_that_the_seed_and_start_deal():
@@ -32,6 +33,7 @@ def test_an_unprotected_start_on_a_mine_is_pointed_out():
     full = ("--rows", 3, "--cols", 3, "--mines", 8, "--first-click", "unprotected", "--seed", 1)
     mine = answer("generate", *full)["mines"][0]
     assert "which is a mine" in output("generate", *full, "--start", *mine)
+    assert answer("generate", *full, "--start", *mine)["code"] is None
 
 
 def test_a_start_off_the_board_is_refused():
@@ -39,7 +41,25 @@ def test_a_start_off_the_board_is_refused():
 
 
 def test_the_command_that_is_suggested_plays_the_board_from_its_start(tmp_path):
-    text = output("generate", "--level", "beginner", "--seed", 1, "-o", tmp_path / "b.mbf")
+    text = output("generate", "--level", "beginner", "--seed", 1, "-o", tmp_path / "a b.mbf")
+    assert "'" not in text  # Windows' shell knows only double quotes.
     suggested = shlex.split(text.partition("played: minesweeper")[2])
     assert answer(*suggested)["moves"] > 1
     assert "pass --start ROW COL" in output(*suggested[:-3])
+
+
+@pytest.mark.parametrize("grade", ["easy", "medium", "hard"])
+def test_with_a_difficulty_the_output_is_the_code_alone(grade):
+    words = ("generate", "--difficulty", grade, "--level", "beginner", "--start", 8, 1, "--seed", 5)
+    _, code, title = run(*words)
+    puzzle, told = Puzzle.from_code(code), answer(*words)
+    assert (puzzle.difficulty.value, puzzle.start, code) == (grade, (8, 1), f"{puzzle.code}\n")
+    assert title == f"{grade.title()} no-guess board of seed 5: start at (8, 1)\n"
+    assert (told["code"], told["difficulty"], told["no_guess"]) == (puzzle.code, grade, True)
+
+
+def test_a_grade_that_no_board_has_is_refused_and_an_earlier_file_is_kept(tmp_path):
+    (tmp_path / "b.txt").write_text("earlier")
+    tiny = ("--rows", 1, "--cols", 2, "--mines", 0, "-o", tmp_path / "b.txt")
+    assert "found no hard board" in refusal("generate", "--difficulty", "hard", *tiny)
+    assert (tmp_path / "b.txt").read_text() == "earlier"

@@ -4,6 +4,7 @@ import pytest
 
 from minesweeper import BEGINNER, EXPERT, Game, benchmark, load_strategy, play
 from minesweeper.formats import load_game
+from minesweeper.puzzles import Difficulty, NoGuess
 from tests.cli.command import answer, output, refusal, run
 
 SMALL = ("solve", "--level", "beginner", "--seed", 1)
@@ -45,8 +46,20 @@ def test_the_log_keeps_earlier_games(folder):
     output(*SMALL, "--log", "log.txt")
     once = (folder / "log.txt").read_text()
     output(*SMALL, "--log", "log.txt")
+    twice = (folder / "log.txt").read_text()
     assert "seed 1" in once
-    assert (folder / "log.txt").read_text() == once * 2
+    assert twice.startswith(once)
+    assert twice.count("\n") == 2 * once.count("\n")
+
+
+def test_the_log_names_the_player_and_a_dealer_that_repeats_the_game(folder):
+    told = answer(*SMALL, "--difficulty", "hard", "--log", "log.txt")
+    assert (told["status"], told["guesses"]) == ("won", [])
+    heading = "seed 1, dealt by NoGuess(Difficulty.HARD), played by lookahead"
+    assert heading in (folder / "log.txt").read_text()
+    game = Game(BEGINNER, seed=1, dealer=NoGuess(Difficulty.HARD))
+    play(game, load_strategy("lookahead"))
+    assert str(game.position).splitlines() == told["position"]
 
 
 def test_a_saved_game_loads_as_it_ended():
@@ -65,6 +78,7 @@ def test_a_given_board_is_played_from_the_given_start():
 
 def test_a_given_board_takes_no_options_for_dealing():
     assert "drop --mines" in refusal("solve", "--board", "-", "--mines", 0, stdin="*..")
+    assert "drop --difficulty" in refusal("solve", "--board", "-", "--difficulty", "easy")
 
 
 def test_a_save_never_replaces_the_log(folder):

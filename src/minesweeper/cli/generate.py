@@ -1,21 +1,23 @@
-"""``minesweeper generate``: deal a board, and write it."""
+"""``minesweeper generate``: deal a board, and write it or its code."""
 
 import argparse
-import shlex
+import sys
 
-from minesweeper import Status, hint
-from minesweeper.cli import options
+from minesweeper import Board, Cell, Game, Status, hint
+from minesweeper.cli import dealing, options
+from minesweeper.cli.shell import command_line
 from minesweeper.core.rules import rules_json
 from minesweeper.formats import write_board
-from minesweeper.render import printable
+from minesweeper.puzzles import Puzzle
 
 
 def register(subparsers: options.Subparsers) -> None:
     """Add the command."""
     parser = subparsers.add_parser(
         "generate",
-        help="deal a board",
-        description="Deal a board, and write it with the cell to start from.",
+        help="deal a board or a puzzle",
+        description="Deal a board, and write it with the cell to start from. With --difficulty, "
+        "print a code to share in place of the mines.",
     )
     parser.add_argument(
         "-o",
@@ -24,7 +26,7 @@ def register(subparsers: options.Subparsers) -> None:
         metavar="FILE",
         help="write the board here: as MBF for .mbf or .abf, or else as text",
     )
-    options.add_deal_options(parser)
+    dealing.add_deal_options(parser)
     options.add_json_option(parser)
     options.add_board_options(parser)
     parser.set_defaults(run=run)
@@ -32,7 +34,7 @@ def register(subparsers: options.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Deal the board that a game with these options would get."""
-    game = options.new_game(args)
+    game = dealing.new_game(args)
     start = tuple(args.start) if args.start else hint(game.position).move.cell
     game.reveal(start)
     rules, board = game.rules, game.board
@@ -40,24 +42,33 @@ def run(args: argparse.Namespace) -> int:
     if args.out:
         write_board(board, args.out)
     if args.json:
-        options.print_json(
-            {
-                "mines": sorted(board.mines),
-                "start": start,
-                "seed": game.seed,
-                "rules": rules_json(rules),
-                "no_guess": args.no_guess,
-                "three_bv": board.three_bv,
-            }
-        )
-        return 0
-    # A title and a header, both of which the readers of layouts accept.
-    warning = ", which is a mine" if game.status is Status.LOST else ""
-    kind = "No-guess board" if args.no_guess else "Board"
-    print(f"{kind} of seed {game.seed}: start at {start}{warning}")
-    if not args.out:
+        options.print_json(_fields(game, board, start, args))
+    elif args.difficulty:
+        print(_title(game, start, args), file=sys.stderr)  # The code alone can be passed on.
+        print(Puzzle(board, start).code)
+    elif args.out:
+        print(_title(game, start, args))
+        print("To see it played:", command_line("solve", "--board", args.out, "--start", *start))
+    else:  # A title and a header, both of which the readers of layouts accept.
+        print(_title(game, start, args))
         print(f"{rules.cols}x{rules.rows}x{rules.mines}\n{board}")
-    else:
-        file = printable(shlex.quote(str(args.out)))
-        print(f"To see it played: minesweeper solve --board {file} --start {start[0]} {start[1]}")
     return 0
+
+
+def _title(game: Game, start: Cell, args: argparse.Namespace) -> str:
+    kind = f"{dealing.kind_of_board(args)} board".strip().capitalize()
+    warning = ", which is a mine" if game.status is Status.LOST else ""
+    return f"{kind} of seed {game.seed}: start at {start}{warning}"
+
+
+def _fields(game: Game, board: Board, start: Cell, args: argparse.Namespace) -> dict[str, object]:
+    return {
+        "mines": sorted(board.mines),
+        "start": start,
+        "seed": game.seed,
+        "rules": rules_json(game.rules),
+        "no_guess": bool(args.no_guess or args.difficulty),
+        "difficulty": args.difficulty,
+        "code": None if board.is_mine(start) else Puzzle(board, start).code,
+        "three_bv": board.three_bv,
+    }

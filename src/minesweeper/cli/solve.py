@@ -1,10 +1,9 @@
 """``minesweeper solve``: an agent plays a game."""
 
 import argparse
-import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack
 from pathlib import Path
 
 from minesweeper import (
@@ -21,13 +20,14 @@ from minesweeper import (
     load_strategy,
     play,
 )
-from minesweeper.cli import options
+from minesweeper.cli import dealing, options
+from minesweeper.cli.streams import prints_to_stderr
 from minesweeper.core.rules import rules_json
 from minesweeper.errors import UsageError
 from minesweeper.formats import read_board, save_game
 from minesweeper.render import plural, printable, supports_color, to_text
 
-_DEALING_OPTIONS = ("level", "rows", "cols", "mines", "first_click", "no_guess")
+_DEALING_OPTIONS = ("level", "rows", "cols", "mines", "first_click", "no_guess", "difficulty")
 _ENDINGS = {
     Stop.ABSTAINED: "Unfinished: the strategy had no move",
     Stop.STALLED: "Unfinished: the strategy stopped opening cells",
@@ -51,7 +51,7 @@ def register(subparsers: options.Subparsers) -> None:
     add("--board", metavar="FILE", help="play this MBF, ABF or text layout; - for stdin")
     add("--log", type=options.target, metavar="FILE", help="add every move to this file")
     add("--save", type=options.target, metavar="FILE", help="write the game as JSON, for review")
-    options.add_deal_options(parser)
+    dealing.add_deal_options(parser)
     options.add_json_option(parser)
     options.add_board_options(parser)
     parser.set_defaults(run=run)
@@ -60,8 +60,8 @@ def register(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     """Play the game and print it. A lost game is no failure of the command."""
     options.check_distinct(args.board, args.log, args.save)
-    game = options.new_game(args) if args.board is None else _given_game(args)
-    with redirect_stdout(sys.stderr):  # A strategy's own prints must not spoil the answer.
+    game = dealing.new_game(args) if args.board is None else _given_game(args)
+    with prints_to_stderr():
         result = _play_and_record(game, load_strategy(args.strategy), args)
     if args.json:
         options.print_json(_fields(game, result, args))
@@ -81,7 +81,7 @@ def _given_game(args: argparse.Namespace) -> Game:
 def _play_and_record(game: Game, strategy: Strategy, args: argparse.Namespace) -> Result:
     with ExitStack() as stack:
         if args.log:
-            game.subscribe(stack.enter_context(MoveLogger(args.log)))
+            game.subscribe(stack.enter_context(MoveLogger(args.log, player=args.strategy)))
         if args.start:
             game.apply(Move.reveal(args.start, reason="the start that was given"))
         try:
@@ -125,8 +125,8 @@ def _guesses(game: Game) -> list[tuple[int, Move]]:
 def _sections(game: Game, result: Result, args: argparse.Namespace) -> Iterator[str]:
     file = "standard input" if args.board == "-" else args.board
     origin = f"seed {game.seed}" if file is None else f"from {file}"
-    dealing = ", no-guess" if args.no_guess else ""
-    yield printable(f"{args.strategy} plays {game.rules}{dealing}, {origin}")
+    details = filter(None, [str(game.rules), dealing.kind_of_board(args), origin])
+    yield printable(f"{args.strategy} plays {', '.join(details)}")
     yield to_text(game.position, board=game.board, color=supports_color())
     if guesses := _guesses(game):
         yield "\n".join(f"Move {number}: {move}" for number, move in guesses)
