@@ -1,5 +1,6 @@
 """Boards to count clicks on, and the same boards as ms-toollib takes them."""
 
+import json
 from random import Random
 
 from minesweeper import Board
@@ -25,3 +26,11 @@ def as_numbers(board):
     for row, col in board.mines:
         rows[row][col] = -1
     return rows
+
+
+def published_boards(corpus):
+    """The Expert boards whose fewest clicks are proven, each with its published counts."""
+    for known in json.loads((corpus / "fewest_clicks.json").read_text(encoding="utf-8")):
+        bits = f"{int(known['code'].removeprefix('b=3&m='), 32):0480b}"
+        mines = [divmod(index, 30) for index, bit in enumerate(bits) if bit == "1"]
+        yield Board(rows=16, cols=30, mines=mines), known

@@ -3,7 +3,7 @@
 from minesweeper.core.board import Board
 from minesweeper.core.grid import HIDDEN
 from minesweeper.core.position import Position, view_of
-from minesweeper.efficiency.terrain import Terrain
+from minesweeper.efficiency.terrain import Terrain, connected
 
 
 def openings(board: Board) -> int:
@@ -32,7 +32,7 @@ def islands(board: Board) -> int:
         TypeError: If ``board`` is not a :class:`~minesweeper.Board`.
     """
     terrain = Terrain(board)
-    return len(terrain.connected(terrain.isolated))
+    return len(connected(terrain.isolated, terrain.safe_around))
 
 
 def solved_three_bv(board: Board, position: Position) -> int:

@@ -1,6 +1,6 @@
 """A board as the counts of clicks see it, on grid indexes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from minesweeper.core.board import Board, truth_of
@@ -27,7 +27,7 @@ class Terrain:
         )
         """A number, EXPLODED or WALL for each index."""
         self.safe = [index for index, code in enumerate(truth) if code < EXPLODED]
-        self.openings = self.connected(index for index in self.safe if truth[index] == 0)
+        self.openings = connected([i for i in self.safe if truth[i] == 0], self.safe_around)
         """The zeros of each opening."""
         self.goal_at = {zero: zeros[0] for zeros in self.openings for zero in zeros}
         """The goal that a click on a cell opens. A number at an opening's edge has none."""
@@ -56,23 +56,19 @@ class Terrain:
         block = [index, *self.safe_around(index)]
         return sorted({self.goal_at[near] for near in block if near in self.goal_at})
 
-    def edge_of(self, zeros: list[int]) -> list[int]:
-        """Return the numbers that open along with an opening's zeros."""
-        around = {near for zero in zeros for near in self.safe_around(zero)}
-        return sorted(near for near in around if self.truth[near])
 
-    def connected(self, indexes: Iterable[int]) -> list[list[int]]:
-        """Return the cells in groups that touch, each led by the first of it to be given."""
-        order = list(indexes)
-        left, groups = set(order), []
-        for first in order:
-            if first in left:
-                left.remove(first)
-                group = [first]
-                for index in group:  # The list grows as we walk it.
-                    for step in self.grid.around:
-                        if (near := index + step) in left:
-                            left.remove(near)
-                            group.append(near)
-                groups.append(group)
-        return groups
+def connected(indexes: Iterable[int], around: Callable[[int], Iterable[int]]) -> list[list[int]]:
+    """Return the indexes in connected groups, each in an order that follows the connections."""
+    order = list(indexes)
+    left, groups = set(order), []
+    for first in order:
+        if first in left:
+            left.remove(first)
+            group = [first]
+            for index in group:  # The list grows as we walk it.
+                for near in around(index):
+                    if near in left:
+                        left.remove(near)
+                        group.append(near)
+            groups.append(group)
+    return groups
