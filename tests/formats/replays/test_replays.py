@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from minesweeper import Board, FirstClick, FormatError, Move, Status
 from minesweeper.formats import load_game, read_replay, save_game
+from minesweeper.formats.replays import evf as evf_reader
 from minesweeper.formats.replays import recording
 from tests.formats.videos import EVENTS, avf, evf, rmv
 from tests.oracle import board_from
@@ -328,6 +329,12 @@ def test_every_format_has_the_same_limit_on_button_events(data, monkeypatch):
     monkeypatch.setattr(recording, "MAX_BUTTON_EVENTS", 7)
     with pytest.raises(FormatError, match="too many moves: the limit is 7 presses"):
         read(data)
+
+
+def test_endless_motion_in_evf_4_is_refused(monkeypatch):
+    monkeypatch.setattr(evf_reader, "_MAX_STEPS", 100)
+    with pytest.raises(FormatError, match="100 events or more"):
+        read(evf(4, extra=b"\xff\0\0" * 100))
 
 
 def test_too_long_a_rawvf_is_refused_before_it_is_parsed():

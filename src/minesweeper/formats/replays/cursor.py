@@ -27,7 +27,8 @@ class Cursor:
 
     def unpack(self, layout: str) -> tuple[Any, ...]:
         """Return the next fields, laid out as for :mod:`struct`."""
-        return struct.unpack(">" + layout, self.take(struct.calcsize(">" + layout)))
+        layout = ">" + layout
+        return struct.unpack(layout, self.take(struct.calcsize(layout)))
 
     def pairs(self, count: int) -> list[tuple[int, int]]:
         """Return the next pairs of bytes."""

@@ -32,8 +32,8 @@ _CHECKSUM_SIZE = 32
 # Version 4 only. Each event but a pause has a byte of time, and then this many more.
 _PAUSE, _TEXT_METRIC = 255, 201
 _SIZES = dict.fromkeys(range(81, 100), 0) | dict.fromkeys(range(100, 200), 4) | {200: 10, 201: 2}
-_STEP = struct.Struct(">Bhh")
 _OUTSIDE = -32768
+_MAX_STEPS = 2_000_000  # Hours of motion. Unlike in the other formats, none can be skipped.
 
 
 def is_evf(data: bytes) -> bool:
@@ -112,7 +112,8 @@ def _events(file: Cursor, square: int) -> Iterator[ButtonEvent]:
         if code == _MOVE:
             file.offset += 7
         elif code in _BUTTONS:
-            time, x, y = file.number(3) / 1000, file.number(2), file.number(2)
+            high, low, x, y = file.unpack("BHHH")
+            time = (65536 * high + low) / 1000
             yield ButtonEvent(time, _BUTTONS[code], (y // square, x // square))
         else:
             raise file.damaged(f"there is no event {code}")
@@ -123,9 +124,12 @@ def _events_by_steps(file: Cursor, square: int) -> Iterator[ButtonEvent]:
     for _ in range(file.number(2)):
         file.until(b"\0")  # The name of a metric.
     milliseconds = x = y = 0
-    while (code := file.take(1)[0]) != _END:
+    for _ in range(_MAX_STEPS):
+        code = file.take(1)[0]
+        if code == _END:
+            return
         if code == _MOVE or code in _BUTTONS:
-            wait, across, down = _STEP.unpack(file.take(_STEP.size))
+            wait, across, down = file.unpack("Bhh")
             milliseconds += wait
             if inside := _OUTSIDE not in (across, down):
                 x, y = x + across, y + down
@@ -140,3 +144,4 @@ def _events_by_steps(file: Cursor, square: int) -> Iterator[ButtonEvent]:
                 file.until(b"\0")
         else:
             raise file.damaged(f"there is no event {code}")
+    raise FormatError(f"the replay has {_MAX_STEPS:,} events or more, which is too long")

@@ -56,13 +56,12 @@ def parse_rmv(data: bytes) -> Recording:
         raise file.damaged("a cell is 0 pixels wide")
     events = [ButtonEvent(0.0, "pf", cell) for cell in preflags]
     events += collect(_events(file, square, *corner))
-    ending, _ = file.unpack("B3s")
     return Recording(
         board=board,
         events=events,
         player=decode_name(names[0]) if names else "",
         question_marks=bool(marks),
-        status=_ENDINGS[ending],
+        status=_ENDINGS[file.number()],
     )
 
 
@@ -75,12 +74,11 @@ def _events(file: Cursor, square: int, left: int, top: int) -> Iterator[ButtonEv
     while True:
         while others := _OTHER_EVENTS.match(file.data, file.offset):
             file.offset = others.end()
-        code = file.number()
+        code, high, low = file.unpack("BBH")
         if code in _ENDINGS:
-            file.offset -= 1
+            file.offset -= 4
             return
-        time = file.number(3) / 1000
-        x, y = file.unpack("xhh")
+        time, (x, y) = (65536 * high + low) / 1000, file.unpack("xhh")
         if code not in _BUTTONS:
             raise file.damaged(f"there is no event {code}")
         yield ButtonEvent(time, _BUTTONS[code], ((y - top) // square, (x - left) // square))
