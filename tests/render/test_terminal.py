@@ -90,3 +90,20 @@ def test_a_crop_says_that_it_is_one():
         "1 . 1 2",
     ]
     assert to_text(position, crop=[(0, 0), (2, 3)]) == to_text(position)
+
+
+@pytest.mark.parametrize("color", [False, True])
+def test_narrow_text_has_two_characters_a_cell_whatever_is_marked(color):
+    clues = [(0, col) for col in (0, 1, 2, 9, 11)]
+    position = position_from("121HHHHHH1H1", 3)
+    text = to_text(position, highlight=clues, best=(0, 10), color=color, narrow=True)
+    assert [line.rstrip() for line in without_color(text).splitlines()] == [
+        "                      1 1",
+        "  0 1 2 3 4 5 6 7 8 9 0 1",
+        "0(1 2 1)# # # # # #(1[#]1)",
+    ]
+
+
+def test_narrow_text_refuses_odds():
+    with pytest.raises(ValueError, match="leave out narrow"):
+        to_text(position_from("1H", 1), odds={(0, 1): 1}, narrow=True)

@@ -2,15 +2,16 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 from typing import TextIO
 
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell, as_cell
+from minesweeper.errors import UsageError
 from minesweeper.render import palette
-from minesweeper.render.scene import Drawable, Odds, scene_of
+from minesweeper.render.scene import Drawable, Odds, Scene, scene_of
 from minesweeper.render.tile import Tile, tiles_in
 
 _SYMBOLS = {
@@ -22,6 +23,7 @@ _SYMBOLS = {
     "exploded": "X",
 }
 _CERTAINTIES = {0.0: "S", 1.0: "M"}
+_SHARED = {")(": " ", "](": "]"}  # What stands where two brackets need one space.
 _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)  # Of each channel, in a 256-colour terminal.
 
 
@@ -34,6 +36,7 @@ def to_text(
     best: Cell | None = None,
     color: bool = False,
     crop: Iterable[Cell] = (),
+    narrow: bool = False,
 ) -> str:
     """Draw a position as lines of ASCII, with row and column numbers.
 
@@ -57,22 +60,24 @@ def to_text(
         color: Whether to add ANSI colours. See :func:`supports_color`.
         crop: Cells, such as two corners, to draw only the rectangle that holds them. If that is
             not the whole board, the first line ends with ``(cropped)``.
+        narrow: Whether to keep to two characters a cell, so that Expert fits 80 columns. Column
+            numbers are then written downwards, and neighbours share their round brackets.
 
     Raises:
         IllegalMoveError: If a cell to mark is off the board.
         RulesError: If the board has another size, or a chance is not from 0 to 1.
+        ValueError: If ``narrow`` is given with odds, which have no room in it.
     """
     scene = scene_of(position, board, odds, crop)
+    if narrow and scene.odds:
+        raise UsageError("odds need three characters a cell: leave out narrow, or use crop")
     brackets = dict.fromkeys(scene.marked(highlight, "highlight"), "()")
     brackets |= dict.fromkeys(scene.marked([] if best is None else [as_cell(best)], "best"), "[]")
     rows, cols = scene.window.rows, scene.window.cols
     margin = len(str(rows[-1]))
-    width = 3 if scene.odds else len(str(cols[-1]))
-    # A bracket takes the space beside a cell, unless two brackets would both need that space.
-    crowded = any((row, col + 1) in brackets for row, col in brackets)
-    step = width + 2 if crowded or (color and width == 1) else width + 1
-    header = " " * margin + "".join(f"{col:>{width + 1}}".ljust(step) for col in cols)
-    lines = [header.rstrip() + "  (cropped)" * scene.is_cropped]
+    width, step = (1, 2) if narrow else _spacing(scene, brackets, color)
+    lines = [" " * margin + line.rstrip() for line in _column_numbers(cols, width, step)]
+    lines[0] += "  (cropped)" * scene.is_cropped
     for index, row in zip(rows, tiles_in(scene), strict=True):
         line = _line(row, brackets, width, step)
         lines.append(f"{index:>{margin}}" + (_painted(line, row, step) if color else line))
@@ -95,6 +100,22 @@ def supports_color(stream: TextIO | None = None) -> bool:
     return (stream or sys.stdout).isatty()
 
 
+def _spacing(scene: Scene, brackets: Mapping[Cell, str], color: bool) -> tuple[int, int]:
+    """Return the width of a cell's symbol, and the step from one cell to the next."""
+    width = 3 if scene.odds else len(str(scene.window.cols[-1]))
+    # A bracket takes the space beside a cell, unless two brackets would both need that space.
+    crowded = any((row, col + 1) in brackets for row, col in brackets)
+    return width, width + 2 if crowded or (color and width == 1) else width + 1
+
+
+def _column_numbers(cols: range, width: int, step: int) -> Iterator[str]:
+    """Yield one line, or one for each digit if the numbers are wider than the cells."""
+    digits = max(len(str(cols[-1])), width)
+    for start in range(0, digits, width):
+        parts = (f"{col:>{digits}}"[start : start + width] for col in cols)
+        yield "".join(f" {part}".ljust(step) for part in parts)
+
+
 def _symbol(tile: Tile) -> str:
     if tile.face == "hidden" and tile.chance is not None:
         return _CERTAINTIES.get(tile.chance, f"{tile.label}%")
@@ -107,7 +128,8 @@ def _line(row: list[Tile], brackets: Mapping[Cell, str], width: int, step: int) 
     for col, tile in enumerate(row):
         symbol, end = _symbol(tile), col * step + 1 + width
         if pair := brackets.get(tile.cell):
-            symbol, end = pair[0] + symbol + pair[1], end + 1
+            opening = _SHARED.get(chars[end - len(symbol) - 1] + pair[0], pair[0])
+            symbol, end = opening + symbol + pair[1], end + 1
         chars[end - len(symbol) : end] = symbol
     return "".join(chars)
 
