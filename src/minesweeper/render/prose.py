@@ -3,6 +3,9 @@
 import re
 from textwrap import wrap
 
+WIDTH = 80
+"""The columns that every terminal has."""
+
 
 def wrapped(text: str, width: int) -> list[str]:
     """Break text into lines, but never within a cell's name, such as ``(3, 4)``."""

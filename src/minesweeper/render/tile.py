@@ -35,8 +35,7 @@ class Tile:
         """
         if self.chance is None or self.face != "hidden":
             return str(self.number or "")
-        whole = round(100 * self.chance)
-        return str(whole if self.chance in (0, 1) else min(max(whole, 1), 99))
+        return str(whole_percent(self.chance))
 
     @property
     def fill(self) -> str:
@@ -58,6 +57,12 @@ class Tile:
         shows = self.face if self.number is None else self.number or "empty"
         odds = "" if self.chance is None else f", {percent(self.chance)} chance of a mine"
         return f"{self.cell}: {shows}{odds}"
+
+
+def whole_percent(chance: float) -> int:
+    """Round a chance so that only a certainty gives 0 or 100."""
+    whole = round(100 * chance)
+    return whole if chance in (0, 1) else min(max(whole, 1), 99)
 
 
 def tiles(

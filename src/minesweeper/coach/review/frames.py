@@ -1,0 +1,103 @@
+"""What the board looks like before each move of a game, in few bytes."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+import attrs
+
+from minesweeper.analysis.budget import DEFAULT_BUDGET
+from minesweeper.analysis.estimate import estimate
+from minesweeper.analysis.odds import analyze
+from minesweeper.core.game import Game
+from minesweeper.core.grid import Cell
+from minesweeper.core.move import Action, Move
+from minesweeper.core.position import Position, Status
+from minesweeper.core.rules import FirstClick
+from minesweeper.errors import TooComplexError
+from minesweeper.render.shapes import square
+from minesweeper.render.tile import Face, Tile, tiles, whole_percent
+
+_BUDGET = DEFAULT_BUDGET // 20  # It may be spent at every move.
+USUAL = -1
+"""Stands for a frame's commonest look. The odds far from any clue all change at each move."""
+
+
+@attrs.frozen
+class Frame:
+    """One state of the board, as its differences from the state before."""
+
+    changes: list[int]
+    """A cell's place, row by row, and then its look, for each cell that changed."""
+    usual: int
+    """The look of the cells that have ``USUAL``."""
+    exact: bool
+    """False if the odds are an estimate."""
+
+
+@attrs.frozen
+class Look:
+    """One way for a cell to appear."""
+
+    svg: str
+    words: str
+    plain: int
+    """The look that it has while the odds are not shown."""
+
+
+class Film:
+    """The frames of a game, and the looks that they refer to by number."""
+
+    def __init__(self, game: Game, moves: list[Move]) -> None:
+        """Make the moves in a game that has none yet. The last frame shows how it ends."""
+        self.looks: list[Look] = []
+        self._numbers: dict[tuple[Face, int | None, float | None], int] = {}
+        self._shown = [USUAL] * (game.rules.rows * game.rules.cols)
+        self.frames = [self._frame(*state) for state in _states(game, moves)]
+
+    def _frame(self, rows: list[list[Tile]], exact: bool) -> Frame:
+        drawn = [tile for row in rows for tile in row]
+        looks = [self._look(tile.face, tile.number, _rounded(tile)) for tile in drawn]
+        hidden = Counter(
+            look for look, tile in zip(looks, drawn, strict=True) if tile.face == "hidden"
+        )
+        usual = max(hidden, key=hidden.__getitem__, default=looks[0])
+        before, self._shown = self._shown, [USUAL if look == usual else look for look in looks]
+        changed = [(place, look) for place, look in enumerate(self._shown) if look != before[place]]
+        return Frame([number for pair in changed for number in pair], usual, exact)
+
+    def _look(self, face: Face, number: int | None, chance: float | None) -> int:
+        key = face, number, chance
+        if key not in self._numbers:
+            plain_face: Face = "flag" if face == "wrong flag" else face
+            plain = len(self.looks) if chance is None else self._look(plain_face, number, None)
+            tile = Tile(cell=(0, 0), face=face, number=number, chance=chance)
+            words = face if number is None else str(number or "empty")
+            words += "" if chance is None else f", {chance:.0%} chance of a mine"
+            self._numbers[key] = len(self.looks)
+            self.looks.append(Look(square(tile), words, plain))
+        return self._numbers[key]
+
+
+def _rounded(tile: Tile) -> float | None:
+    return None if tile.chance is None else whole_percent(tile.chance) / 100
+
+
+def _states(game: Game, moves: list[Move]) -> Iterator[tuple[list[list[Tile]], bool]]:
+    odds, exact = _odds(game.position)
+    for move in moves:
+        yield tiles(game, odds=odds), exact
+        game.apply(move)
+        if move.action in (Action.REVEAL, Action.CHORD):  # Flags do not change the odds.
+            odds, exact = _odds(game.position)
+    shown = None if game.status is Status.PLAYING else game.board
+    yield tiles(game, odds=odds, board=shown), exact
+
+
+def _odds(position: Position) -> tuple[Mapping[Cell, float], bool]:
+    at_risk = position.started or position.rules.first_click is FirstClick.UNPROTECTED
+    if not at_risk or position.status is not Status.PLAYING:
+        return {}, True
+    try:
+        return analyze(position, budget=_BUDGET).probabilities, True
+    except TooComplexError:
+        return estimate(position), False
