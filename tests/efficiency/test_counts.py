@@ -4,9 +4,9 @@ import pytest
 
 from minesweeper import BEGINNER, Game, Status
 from minesweeper.efficiency import islands, openings, zini
-from minesweeper.efficiency.counts import solved_three_bv
+from minesweeper.efficiency.counts import three_bv_from
 from tests.efficiency.boards import as_numbers, mixed_boards
-from tests.oracle import board_from
+from tests.oracle import board_from, position_from
 
 
 @pytest.mark.parametrize(
@@ -41,14 +41,26 @@ def test_what_is_not_a_board_is_refused_by_name(count, thing):
         count(thing)
 
 
+def progress(game):
+    return three_bv_from(game.board, game.start, game.position)
+
+
+def test_from_a_position_only_the_reveals_that_are_left_count():
+    # The open zero cuts one opening in two, and has not cascaded to its neighbours.
+    game = Game.from_position(position_from("HH0HHHH1", mines=1), [(0, 6)])
+    assert progress(game) == (2, 0)
+    game.reveal((0, 4))
+    assert progress(game) == (2, 1)
+
+
 def test_an_opening_is_solved_only_once_all_its_zeros_are_open():
     game = Game.from_board(board_from("....*"))
     game.flag((0, 0))
     game.reveal((0, 2))
-    assert solved_three_bv(game.board, game.position) == 0
+    assert progress(game) == (1, 0)
     game.unflag((0, 0))
     game.reveal((0, 0))
-    assert solved_three_bv(game.board, game.position) == 1
+    assert progress(game) == (1, 1)
 
 
 def test_solved_three_bv_follows_ms_toollib_through_games_with_wrong_flags():
@@ -64,5 +76,4 @@ def test_solved_three_bv_follows_ms_toollib_through_games_with_wrong_flags():
                 act, button = rng.choice([(game.flag, "r"), (game.reveal, "l")])
             act(cell)
             peer.step_flow([(button + "c", cell), (button + "r", cell)])
-            assert solved_three_bv(board, game.position) == peer.bbbv_solved
-        assert solved_three_bv(board, game.position) == board.three_bv
+            assert progress(game) == (board.three_bv, peer.bbbv_solved)

@@ -35,11 +35,14 @@ def islands(board: Board) -> int:
     return len(connected(terrain.isolated, terrain.safe_around))
 
 
-def solved_three_bv(board: Board, position: Position) -> int:
-    """Return how much of a board's 3BV is open in a position of a game on it.
+def three_bv_from(board: Board, start: Position, end: Position) -> tuple[int, int]:
+    """Return the fewest reveals that clear a board from ``start``, and how many ``end`` has made.
 
     An opening counts only once all its zeros are open, which a flag on one of them can hold up.
     """
-    terrain, view = Terrain(board), view_of(position)
-    goals = terrain.openings + [[index] for index in terrain.isolated]
-    return sum(all(view[index] < HIDDEN for index in goal) for goal in goals)
+    terrain, before, after = Terrain(board), view_of(start), view_of(end)
+    closed = [index for index in terrain.safe if before[index] >= HIDDEN]
+    zeros = [index for index in closed if terrain.truth[index] == 0]
+    cascaded = {near for zero in zeros for near in [zero, *terrain.safe_around(zero)]}
+    goals = connected(zeros, terrain.safe_around) + [[i] for i in closed if i not in cascaded]
+    return len(goals), sum(all(after[index] < HIDDEN for index in goal) for goal in goals)
