@@ -1,4 +1,3 @@
-import re
 from random import Random
 
 import pytest
@@ -6,10 +5,12 @@ from hypothesis import given, settings
 
 from minesweeper import (
     BEGINNER,
+    EXPERT,
     Action,
     ContradictionError,
     FirstClick,
     Game,
+    Hint,
     IllegalMoveError,
     Move,
     Position,
@@ -19,34 +20,17 @@ from minesweeper import (
     analyze,
     hint,
     no_guess,
+    rank_moves,
 )
 from minesweeper.coach import hint as hint_module
+from minesweeper.coach import proof
+from minesweeper.coach.hint_step import HintKind
 from minesweeper.formats import parse_position
 from minesweeper.guessers import ranking
+from tests.coach.hint_checks import assert_hint_is_true, fewest_steps, hints_of_a_game
 from tests.oracle import board_from, layouts, position_from, positions
 
-CELL = r"\((\d+), (\d+)\)"
-CELLS = r"((?:\(\d+, \d+\)(?:, | and )?)+)"
-
-
-def cells_in(text):
-    return {(int(row), int(col)) for row, col in re.findall(CELL, text)}
-
-
-def assert_every_claim_is_true(text, position, safes, mines):
-    for number, row, col in re.findall(rf"[Tt]he (\d) at {CELL}", text):
-        assert position.number((int(row), int(col))) == int(number)
-    for listed in re.findall(rf"{CELLS} (?:is|are) safe", text):
-        assert cells_in(listed) <= safes
-    for listed in re.findall(rf"{CELLS} (?:is a mine|are mines)", text):
-        assert cells_in(listed) <= mines
-
-
-def hints_of_a_game(game):
-    while game.status is Status.PLAYING:
-        advice = hint(game.position)
-        yield game.position, advice
-        assert game.apply(advice.move).changed
+CROWDED = Rules(rows=8, cols=8, mines=16)
 
 
 @settings(max_examples=300)
@@ -57,77 +41,126 @@ def test_a_hint_agrees_with_brute_force(position):
     advice, fitting = hint(position), layouts(position)
     safes, cell = position.hidden.difference(*fitting), advice.move.cell
     assert advice.risk == pytest.approx(sum(cell in layout for layout in fitting) / len(fitting))
-    assert (advice.risk == 0) == bool(safes)
-    assert ("is wrong" in advice.text) == bool(safes & position.flags)
+    assert (advice.risk == 0) == bool(safes) == bool(advice.steps)
+    assert (advice.kind is HintKind.WRONG_FLAG) == bool(safes & position.flags)
     assert advice.move.action is (Action.UNFLAG if cell in position.flags else Action.REVEAL)
-    assert advice.clues <= position.numbers().keys()
-    assert_every_claim_is_true(advice.text, position, safes, frozenset.intersection(*fitting))
+    assert_hint_is_true(advice, position, safes, frozenset.intersection(*fitting))
 
 
-def test_in_real_games_the_highlighted_numbers_alone_prove_the_cell():
-    proofs = 0
-    for seed in range(25):
-        game = Game(Rules(rows=8, cols=8, mines=16), seed=seed, dealer=no_guess)
-        game.reveal((3, 3))
-        for position, advice in hints_of_a_game(game):
+def test_in_whole_games_every_claim_is_true_and_every_step_follows():
+    kinds, too_long = set(), []
+    for rules, seed in [(EXPERT, 10), *((CROWDED, seed) for seed in range(6))]:
+        for position, advice in hints_of_a_game(Game(rules, seed=seed)):
             odds = analyze(position)
-            assert_every_claim_is_true(advice.text, position, odds.safes, odds.mines)
-            if "mine count" not in advice.text and "Full analysis" not in advice.text:
-                assert proves_safe(position, advice.clues, advice.move.cell), advice.text
-                proofs += 1
-        assert game.status is Status.WON
-    assert proofs > 500
+            assert_hint_is_true(advice, position, odds.safes, odds.mines)
+            kinds.add(advice.kind)
+            too_long.append(len(advice.text) > 240)
+    assert sum(too_long) <= len(too_long) / 100
+    assert kinds >= {HintKind.ONE_NUMBER, HintKind.COMPARISON, HintKind.MINE_COUNT, HintKind.GUESS}
 
 
-def proves_safe(position, clues, cell):
-    """Whether no way to satisfy these numbers, and no others, puts a mine on the cell."""
-    ways, decided = [{cell}], {cell}
-    for clue in sorted(clues):
-        around = position.hidden.intersection(position.rules.neighbors(clue))
-        for new in around - decided:
-            ways += [way | {new} for way in ways]
-        decided |= around
-        ways = [way for way in ways if len(way & around) == position.number(clue)]
-    return not ways
+def test_no_safe_cell_has_a_shorter_proof():
+    lengths = set()
+    for seed in range(5):
+        for position, advice in hints_of_a_game(Game(Rules(rows=5, cols=6, mines=7), seed=seed)):
+            if position.started and (fewest := fewest_steps(position, at_most=3)):
+                assert len(advice.steps) == fewest
+                lengths.add(fewest)
+    assert lengths == {1, 2, 3}
 
 
 @pytest.mark.parametrize(
-    ("text", "mines", "expected"),
+    ("text", "mines", "kind", "expected"),
     [
-        ("0HHH", 1, "The 0 at (0, 0) touches no mine, so (0, 1) is safe."),
+        ("0HHH", 1, "one number", "The 0 at (0, 0) touches no mine, so (0, 1) is safe."),
         (
             "1H1HHH",
             2,
+            "one number",
             "The 1 at (0, 0) touches only 1 cell that can hold a mine, so (0, 1) is a mine. "
-            "The 1 at (0, 2) already touches 1 known mine, so (0, 3) is safe.",
+            "The 1 at (0, 2) already has its mine, so (0, 3) is safe.",
         ),
-        ("1F1HHH", 2, "The 1 at (0, 2) already touches 1 known mine, so (0, 3) is safe."),
+        ("1F1HHH", 2, "one number", "The 1 at (0, 2) already has its mine, so (0, 3) is safe."),
         (
             "HHHH/11HH",
             2,
-            "This uses the 1-1 pattern. The 1 at (1, 0) needs 1 mine among (0, 0) and (0, 1), "
-            "which is all that the 1 at (1, 1) needs, so (0, 2) is safe.",
+            "comparison",
+            "This is the 1-1 pattern. The 1 at (1, 1) needs 1 mine and must share it with the 1 at "
+            "(1, 0), which has no room elsewhere, so (0, 2) is safe.",
         ),
         (
             "H1HH",
             1,
+            "mine count",
             "The mine count leaves 1 mine to find, and the cells around the 1 at (0, 1) must "
             "hold it, so (0, 3) is safe.",
         ),
-        ("1HHH", 1, "The mine count is used up by the mines that are certain, so (0, 2) is safe."),
+        (
+            "1FHH",
+            1,
+            "mine count",
+            "The mine count is 1, and no mine is left to find, so (0, 2) is safe.",
+        ),
     ],
 )
-def test_the_reason_is_in_plain_words(text, mines, expected):
+def test_the_reason_is_in_plain_words(text, mines, kind, expected):
     advice = hint(position_from(text, mines))
     assert advice.text == str(advice) == advice.move.reason == expected
+    assert advice.kind == kind
+
+
+def test_a_long_proof_is_summed_up_by_the_mines_that_it_finds():
+    advice = hint(position_from("1H1" * 3 + "1HHH", 4))
+    assert advice.text.startswith("The numbers show that (0, 1), (0, 4) and (0, 7) are mines. The")
+    assert len(advice.steps) == 5
+
+
+@pytest.mark.parametrize("steps_to_shorten", [0, 1000])
+def test_of_a_very_long_proof_the_text_has_the_last_step_only(steps_to_shorten, monkeypatch):
+    monkeypatch.setattr(proof, "_MOST_STEPS_TO_SHORTEN", steps_to_shorten)
+    advice = hint(position_from("1H1" * 29 + "1HHH", 30))
+    assert advice.text == (
+        "The proof has 31 steps, and this is the last. "
+        "The mine count is 30, and no mine is left to find, so (0, 89) is safe."
+    )
+    assert advice.mines == {(0, col) for col in range(1, 89, 3)}
+    assert advice.mines == {cell for step in advice.steps[:-1] for cell in step.cells}
+
+
+def test_a_front_end_can_draw_a_proof_from_its_fields():
+    steps = hint(position_from("HHH/121", 2)).steps
+    assert [(step.kind, step.clues, step.cells, step.count) for step in steps] == [
+        (HintKind.COMPARISON, {(1, 0), (1, 1)}, {(0, 2)}, 1),
+        (HintKind.ONE_NUMBER, {(1, 2)}, {(0, 1)}, 0),
+    ]
 
 
 @pytest.mark.parametrize(("text", "name"), [("HHH/121", "1-2-1"), ("HHHH/1221", "1-2-2-1")])
 def test_a_pattern_is_named_and_all_its_numbers_are_highlighted(text, name):
     position = position_from(text, 2)
     advice = hint(position)
-    assert advice.text.startswith(f"This uses the {name} pattern.")
+    assert advice.pattern == name
+    assert advice.text.startswith(f"This is the {name} pattern.")
     assert advice.clues == position.numbers().keys()
+
+
+def test_a_pattern_is_named_only_if_it_is_the_whole_reason():
+    flagged, bare = (hint(position_from(f"H11H/122H/01{mine}H", 3)) for mine in "FH")
+    assert flagged.text.startswith("This is the 1-1 pattern, once flagged mines are subtracted.")
+    assert (bare.pattern, len(bare.steps)) == (None, 2)
+    assert bare.steps[-1] == flagged.steps[-1]
+    assert bare.steps[-1].text.startswith("The 2 at (1, 2) already has 1 mine, needs 1 more")
+    assert bare.mines == flagged.mines == {(2, 2)}
+
+
+def test_a_comparison_of_three_numbers_is_told_in_two_steps():
+    advice = hint(position_from("H2H1/1HHH", 2))
+    assert advice.text == (
+        "The 2 at (0, 1) needs 2 mines and must share 1 with the 1 at (1, 0), which has no room "
+        "elsewhere, so (0, 2) and (1, 2) hold 1 mine. The 1 at (0, 3) needs 1 mine and must share "
+        "it with the cells (0, 2) and (1, 2), which hold 1 mine and have no room elsewhere, so "
+        "(1, 3) is safe."
+    )
 
 
 def test_one_number_comes_before_a_pattern():
@@ -135,21 +168,13 @@ def test_one_number_comes_before_a_pattern():
 
 
 def test_a_pattern_comes_before_the_mine_count():
-    assert "1-1 pattern" in hint(position_from("HHHH/11HH", 1)).text
-
-
-def test_a_proof_has_no_step_that_it_could_do_without():
-    for seed in range(15):
-        for _, advice in hints_of_a_game(Game(BEGINNER, seed=seed)):
-            found = list(map(cells_in, re.findall(rf"so {CELLS} (?:is a|are) mine", advice.text)))
-            for index, mines in enumerate(found):
-                assert mines.difference(*found[:index], *found[index + 1 :]), advice.text
+    assert hint(position_from("HHHH/11HH", 1)).pattern == "1-1"
 
 
 def test_full_analysis_comes_last():
     position = position_from("H1HH/HHH1/HH1H", 3)
     advice = hint(position)
-    assert advice.text.startswith("Full analysis shows")
+    assert advice.kind is HintKind.FULL_ANALYSIS
     assert not any(advice.move.cell in layout for layout in layouts(position))
     assert advice.clues == position.numbers().keys()
 
@@ -163,13 +188,29 @@ def test_a_wrong_flag_comes_before_an_easier_move():
 def test_a_flag_that_may_be_wrong_proves_nothing():
     advice = hint(position_from("1FH/HHH", 2))
     assert advice.risk > 0
-    assert advice.text.startswith("No cell is certainly safe, so you must guess.")
+    assert advice.text.startswith("No cell is certainly safe.")
+
+
+def test_a_guess_gives_its_reason_and_any_safer_cell():
+    safer = []
+    for seed in range(3):
+        for position, advice in hints_of_a_game(Game(CROWDED, seed=seed)):
+            if advice.kind is HintKind.GUESS:
+                best, lowest = (
+                    rank_moves(position)[0],
+                    min(analyze(position).probabilities.values()),
+                )
+                assert (advice.move.cell, advice.risk) == (best.cell, best.risk)
+                assert best.reason in advice.text
+                safer.append(lowest < best.risk - 1e-9)
+                assert advice.text.endswith(f", at {lowest:.1%}.") == safer[-1]
+    assert set(safer) == {True, False}
 
 
 def test_a_forced_fifty_fifty_is_called_one():
     advice = hint(position_from("11/HH", 1))
     assert (advice.risk, advice.move.risk, advice.clues) == (0.5, 0.5, {(0, 0), (0, 1)})
-    assert "forced 50/50" in advice.text
+    assert advice.kind is HintKind.FIFTY_FIFTY
 
 
 def test_a_guess_under_a_flag_takes_the_flag_off_first():
@@ -215,7 +256,7 @@ def test_hints_on_public_positions_are_true(corpus, name):
     position = parse_position((corpus / "positions" / f"{name}.mine").read_text(encoding="utf-8"))
     advice, odds = hint(position), analyze(position)
     assert advice.risk == odds.probability(advice.move.cell)
-    assert_every_claim_is_true(advice.text, position, odds.safes, odds.mines)
+    assert_hint_is_true(advice, position, odds.safes, odds.mines)
 
 
 @pytest.mark.parametrize(("text", "mines"), [("12/HH", 2), ("1H/HH", 3), ("10/00", 1)])
@@ -235,3 +276,25 @@ def test_a_finished_game_gets_no_hint(cell, status):
 def test_a_game_in_place_of_its_position_is_named():
     with pytest.raises(TypeError, match=r"game\.position"):
         hint(Game(BEGINNER))
+
+
+def test_a_hint_can_be_built_from_its_first_four_fields():
+    advice = hint(position_from("HHH/121", 2))
+    plain = Hint(advice.move, advice.risk, advice.text, advice.clues)
+    assert plain == advice
+    assert (plain.kind, plain.steps, plain._repr_svg_()) == (None, (), None)
+
+
+def test_a_notebook_draws_a_hint_and_of_a_huge_board_only_a_part():
+    picture = hint(position_from("1H1HHH", 2))._repr_svg_()
+    assert picture.startswith("<svg")
+    assert "(0, 3) is safe" in picture
+    huge = Position(Rules(rows=100, cols=100, mines=9), {(90, 90): 0})
+    assert len(hint(huge)._repr_svg_()) < 300_000
+
+
+@pytest.mark.parametrize(("text", "mines"), [("1F1HHH", 2), ("H1HH", 1), ("H1HH/HHH1/HH1H", 3)])
+def test_a_hint_leaves_no_sets_of_cells_cached_on_the_position(text, mines):
+    position = position_from(text, mines)
+    hint(position)
+    assert not any(isinstance(value, frozenset) and value for value in vars(position).values())

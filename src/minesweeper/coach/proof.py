@@ -1,120 +1,151 @@
-"""Finding the simplest proof that a cell is safe."""
+"""Finding the shortest proof that a cell is safe."""
 
-from collections.abc import Set
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
+from itertools import count
 
 import attrs
 
+from minesweeper.coach.deductions import (
+    Deduction,
+    Fact,
+    Goal,
+    NearbyDeductions,
+    inferred_deductions,
+)
 from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position
-from minesweeper.logic import all_mines, all_safe, mine_count, overlap_bounds, subset_difference
-from minesweeper.logic.knowledge_base import KnowledgeBase
-from minesweeper.logic.sentence import Inference
+from minesweeper.logic.sentence import Sentence
 
-# The order in which people look: one number, two, several, and then the mine count.
-_EASIEST_FIRST = (all_safe, all_mines, overlap_bounds, subset_difference, mine_count)
+# The mine count can rest on every mine of a huge board, and nobody would read that proof through.
+_MOST_STEPS_TO_SHORTEN = 1_000
 
 
-@attrs.frozen
-class Proof:
-    """Why a cell is safe."""
+def shortest_proof(goal: Goal) -> list[Deduction]:
+    """Return the steps to one of the targets, or none if the inference rules are not enough.
 
-    cell: Cell
-    steps: tuple[Inference, ...]
-    """In order. The last one concludes that the cell is safe."""
-    pattern: tuple[Cell, ...]
-    """The row of clues that makes a pattern with a name, if the proof uses one."""
-    pattern_name: str
-    """Such as ``1-2-1``, or empty."""
-
-    @property
-    def clues(self) -> frozenset[Cell]:
-        """Every number that takes part."""
-        return frozenset(self.pattern).union(*[step.clues for step in self.steps])
-
-
-def simplest_proof(position: Position, targets: Set[Cell], granted: Set[Cell]) -> Proof | None:
-    """Prove one of the targets safe, by the easiest rules and then the fewest steps.
-
-    The ``granted`` mines need no proof. It returns None if the inference rules are not enough.
+    Longer comparisons and the mine count are used only if single numbers and pairs fall short.
     """
-    knowledge = KnowledgeBase.from_position(position, _EASIEST_FIRST)
-    knowledge.mark_mine(*granted)
-    history: list[Inference] = []
-    for found in iter(knowledge.step, []):
-        history += found
-        if proven := {cell for step in found for cell in step.conclusion.known_safes & targets}:
-            chains = _Chains(position, history)
-            cell = min(sorted(proven), key=lambda cell: len(chains.to(cell)))
-            steps = chains.to(cell)
-            return Proof(cell, steps, *_pattern(steps, history))
-    return None
+    if proof := _search(goal, []):
+        return proof
+    inferred = inferred_deductions(goal)
+    if 0 < len(inferred) <= _MOST_STEPS_TO_SHORTEN:
+        return _search(goal, inferred)
+    return _Proofs(inferred).shortest_to(goal.targets)
 
 
-class _Chains:
-    """Picks out of a run of inferences the few that one conclusion rests on."""
-
-    def __init__(self, position: Position, history: list[Inference]) -> None:
-        self._rules, self._history = position.rules, history
-        self._mines = {cell for step in history for cell in step.conclusion.known_mines}
-        # For each cell that became known, the place of the step that first showed it.
-        self._places: dict[Cell, int] = {}
-        for place, step in enumerate(history):
-            for cell in step.conclusion.known_mines | step.conclusion.known_safes:
-                self._places.setdefault(cell, place)
-
-    def to(self, cell: Cell) -> tuple[Inference, ...]:
-        """Return the step that settled the cell, after the steps that it rests on."""
-        places, chain, wanted = self._places, [], {cell}
-        while wanted:
-            place = max(places[cell] for cell in wanted)
-            step = self._history[place]
-            chain.append(step)
-            wanted = (wanted - step.conclusion.cells) | self._taken_as_known(step)
-            wanted = {cell for cell in wanted if places.get(cell, place) < place}
-        return tuple(reversed(chain))
-
-    def _taken_as_known(self, step: Inference) -> set[Cell]:
-        """Return the cells around the step's clues that its premises no longer speak of."""
-        cells = {
-            near
-            for premise in step.premises
-            for clue in premise.clues
-            for near in self._rules.neighbors(clue)
-            if near not in premise.cells
-        }
-        # A number that needs all of its neighbours does so whether or not some are known mines.
-        return cells - self._mines if step.rule == "all mines" and len(step.clues) == 1 else cells
+def _search(goal: Goal, deductions: list[Deduction]) -> list[Deduction]:
+    """Gather deductions outwards from the targets, until no further one could shorten the proof."""
+    nearby, deductions = NearbyDeductions(goal), list(deductions)
+    wanted = _cells_needed(deductions).union(goal.targets)
+    for depth in count(1):
+        layer = list(nearby.showing(wanted))
+        deductions += layer
+        wanted = _cells_needed(layer)
+        # Trying only at depths of 1, 2, 4, 8 and so on keeps the cost in step with the deductions.
+        if depth.bit_count() == 1 or not wanted:
+            proof = _Proofs(deductions).shortest_to(goal.targets)
+            if not wanted or 0 < len(proof) <= depth + 1:
+                break
+    return proof
 
 
-def _pattern(
-    chain: tuple[Inference, ...], history: list[Inference]
-) -> tuple[tuple[Cell, ...], str]:
-    """Return the clues and the name of the last named pattern in a chain, or nothing."""
-    pair = next(filter(None, map(_side_by_side, reversed(chain))), None)
-    if pair is None:
-        return (), ""
-    one, other, count = pair
-    if count == 1:
-        return (one, other), "1-1"
-    # A 1-2 is half of a longer pattern if another faces it along the same line.
-    pairs = set(map(_side_by_side, history))
-    third, fourth = _beyond(one, other), _beyond(other, _beyond(one, other))
-    if (third, other, 2) in pairs:
-        return (one, other, third), "1-2-1"
-    if (fourth, third, 2) in pairs:
-        return (one, other, third, fourth), "1-2-2-1"
-    return (one, other), "1-2"
+def _cells_needed(deductions: Iterable[Deduction]) -> set[Cell]:
+    return {fact for one in deductions for fact in one.needs if not isinstance(fact, Sentence)}
 
 
-def _side_by_side(step: Inference) -> tuple[Cell, Cell, int] | None:
-    """If the step compares a 1 with the 1 or 2 beside it, return both clues and that number."""
-    if step.rule != "overlap bounds" or any(len(premise.clues) != 1 for premise in step.premises):
-        return None
-    low, high = step.premises
-    one, other = min(low.clues), min(high.clues)
-    beside = abs(one[0] - other[0]) + abs(one[1] - other[1]) == 1
-    return (one, other, high.count) if beside and low.count == 1 and high.count <= 2 else None
+class _Proofs:
+    """Proves facts in order of the length of their proofs, as Dijkstra's search finds paths.
+
+    A proof is a set of places in ``_steps``, so a step that two facts rest on counts once. Which
+    steps to share is chosen greedily, so a long proof is not always the shortest that there is.
+    """
+
+    def __init__(self, deductions: Sequence[Deduction]) -> None:
+        self._steps: list[Deduction] = []
+        self._shortest: dict[Fact, list[frozenset[int]]] = {}
+        self._lacking = {one: len(one.needs) for one in deductions}
+        self._waiting: defaultdict[Fact, list[Deduction]] = defaultdict(list)
+        # Deductions whose needs are met, with the steps that meet them, by the number of those.
+        self._ready: defaultdict[int, list[tuple[Deduction, set[int]]]] = defaultdict(list)
+        for one in deductions:
+            for fact in one.needs:
+                self._waiting[fact].append(one)
+            if not one.needs:
+                self._ready[0].append((one, set()))
+
+    def shortest_to(self, targets: Set[Cell]) -> list[Deduction]:
+        """Return the proof of a target with the fewest steps, and of those the fewest numbers."""
+        while self._ready:
+            shown = self._take(self._ready.pop(min(self._ready)))
+            if reached := sorted(targets & shown.keys()):
+                options = [(cell, proof) for cell in reached for proof in shown[cell]]
+                cell, proof = min(options, key=lambda option: self._reading(option[1]))
+                return _trimmed([self._steps[place] for place in sorted(proof)], cell)
+            self._shortest.update(shown)
+            for fact in shown:
+                for one in self._waiting.pop(fact, ()):
+                    self._lacking[one] -= 1
+                    if not self._lacking[one]:
+                        groundwork = self._groundwork(one.needs)
+                        self._ready[len(groundwork)].append((one, groundwork))
+        return []
+
+    def _take(self, ready: list[tuple[Deduction, set[int]]]) -> dict[Fact, list[frozenset[int]]]:
+        """Take these deductions as steps, and return each new fact with all its proofs."""
+        shown: dict[Fact, list[frozenset[int]]] = {}
+        for one, groundwork in ready:
+            if new := [fact for fact in one.gives if fact not in self._shortest]:
+                proof = frozenset([*groundwork, len(self._steps)])
+                self._steps.append(one)
+                for fact in new:
+                    shown.setdefault(fact, []).append(proof)
+        return shown
+
+    def _groundwork(self, needs: Set[Fact]) -> set[int]:
+        """Return few steps that show all of these facts, beginning with the hardest."""
+        chosen: set[int] = set()
+        lacking = set(needs)
+
+        def shown_by(proof: frozenset[int]) -> set[Fact]:
+            return {fact for place in proof - chosen for fact in self._steps[place].gives} & lacking
+
+        def cost(proof: frozenset[int]) -> tuple[int, int, int]:
+            return len(proof - chosen), -len(shown_by(proof)), self._reading(proof)
+
+        for fact in sorted(_in_order(needs), key=lambda fact: -len(self._shortest[fact][0])):
+            if fact in lacking:
+                best = min(self._shortest[fact], key=cost)
+                lacking -= shown_by(best)
+                chosen |= best
+        return chosen
+
+    def _reading(self, proof: Iterable[int]) -> int:
+        """Return how many times a player must look at a number."""
+        return sum(len(self._steps[place].sources) for place in proof)
 
 
-def _beyond(first: Cell, second: Cell) -> Cell:
-    return 2 * second[0] - first[0], 2 * second[1] - first[1]
+def _in_order(facts: Iterable[Fact]) -> list[Fact]:
+    return sorted(facts, key=lambda f: sorted(f.cells) if isinstance(f, Sentence) else [f])
+
+
+def _trimmed(steps: list[Deduction], cell: Cell) -> list[Deduction]:
+    """Keep only the steps that the cell rests on, and of their conclusions only what is used."""
+    first_to_show = {fact: step for step in reversed(steps) for fact in step.gives}
+    lacking: set[Fact] = {cell}
+    kept: list[Deduction] = []
+    for step in reversed(steps):
+        if any(first_to_show[fact] is step for fact in step.gives & lacking):
+            lacking -= step.gives
+            lacking |= step.needs
+            kept.append(step)
+    untold = _cells_needed(kept) | {cell}
+    return [_narrowed(step, untold) for step in reversed(kept)]
+
+
+def _narrowed(step: Deduction, untold: set[Cell]) -> Deduction:
+    """Return the step with only the cells that are needed and not yet told, and tick those off."""
+    conclusion = step.conclusion
+    if not (cells := (conclusion.known_mines | conclusion.known_safes) & untold):
+        return step
+    untold -= cells
+    return attrs.evolve(step, conclusion=Sentence(cells, len(cells) if conclusion.count else 0))

@@ -1,118 +1,159 @@
-"""A proof in plain words."""
+"""A proof in a player's words."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
-from minesweeper.coach.proof import Proof
+from minesweeper.coach.deductions import Deduction
+from minesweeper.coach.hint_step import HintKind, HintStep
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position
 from minesweeper.helpers.wording import listed, plural
-from minesweeper.logic.sentence import Inference, Sentence
+from minesweeper.logic.sentence import Sentence
 
-# Steps before these last ones are summed up, and so are longer lists of numbers.
-_STEPS_SPELLED_OUT = 4
-_CLUES_NAMED = 4
-
-
-def in_words(position: Position, proof: Proof) -> str:
-    """Write the proof as a few sentences, ending with the safe cell."""
-    skipped, steps = proof.steps[:-_STEPS_SPELLED_OUT], proof.steps[-_STEPS_SPELLED_OUT:]
-    sentences = []
-    if proof.pattern_name:
-        shown = "-".join(str(position.number(clue)) for clue in proof.pattern)
-        reduced = "" if shown == proof.pattern_name else ", once the known mines are subtracted"
-        sentences.append(f"this uses the {proof.pattern_name} pattern{reduced}")
-    if skipped:
-        mines = {cell for step in skipped for cell in step.conclusion.known_mines}
-        safes = {cell for step in skipped for cell in step.conclusion.known_safes}
-        sentences.append(f"other numbers show that {_verdict(mines, safes)}")
-    for step in steps:
-        sentences += [_group(position, p) for p in step.premises if len(p.clues) > 1]
-        safes = {proof.cell} if step is steps[-1] else set(step.conclusion.known_safes)
-        verdict = _verdict(step.conclusion.known_mines, safes)
-        sentences.append(f"{_grounds(position, step)}, so {verdict}")
-    return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)
+# In characters. A short text is three lines under a board. One with no short summary may run on.
+_SHORT, _LONGEST = 240, 400
+_STEPS_SPELLED_OUT = 3
+_CLUES_NAMED = 3
 
 
-def _grounds(position: Position, step: Inference) -> str:
-    if step.rule == "mine count":
-        return _by_count(position, step)
-    if len(step.premises) == 1:
-        return _by_one(position, step.premises[0])
-    return _by_two(position, step)
+class Telling:
+    """Tells a proof step by step, as to a player who marks each cell that is settled."""
+
+    def __init__(self, position: Position, proof: Sequence[Deduction], flagged: Set[Cell]) -> None:
+        self._position, self._proof = position, proof
+        self._mines, self._safes = set(flagged), set[Cell]()
+        self.relied_on: set[Cell] = set()
+        """The mines that the steps show or speak of."""
+        self.steps = [self._tell(deduction) for deduction in proof]
+        """The steps, in order."""
+
+    def text(self, lead: str) -> str:
+        """Return the lead and then the steps, the earlier ones summed up if all are too long."""
+        steps = [step.text for step in self.steps]
+        if len(whole := lead + " ".join(steps)) <= _SHORT:
+            return whole
+        for cut in range(max(1, len(steps) - _STEPS_SPELLED_OUT), len(steps)):
+            findings = self._findings_before(cut)
+            text = f"{lead}The numbers show that {findings}. {' '.join(steps[cut:])}"
+            if findings and len(text) <= _SHORT:
+                return text
+        if len(whole) <= _LONGEST:
+            return whole
+        return f"{lead}The proof has {len(steps):,} steps, and this is the last. {steps[-1]}"
+
+    def _findings_before(self, cut: int) -> str:
+        """Return what the steps before the cut settle, of the cells that later steps look at."""
+        seen = {c for step in self._proof[cut:] for source in step.sources for c in source.cells}
+        found = [step.conclusion for step in self._proof[:cut]]
+        mines = frozenset(cell for one in found for cell in one.known_mines & seen)
+        safes = frozenset(cell for one in found for cell in one.known_safes & seen)
+        findings = Sentence(mines, len(mines)), Sentence(safes, 0)
+        return ", and ".join(_verdict(finding) for finding in findings if finding.cells)
+
+    def _tell(self, deduction: Deduction) -> HintStep:
+        conclusion = deduction.conclusion
+        # The step is about the source that holds the conclusion's cells.
+        *rest, source = sorted(deduction.sources, key=lambda one: conclusion.cells <= one.cells)
+        subject, *others = [self._left_of(one, conclusion) for one in (source, *rest)]
+        if not source.clues:
+            kind, grounds = HintKind.MINE_COUNT, self._by_count(subject, others, conclusion)
+        elif subject.known_mines or subject.known_safes:
+            kind = HintKind.ONE_NUMBER if len(source.clues) == 1 else HintKind.COMPARISON
+            grounds, rest = self._by_one(source, conclusion), []
+        else:
+            kind, grounds = HintKind.COMPARISON, self._by_two(subject, others[0], conclusion)
+        # A number that needs every cell that it has does so whichever are known to be mines.
+        if kind is not HintKind.ONE_NUMBER or not conclusion.count:
+            self.relied_on.update(*[one.cells & self._mines for one in (source, *rest)])
+        self.relied_on |= conclusion.known_mines
+        self._mines |= conclusion.known_mines
+        self._safes |= conclusion.known_safes
+        return HintStep(
+            kind=kind,
+            cells=conclusion.cells,
+            count=conclusion.count,
+            clues=source.clues.union(*[one.clues for one in rest]),
+            text=f"{grounds[0].upper()}{grounds[1:]}, so {_verdict(conclusion)}.",
+        )
+
+    def _left_of(self, source: Sentence, conclusion: Sentence) -> Sentence:
+        """Return a source without the cells that are settled by now."""
+        mines = (source.cells & self._mines) - conclusion.cells
+        safes = (source.cells & self._safes) - conclusion.cells
+        return Sentence(source.cells - mines - safes, source.count - len(mines), clues=source.clues)
+
+    def _by_one(self, source: Sentence, conclusion: Sentence) -> str:
+        name, mines = self._name(source), "mine" if source.count == 1 else f"{source.count} mines"
+        if len(source.clues) > 1:
+            verb = "have just enough room for" if conclusion.count else "already have"
+            return f"{name} {verb} their {mines}"
+        if conclusion.count:
+            return f"{name} touches only {plural(source.count, 'cell')} that can hold a mine"
+        return f"{name} already has its {mines}" if source.count else f"{name} touches no mine"
+
+    def _by_two(self, subject: Sentence, other: Sentence, conclusion: Sentence) -> str:
+        needs, name, notes = self._needs(subject), self._name(other), self._notes(other)
+        if conclusion.known_mines:
+            limit = f"at most {other.count}" if other.count else "none"
+            return f"{needs} and can share {limit} with {name}{_aside(notes)}"
+        room, verb = len(other.cells - subject.cells), "has" if len(other.clues) == 1 else "have"
+        notes.append(f"{verb} {f'room for only {room}' if room else 'no room'} elsewhere")
+        shared = other.count - room
+        share = str(shared) if shared < subject.count else "it" if shared == 1 else "them"
+        return f"{needs} and must share {share} with {name}{_aside(notes)}"
+
+    def _by_count(self, total: Sentence, parts: list[Sentence], conclusion: Sentence) -> str:
+        if not total.count:
+            return f"the mine count is {self._position.rules.mines:,}, and no mine is left to find"
+        found = self._position.rules.mines - total.count
+        left = f"the mine count leaves {plural(total.count, 'mine')} to find"
+        left += f" besides the {found:,} found" if found else ""
+        if not parts:
+            return f"{left}, in as many cells"
+        numbers = self._numbers({clue for part in parts for clue in part.clues})
+        if conclusion.count:
+            return f"{left}, and with {numbers} there is room for no more than that"
+        them = "it" if total.count == 1 else "them all"
+        return f"{left}, and the cells around {numbers} must hold {them}"
+
+    def _needs(self, premise: Sentence) -> str:
+        name = self._name(premise)
+        if len(premise.clues) > 1:
+            return f"{name} hold {plural(premise.count, 'mine')}"
+        if found := self._found(premise):
+            return f"{name} already has {plural(found, 'mine')}, needs {premise.count} more"
+        return f"{name} needs {plural(premise.count, 'mine')}"
+
+    def _notes(self, premise: Sentence) -> list[str]:
+        """Return what a player must know of a premise, that its name does not say."""
+        if len(premise.clues) > 1:
+            return [f"hold {plural(premise.count, 'mine')}"]
+        found = self._found(premise)
+        return [f"already has {plural(found, 'mine')}"] if found else []
+
+    def _found(self, premise: Sentence) -> int:
+        """Return how many known mines the premise's one number touches."""
+        (clue,) = premise.clues
+        return (self._position.number(clue) or 0) - premise.count
+
+    def _name(self, premise: Sentence) -> str:
+        if len(premise.clues) > 1:
+            return f"the cells {listed(sorted(premise.cells))}"
+        return self._numbers(premise.clues)
+
+    def _numbers(self, clues: Set[Cell]) -> str:
+        if len(clues) > _CLUES_NAMED:
+            return f"{len(clues):,} of the numbers"
+        return listed(f"the {self._position.number(clue)} at {clue}" for clue in sorted(clues))
 
 
-def _by_one(position: Position, premise: Sentence) -> str:
-    name = _name(position, premise)
-    if len(premise.clues) > 1:
-        return f"{name} is {'full' if premise.count else 'empty'}"
-    number = position.number(min(premise.clues)) or 0
-    if premise.count:
-        return f"{name} touches only {plural(number, 'cell')} that can hold a mine"
-    return (
-        f"{name} already touches {plural(number, 'known mine')}"
-        if number
-        else f"{name} touches no mine"
-    )
+def _aside(notes: list[str]) -> str:
+    return f", which {listed(notes)}" if notes else ""
 
 
-def _by_two(position: Position, step: Inference) -> str:
-    low, high = step.premises
-    first, second = _name(position, high), _name(position, low)
-    needs = f"{first} needs {_need(position, high)}"
-    if high.cells < low.cells:
-        where = f" among {listed(sorted(high.cells))}" if len(high.clues) == 1 else ""
-        return f"{needs}{where}, which is all that {second} needs"
-    limit = f"{needs} and can share at most {low.count} with {second}"
-    if step.conclusion.count:
-        return limit
-    own = _verdict(high.cells - low.cells, set())
-    return f"{limit}. That means {own} and the shared cells give {second} all it needs"
-
-
-def _by_count(position: Position, step: Inference) -> str:
-    *parts, total = step.premises
-    found = position.rules.mines - total.count
-    if not total.count:
-        return "the mine count is used up by the mines that are certain"
-    left = f"the mine count leaves {plural(total.count, 'mine')} to find"
-    left += f" besides the {found:,} that {'is' if found == 1 else 'are'} certain" if found else ""
-    taken = sum(part.count for part in parts)
-    if not parts:
-        return f"{left}, in as many cells"
-    around = f"the cells around {_numbers(position, step.clues)}"
-    if taken == total.count:
-        return f"{left}, and {around} must hold {'it' if taken == 1 else 'them all'}"
-    return f"{left}, but {around} hold only {taken:,}, and the rest fill every other cell"
-
-
-def _group(position: Position, premise: Sentence) -> str:
-    mines = plural(premise.count, "mine")
-    return (
-        f"together, {_numbers(position, premise.clues)} put {mines} in {_name(position, premise)}"
-    )
-
-
-def _name(position: Position, premise: Sentence) -> str:
-    if len(premise.clues) == 1:
-        return _numbers(position, premise.clues)
-    return f"the group {{{', '.join(map(str, sorted(premise.cells)))}}}"
-
-
-def _need(position: Position, premise: Sentence) -> str:
-    found_some = len(premise.clues) == 1 and position.number(min(premise.clues)) != premise.count
-    return plural(premise.count, "more mine" if found_some else "mine")
-
-
-def _numbers(position: Position, clues: Set[Cell]) -> str:
-    if len(clues) > _CLUES_NAMED:
-        return f"{len(clues):,} of the numbers"
-    return listed(f"the {position.number(clue)} at {clue}" for clue in sorted(clues))
-
-
-def _verdict(mines: Set[Cell], safes: Set[Cell]) -> str:
-    kinds = ((mines, "is a mine", "are mines"), (safes, "is safe", "are safe"))
-    return ", and ".join(
-        f"{listed(sorted(cells))} {one if len(cells) == 1 else many}"
-        for cells, one, many in kinds
-        if cells
-    )
+def _verdict(conclusion: Sentence) -> str:
+    cells, is_one = listed(sorted(conclusion.cells)), len(conclusion.cells) == 1
+    if conclusion.known_mines:
+        return f"{cells} {'is a mine' if is_one else 'are mines'}"
+    if conclusion.known_safes:
+        return f"{cells} {'is' if is_one else 'are'} safe"
+    return f"{cells} hold {plural(conclusion.count, 'mine')}"

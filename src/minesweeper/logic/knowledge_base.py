@@ -5,8 +5,8 @@ from typing import Any, Generic
 
 from typing_extensions import Self
 
-from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position, check_position
+from minesweeper.core.grid import IS_HIDDEN, Cell
+from minesweeper.core.position import Position, check_position, grid_under, view_of
 from minesweeper.errors import ContradictionError
 from minesweeper.logic.history import History
 from minesweeper.logic.inference import INFERENCE_RULES
@@ -75,7 +75,9 @@ class KnowledgeBase(Generic[Label]):
         Flags are ignored, and open cells are not listed among the :attr:`safes`.
         """
         check_position(position)
-        knowledge = cls(inference_rules, total=Sentence(position.hidden, position.rules.mines))
+        # Unlike `position.hidden`, this leaves no board-sized set on a position that is kept.
+        hidden = grid_under(position).select(view_of(position), IS_HIDDEN)
+        knowledge = cls(inference_rules, total=Sentence(hidden, position.rules.mines))
         clues = dict(position.clues())
         for cell, number in position.numbers().items():
             if number or cell in clues:
