@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from math import isclose
+from random import Random
 
 import attrs
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET
-from minesweeper.analysis.indexed_odds import count_layouts
 from minesweeper.analysis.odds import analyze
 from minesweeper.coach.deductions import Goal, clues_around
 from minesweeper.coach.hint_step import HintKind, HintStep
@@ -20,7 +20,7 @@ from minesweeper.core.position import Position, Status
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.guessers.candidate import Candidate, Kind
 from minesweeper.guessers.ranking import best_move
-from minesweeper.guessers.safest import safest_guess
+from minesweeper.guessers.safest import safest_cell
 from minesweeper.helpers.wording import percent
 from minesweeper.logic.knowledge_base import KnowledgeBase
 from minesweeper.render.notebook import affordable_crop
@@ -209,10 +209,10 @@ def _guess(position: Position) -> Hint:
 
 
 def _if_another_is_safer(position: Position, best: Candidate) -> str:
-    safest = safest_guess(count_layouts(position)) or best
-    if isclose(safest.risk, best.risk):
-        return ""
-    return f" The safest cell is {safest.cell}, at {percent(safest.risk)}."
+    analysis = analyze(position)
+    cell = (safest_cell(analysis, Random(0)) or best).cell
+    risk = analysis.probability(cell)
+    return "" if isclose(risk, best.risk) else f" The safest cell is {cell}, at {percent(risk)}."
 
 
 def _advise(

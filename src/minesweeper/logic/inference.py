@@ -6,8 +6,6 @@ from typing import Any, Protocol
 from minesweeper.logic.labels import Label, natural_order
 from minesweeper.logic.sentence import Inference, Sentence, conflict
 
-InferenceRule = Callable[[Sequence[Sentence[Any]], Any], Iterable[Inference[Any]]]
-
 
 class Known(Protocol[Label]):
     """What these rules read of a knowledge base."""
