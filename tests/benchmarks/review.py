@@ -1,5 +1,7 @@
 """The time to read and review an Expert game. The target is at most 1,000 units.
 
+It also gives the size of the games' web pages, whose target is under 1 MB.
+
 With paths, it times those replays. Without, it times games of the `basic` agent in which a guess
 that would lose is swapped for a lucky one, so that each is long and full of poor guesses.
 
@@ -32,8 +34,10 @@ def main(paths):
     for path in paths:
         print(f"{path}: {seconds(lambda path=path: review(read_replay(path))) / unit():.0f} units")
     if not paths:
-        costs = [seconds(partial(review, lucky_game(seed))) / unit() for seed in range(GAMES)]
+        games = [lucky_game(seed) for seed in range(GAMES)]
+        costs = [seconds(partial(review, game)) / unit() for game in games]
         print(f"{GAMES} won games: mean {sum(costs) / GAMES:.0f} units, worst {max(costs):.0f}")
+        print(f"largest page: {max(len(review(game).to_html()) for game in games) / 1000:.0f} kB")
 
 
 if __name__ == "__main__":

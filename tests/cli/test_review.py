@@ -157,3 +157,11 @@ def test_a_name_stays_text_in_a_spreadsheet(name, cell):
     game, total = csv.DictReader(output("review", "-", "--csv", stdin=replay).splitlines())
     assert (game["player"], game["three_bv"], game["status"]) == (cell, "2", "won")
     assert (total["file"], total["three_bv"], total["status"]) == ("total", "2", "")
+
+
+def test_a_long_list_of_files_shows_its_progress_apart_from_the_rows(tmp_path):
+    for number in range(50):
+        (tmp_path / f"{number}.rawvf").write_bytes(REPLAY.read_bytes())
+    status, out, err = run("review", tmp_path, "--json")
+    assert (status, json.loads(out)["totals"]["won"]) == (0, 50)
+    assert err.endswith("50 of 50 games\n")

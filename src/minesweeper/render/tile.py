@@ -89,10 +89,11 @@ def tiles(
 
 def tiles_in(scene: Scene) -> list[list[Tile]]:
     """Return the rows of a scene's window. The rest of the board costs nothing."""
-    return [[_tile(scene, (row, col)) for col in scene.window.cols] for row in scene.window.rows]
+    return [[tile_at(scene, (row, col)) for col in scene.window.cols] for row in scene.window.rows]
 
 
-def _tile(scene: Scene, cell: Cell) -> Tile:
+def tile_at(scene: Scene, cell: Cell) -> Tile:
+    """Return one cell of a scene."""
     if (number := scene.position.number(cell)) is not None:
         return Tile(cell=cell, face="open", number=number, chance=None)
     chance = _chance(cell, scene.odds.get(cell))

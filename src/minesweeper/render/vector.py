@@ -100,7 +100,7 @@ def to_svg(
     width = max(right + _EDGE, 240 if caption or any(names) else 0)
     notes = list(_notes(names, str(caption or ""), width, bottom + 4))
     height = bottom + _EDGE + len(notes) * _LINE + 4 * bool(notes)
-    zoom = _ZOOM if max(len(window.rows), len(window.cols)) <= _SMALL_SIDE else 1
+    zoom = _ZOOM if max(rules.rows, rules.cols) <= _SMALL_SIDE else 1
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * zoom}" height="{height * zoom}" '
         f'viewBox="0 0 {width} {height}" font-family="{_FONT}" text-anchor="middle" '

@@ -1,5 +1,6 @@
 import json
 import pickle
+from random import Random
 
 import pytest
 
@@ -7,6 +8,7 @@ from minesweeper import (
     BEGINNER,
     Game,
     Move,
+    Position,
     Review,
     Status,
     Verdict,
@@ -17,6 +19,7 @@ from minesweeper import (
 )
 from minesweeper.formats import Replay, read_replay
 from tests.coach.review.games import lucky, played
+from tests.efficiency.boards import mixed_boards
 from tests.oracle import board_from, position_from
 
 
@@ -134,10 +137,18 @@ def test_a_game_from_a_position_gets_no_credit_for_what_was_open():
     assert "a given position" in str(result)
 
 
-def test_the_hidden_neighbours_of_a_given_zero_are_still_to_solve():
-    game = Game.from_position(position_from("H0HHH", 2), board_from("...**"))
-    game.reveal((0, 2))
-    assert (review(game).three_bv, review(game).solved_three_bv) == (2, 1)
+def test_from_any_start_the_fewest_reveals_have_an_efficiency_of_one():
+    rng = Random(3)
+    for board in mixed_boards(30, seed=3, max_rows=6, max_cols=7):
+        rules = Game.from_board(board).rules
+        safe = sorted(set(rules.cells()) - board.mines)
+        shown = {cell: board.number(cell) for cell in safe if rng.random() < 0.3}
+        game = Game.from_position(Position(rules, shown), board)
+        for cell in sorted(safe, key=board.number):
+            if game.status is Status.PLAYING:
+                game.reveal(cell)
+        result = review(game)
+        assert result.three_bv == result.solved_three_bv == result.clicks
 
 
 def test_a_chord_on_a_given_flag_is_the_players_own_mistake():

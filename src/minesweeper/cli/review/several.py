@@ -8,6 +8,7 @@ from pathlib import Path
 
 from minesweeper import MinesweeperError, review
 from minesweeper.cli.options import print_json, source
+from minesweeper.cli.progress import show_progress
 from minesweeper.cli.review.fields import Fields, game_fields, move_fields, totals
 from minesweeper.cli.review.rows import print_csv, print_table
 from minesweeper.errors import UsageError
@@ -15,6 +16,7 @@ from minesweeper.formats import read_replay
 from minesweeper.helpers.wording import listed, plural, printable
 
 SOME_UNREAD, ALL_UNREAD = 1, 2
+_MANY = 50
 # MVF cannot be read, but a player should be told so.
 _SUFFIXES = (".avf", ".rmv", ".evf", ".mvf", ".rawvf", ".txt", ".json")
 
@@ -29,7 +31,7 @@ def review_several(args: argparse.Namespace) -> int:
         errors.append({"file": name, "error": cause})
         _note(f"{name}: {cause}")
 
-    for name in _each_once(_files(args.files, refuse)):
+    for name in _with_progress(_each_once(_files(args.files, refuse))):
         try:
             result = review(read_replay(source(name)))
         except (MinesweeperError, OSError, ModuleNotFoundError) as error:
@@ -71,12 +73,24 @@ def _walk(folder: str, on_error: Callable[[OSError], None]) -> Iterator[Path]:
         yield from (path for path in paths if path.is_file() or not path.exists())
 
 
-def _each_once(names: Iterable[str]) -> Iterable[str]:
+def _each_once(names: Iterable[str]) -> list[str]:
     """Drop a file that was already named, since it would count twice in the totals."""
     first_names: dict[str, str] = {}
     for name in names:
         first_names.setdefault(os.path.realpath(name), name)
-    return first_names.values()
+    return list(first_names.values())
+
+
+def _with_progress(names: list[str]) -> Iterator[str]:
+    """Yield the names, and show how far it has come if there are enough to wait for."""
+    if len(names) < _MANY:
+        yield from names
+        return
+    with show_progress(len(names)) as update:
+        update(0)
+        for done, name in enumerate(names, 1):
+            yield name
+            update(done)
 
 
 def _note(message: str) -> None:

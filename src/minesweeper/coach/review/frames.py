@@ -1,7 +1,7 @@
 """What the board looks like before each move of a game, in few bytes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import attrs
 
@@ -9,17 +9,18 @@ from minesweeper.analysis.budget import DEFAULT_BUDGET
 from minesweeper.analysis.estimate import estimate
 from minesweeper.analysis.odds import analyze
 from minesweeper.core.game import Game
-from minesweeper.core.grid import Cell
+from minesweeper.core.grid import WALL, Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status
+from minesweeper.core.position import Position, Status, view_of
 from minesweeper.core.rules import FirstClick
 from minesweeper.errors import TooComplexError
+from minesweeper.render.scene import Scene, scene_of
 from minesweeper.render.shapes import square
-from minesweeper.render.tile import Face, Tile, tiles, whole_percent
+from minesweeper.render.tile import Face, Tile, tile_at, whole_percent
 
 _BUDGET = DEFAULT_BUDGET // 20  # It may be spent at every move.
 USUAL = -1
-"""Stands for a frame's commonest look. The odds far from any clue all change at each move."""
+"""Stands for the look of most hidden cells. Far from any clue, all the odds change at each move."""
 
 
 @attrs.frozen
@@ -47,21 +48,24 @@ class Look:
 class Film:
     """The frames of a game, and the looks that they refer to by number."""
 
-    def __init__(self, game: Game, moves: list[Move]) -> None:
+    def __init__(self, game: Game, moves: Iterable[Move]) -> None:
         """Make the moves in a game that has none yet. The last frame shows how it ends."""
         self.looks: list[Look] = []
         self._numbers: dict[tuple[Face, int | None, float | None], int] = {}
-        self._shown = [USUAL] * (game.rules.rows * game.rules.cols)
-        self.frames = [self._frame(*state) for state in _states(game, moves)]
+        self._cells = game.rules.cells()
+        self._shown = [USUAL] * len(self._cells)
+        self.frames = [self._frame(scene, exact) for scene, exact in _scenes(game, moves)]
 
-    def _frame(self, rows: list[list[Tile]], exact: bool) -> Frame:
-        drawn = [tile for row in rows for tile in row]
-        looks = [self._look(tile.face, tile.number, _rounded(tile)) for tile in drawn]
-        hidden = Counter(
-            look for look, tile in zip(looks, drawn, strict=True) if tile.face == "hidden"
-        )
-        usual = max(hidden, key=hidden.__getitem__, default=looks[0])
-        before, self._shown = self._shown, [USUAL if look == usual else look for look in looks]
+    def _frame(self, scene: Scene, exact: bool) -> Frame:
+        # Cells of one kind look alike, so a frame needs a tile for only one of each.
+        kinds = _kinds(scene, self._cells)
+        examples = dict(zip(kinds, self._cells, strict=True))
+        tiles = {kind: tile_at(scene, cell) for kind, cell in examples.items()}
+        looks = {kind: self._look(t.face, t.number, _rounded(t)) for kind, t in tiles.items()}
+        counts = Counter(kinds)
+        usual = looks[max(counts, key=lambda kind: (tiles[kind].face == "hidden", counts[kind]))]
+        written = {kind: USUAL if look == usual else look for kind, look in looks.items()}
+        before, self._shown = self._shown, [written[kind] for kind in kinds]
         changed = [(place, look) for place, look in enumerate(self._shown) if look != before[place]]
         return Frame([number for pair in changed for number in pair], usual, exact)
 
@@ -78,19 +82,26 @@ class Film:
         return self._numbers[key]
 
 
+def _kinds(scene: Scene, cells: list[Cell]) -> list[tuple[int, float | None, bool]]:
+    """Return all that each cell's tile depends on: what it shows, its chance, and its mine."""
+    shown = view_of(scene.position).replace(bytes([WALL]), b"")
+    mines = scene.board.mines if scene.board else frozenset()
+    chances, is_mine = map(scene.odds.get, cells), map(mines.__contains__, cells)
+    return list(zip(shown, chances, is_mine, strict=True))
+
+
 def _rounded(tile: Tile) -> float | None:
     return None if tile.chance is None else whole_percent(tile.chance) / 100
 
 
-def _states(game: Game, moves: list[Move]) -> Iterator[tuple[list[list[Tile]], bool]]:
+def _scenes(game: Game, moves: Iterable[Move]) -> Iterator[tuple[Scene, bool]]:
     odds, exact = _odds(game.position)
     for move in moves:
-        yield tiles(game, odds=odds), exact
+        yield scene_of(game, None, odds), exact
         game.apply(move)
         if move.action in (Action.REVEAL, Action.CHORD):  # Flags do not change the odds.
             odds, exact = _odds(game.position)
-    shown = None if game.status is Status.PLAYING else game.board
-    yield tiles(game, odds=odds, board=shown), exact
+    yield scene_of(game, None if game.status is Status.PLAYING else game.board, odds), exact
 
 
 def _odds(position: Position) -> tuple[Mapping[Cell, float], bool]:

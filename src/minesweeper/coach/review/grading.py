@@ -6,11 +6,11 @@ from itertools import repeat
 
 from minesweeper.coach.grade import Judge, Verdict
 from minesweeper.coach.review.results import Review, ReviewedMove
-from minesweeper.coach.review.three_bv import three_bv_from
 from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.rules import Rules
+from minesweeper.efficiency.counts import three_bv_from
 from minesweeper.formats.recorded import given_start, rewound
 from minesweeper.formats.replays import Replay, replay_of
 

@@ -39,7 +39,7 @@ def _mistake(mistake: Explanation) -> str:
             groups={"played": mistake.played} if mistake.played[0] in window else (),
             best=mistake.best,
             highlight=advice.clues if advice else (),
-            mines=getattr(advice, "mines", ()),
+            mines=advice.mines if advice else (),
             crop=window.corners,
         )
         for window in mistake.windows(_MOST_SHOWN)

@@ -43,7 +43,7 @@ class ReviewedMove:
     """For a chord that hit a mine, the numbers of the moves that placed its wrong flags."""
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, slots=False)
 class Review:
     """The grades of a game's moves, and its statistics. Get one from :func:`review`.
 
