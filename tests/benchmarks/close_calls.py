@@ -9,6 +9,7 @@ much the same boards. A forced 50/50 is skipped, and so is a guess where all cho
 
 import json
 import sys
+from math import inf
 from pathlib import Path
 
 from minesweeper import Game, Lookahead, Status, analyze
@@ -46,7 +47,7 @@ def choices(analysis):
     budget, odds = Budget(DEFAULT_BUDGET), odds_of(analysis)
     if forced_fifty_fifty(analysis, None):
         return [], {}
-    ranked = shortlist(odds, defused(coin_flips(odds)), CANDIDATES, budget)
+    ranked = shortlist(odds, defused(coin_flips(odds)), CANDIDATES, budget, inf)
     if not ranked:
         return [], {}
     ideas = {

@@ -142,7 +142,7 @@ def test_the_shortlist_leaves_out_dead_cells_and_prunes_no_better_one(position):
 
 def test_a_second_look_goes_to_distinct_close_calls_and_adds_only_its_own_signs():
     analysis = analyze(Position(EXPERT, {(0, 0): 1}))
-    ranked = shortlist(odds_of(analysis), {}, 12, plenty())
+    ranked = shortlist(odds_of(analysis), {}, 12, plenty(), margin=1)
     scores = [found.score(ONE_MOVE) for found in close_calls(ranked, 3)]
     assert len(set(scores)) == len(scores) > 1
     deeper = second_look(ranked[0], plenty())

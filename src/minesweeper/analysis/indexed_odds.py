@@ -5,8 +5,8 @@ It is no public promise, so only ``analysis/`` and ``guessers/`` use it.
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache
-from operator import mul
+from functools import lru_cache
+from itertools import compress
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, over_budget
 from minesweeper.analysis.contradictions import clashing_clues, impossible_total
@@ -16,6 +16,7 @@ from minesweeper.analysis.counting.mine_total import MineTotal, chance, dot
 from minesweeper.core.grid import Grid, find_all
 from minesweeper.core.position import Position, grid_under, view_of
 from minesweeper.errors import TooComplexError
+from minesweeper.helpers.caching import cached_property
 
 
 class IndexedOdds:
@@ -79,14 +80,14 @@ class IndexedOdds:
         marks = self.marks
         return [index + step for step in self.grid.around if marks[index + step] == UNKNOWN]
 
-    def chance_of(self, mines: set[int], safes: set[int], budget: Budget) -> float:
+    def chance_of(self, mines: tuple[int, ...], safes: tuple[int, ...], budget: Budget) -> float:
         """Return the chance that some unknown cells are all mines, and others all safe.
 
         It is exact within one component. Between components it ignores the mine total's weak tie.
         """
         result = 1.0
         owners: dict[Component, None] = {}
-        for index in sorted(mines | safes):
+        for index in mines + safes:
             if index in self.owners:
                 owners[self.owners[index]] = None
             else:
@@ -99,11 +100,10 @@ class IndexedOdds:
     @cached_property
     def group_risks(self) -> list[tuple[float, tuple[int, ...]]]:
         """The risk of each group of like cells on the frontier, with the group."""
-        found = []
+        found: list[tuple[float, tuple[int, ...]]] = []
         for component, weights in self._weights.items():
-            total = dot(component.ways, weights)
-            for group, shares in zip(component.groups, component.shares, strict=True):
-                found.append((chance(sum(map(mul, shares, weights)), total), group))
+            parts, total = component.weighed(weights)
+            found += zip([chance(part, total) for part in parts], component.groups, strict=True)
         return found
 
     @cached_property
@@ -119,7 +119,15 @@ class IndexedOdds:
     @cached_property
     def interior(self) -> list[int]:
         """The unknown cells that no clue touches, in order."""
-        return [index for index in find_all(self.marks, UNKNOWN) if index not in self.owners]
+        return list(compress(range(self.grid.size), self.is_interior))
+
+    @cached_property
+    def is_interior(self) -> bytes:
+        """1 at each interior cell, and 0 elsewhere."""
+        found = bytearray(self.marks.translate(IS_UNKNOWN))
+        for index in self.owners:
+            found[index] = 0
+        return bytes(found)
 
     @cached_property
     def owners(self) -> dict[int, Component]:

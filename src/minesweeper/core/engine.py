@@ -40,9 +40,10 @@ class Engine:
     def position(self) -> Position:
         """Return what the player sees now."""
         if self._position is None:
-            started = self.open_count > 0 or self.status is not _PLAYING
-            view = bytes(self.view)
-            self._position = position_of(self.rules, view, status=self.status, started=started)
+            self._position = position_of(self.rules, bytes(self.view))
+            cached = vars(self._position)  # Telling it these spares it two scans of the board.
+            cached["status"] = self.status
+            cached["started"] = self.open_count > 0 or self.status is not _PLAYING
         return self._position
 
     def start(self) -> Position:
@@ -86,7 +87,9 @@ class Engine:
         grid, view, action = self.grid, self.view, move.action
         index = grid.plain_index(move.cell)
         if action is _REVEAL:
-            changed = self._open(index) if view[index] == HIDDEN else []
+            if view[index] != HIDDEN:
+                return []
+            changed = self._open(index)
         elif action is _FLAG:
             changed = self._mark(index, HIDDEN, FLAG)
         elif action is Action.UNFLAG:
@@ -132,8 +135,11 @@ class Engine:
 
     def _open(self, index: int) -> list[int]:
         board = self.board or self.deal(self.grid.cells[index])
-        shown = uncover(self.view, self._truth, index, self.grid.around)
-        if self.view[index] == EXPLODED:
+        if code := self._truth[index]:  # Most cells are no zero, and so start no cascade.
+            self.view[index], shown = code, [index]
+        else:
+            shown = uncover(self.view, self._truth, index, self.grid.around)
+        if code == EXPLODED:
             self.status = Status.LOST
             return shown
         self.open_count += len(shown)

@@ -147,7 +147,7 @@ class Game:
 
     @property
     def start(self) -> Position:
-        """What the player saw before the first move: a blank board, unless one was given."""
+        """What the player saw before the first move. It is blank, unless a position was given."""
         return self._engine.start()
 
     @property

@@ -227,6 +227,9 @@ class Position:
     def _repr_svg_(self) -> str:
         return picture(self)
 
+    def __hash__(self) -> int:
+        return hash(self._view)  # Bytes remember their hash, and caches ask for it at every turn.
+
     def __reduce__(self) -> tuple[object, ...]:
         # Without the cached sets, so that equal positions have identical pickles.
         return position_of, (self.rules, self._view)
@@ -248,13 +251,10 @@ def check_position(position: object) -> None:
         )
 
 
-def position_of(rules: Rules, view: bytes, **known: object) -> Position:
-    """Wrap a view that is known to be sound, skipping the constructor's checks.
-
-    ``known`` gives cached properties their values, and so saves their scans of the board.
-    """
+def position_of(rules: Rules, view: bytes) -> Position:
+    """Wrap a view that is known to be sound, skipping the constructor's checks."""
     position = object.__new__(Position)
-    vars(position).update(known, rules=rules, _view=view, _grid=grid_of(rules.rows, rules.cols))
+    vars(position).update(rules=rules, _view=view, _grid=grid_of(rules.rows, rules.cols))
     return position
 
 

@@ -42,6 +42,10 @@ def endgame_search(
 
 def searched_guess(odds: IndexedOdds, most_layouts: int = DEFAULT_LAYOUTS) -> Candidate | None:
     """Return the best guess in the first region that is small enough to search."""
+    # A region that stands apart from the mine total is made of components with a fixed count.
+    may_split = any(len(component.ways) == 1 for component in odds.layouts.components)
+    if not (may_split or odds.layouts.has_at_most(most_layouts)):
+        return None
     budget = Budget(max(_FEWEST_STEPS, _STEPS_A_LAYOUT * most_layouts))
     with suppress(TooComplexError):
         for region in regions(odds, budget):

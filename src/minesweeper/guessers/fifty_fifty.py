@@ -28,10 +28,10 @@ def forced_fifty_fifty(analysis: Analysis, rng: Random, /) -> Move | None:
 
 def forced_guesses(odds: IndexedOdds) -> Iterator[Candidate]:
     """Yield every cell of every forced 50/50."""
-    for heads, tails, witnesses, chance in coin_flips(odds):
+    for heads, tails, _, chance in coin_flips(odds, most_witnesses=0):
         # The chance is exact only within one component.
         owners = {odds.owners.get(index) for index in heads + tails}
-        if witnesses or len(owners) > 1 or None in owners:
+        if len(owners) > 1 or None in owners:
             continue
         if chance == 0.5:
             reason = FORCED

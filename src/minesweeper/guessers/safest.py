@@ -5,6 +5,7 @@ from random import Random
 from minesweeper.analysis.counting.clues import SAFE
 from minesweeper.analysis.indexed_odds import IndexedOdds
 from minesweeper.analysis.odds import Analysis, odds_of
+from minesweeper.core.grid import find_all
 from minesweeper.core.move import Move
 from minesweeper.guessers.candidate import Candidate, Kind, guess
 
@@ -26,12 +27,12 @@ def safest_cell(analysis: Analysis, rng: Random, /) -> Move | None:
 
 def safest_guess(odds: IndexedOdds) -> Candidate | None:
     """Return the cell with the lowest risk, and of those the least crowded."""
-    tied = odds.certain(SAFE)
+    tied = find_all(odds.marks, SAFE)
     if not tied:
-        lowest = min([odds.interior_risk, *odds.frontier_risks.values()])
+        lowest = min([odds.interior_risk, *[risk for risk, _ in odds.group_risks]])
         if lowest == 1:
             return None
-        tied = [index for index, risk in odds.frontier_risks.items() if risk == lowest]
+        tied = [index for risk, group in odds.group_risks if risk == lowest for index in group]
         if odds.interior_risk == lowest:
             tied += odds.interior
     best = min(sorted(tied), key=odds.crowding.__getitem__)

@@ -110,6 +110,8 @@ def _completed(move: Move, guesser: Guesser, analysis: Analysis) -> Move:
         return move
     if analysis.position.number(move.cell) is not None:
         raise IllegalMoveError(f"{_name(guesser)} chose {move.cell}, which is already open")
+    if move.reason and move.risk is not None:
+        return move
     return Move.reveal(
         move.cell,
         reason=move.reason or f"chosen by {getattr(guesser, '__name__', 'a guesser')}",

@@ -6,7 +6,7 @@ or shift then works on every cell.
 
 from functools import lru_cache
 
-from minesweeper.core.grid import HIDDEN, IS_HIDDEN, Grid, find_all
+from minesweeper.core.grid import HIDDEN, IS_HIDDEN, find_all
 from minesweeper.core.position import Position, grid_under, view_of
 
 _NUMBER = bytes(code if code < HIDDEN else 0x40 for code in range(256))
@@ -18,8 +18,8 @@ def read(marks: bytes | bytearray) -> int:
 
 
 @lru_cache(maxsize=8)
-def _ones(grid: Grid) -> int:
-    return read(b"\1" * grid.size)
+def _ones_and_127s(size: int) -> tuple[int, int]:
+    return read(b"\1" * size), read(b"\x7f" * size)
 
 
 class BitBoards:
@@ -28,8 +28,7 @@ class BitBoards:
     def __init__(self, position: Position) -> None:
         self.grid = grid_under(position)
         view = view_of(position)
-        self._ones = _ones(self.grid)
-        self._carry = self._ones * 0x7F
+        self._ones, self._carry = _ones_and_127s(len(view))
         # A cell that is not open gets a number which no count can equal.
         self._numbers = read(view.translate(_NUMBER))
         self.unknown = read(view.translate(IS_HIDDEN))
@@ -42,8 +41,9 @@ class BitBoards:
     def step(self) -> bool:
         """Apply both rules once, and return whether another round could find more."""
         self.full = self.numbers_touching(self.unknown | self.mines)
-        self.mines |= self._unknown_beside(self.full)
-        self.unknown &= ~self.mines
+        mines = self._unknown_beside(self.full)
+        self.mines |= mines
+        self.unknown ^= mines
         self.satisfied = self.numbers_touching(self.mines)
         safes = self._unknown_beside(self.satisfied)
         self.unknown ^= safes
@@ -74,3 +74,11 @@ class BitBoards:
     def _nonzero(self, lanes: int) -> int:
         """Put 1 in each lane that is not 0: adding 127 carries into its top bit."""
         return (lanes + self._carry) >> 7 & self._ones
+
+
+@lru_cache(maxsize=1)
+def first_step(position: Position) -> BitBoards:
+    """Return the boards after one step. They are shared, so copy them to take another."""
+    boards = BitBoards(position)
+    boards.step()
+    return boards

@@ -1,11 +1,12 @@
 """From a position to the clues that need counting."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import lru_cache
 
 import attrs
 
-from minesweeper.analysis.counting.bit_boards import BitBoards
+from minesweeper.analysis.counting.bit_boards import first_step
 from minesweeper.core.grid import selector
 from minesweeper.core.position import Position, view_of
 
@@ -38,10 +39,12 @@ class Settled:
 @lru_cache(maxsize=2)
 def settle(position: Position) -> Settled:
     """Apply the rules for one number and for two, until they find no more."""
-    boards = BitBoards(position)
-    for _ in range(_WHOLE_BOARD_ROUNDS):
-        if not boards.step():
-            break
+    boards = first_step(position)
+    if boards.safes:
+        boards = copy(boards)
+        for _ in range(_WHOLE_BOARD_ROUNDS - 1):
+            if not boards.step():
+                break
     marks = bytearray(boards.as_bytes(boards.unknown + SAFE * boards.safes + MINE * boards.mines))
     view, around = view_of(position), boards.grid.around
     mines_around = boards.as_bytes(boards.grid.block_sums(boards.mines))
@@ -58,7 +61,7 @@ def settle(position: Position) -> Settled:
 def _deduce(clues: list[Clue], marks: bytearray) -> list[Clue]:
     """Mark what follows from one clue or two, and return the clues without the marked cells."""
     clues_at = clues_by_cell(clues)
-    pending = list(range(len(clues)))
+    pending = dict.fromkeys(range(len(clues)))  # A stack that holds no clue twice.
 
     def mark(cells: frozenset[int], code: int) -> None:
         for cell in cells:
@@ -68,15 +71,18 @@ def _deduce(clues: list[Clue], marks: bytearray) -> list[Clue]:
                 if not 0 <= need <= len(rest):
                     raise Clash(cell)
                 clues[touched] = rest, need
-                pending.append(touched)
+                pending[touched] = None
 
     while pending:
-        current = pending.pop()
+        current, _ = pending.popitem()
         cells, need = clues[current]
         if need == 0 or need == len(cells):
             mark(cells, MINE if need else SAFE)
             continue
-        for other in {other for cell in cells for other in clues_at[cell] if other != current}:
+        # A clue that is still pending will meet this one in its own turn.
+        for other in {other for cell in cells for other in clues_at[cell] if other not in pending}:
+            if other == current:
+                continue
             other_cells, other_need = clues[other]
             more, fewer = (cells, other_cells) if need > other_need else (other_cells, cells)
             if need == other_need and cells < other_cells:
@@ -86,7 +92,7 @@ def _deduce(clues: list[Clue], marks: bytearray) -> list[Clue]:
             if len(own) == abs(need - other_need) and more != fewer:
                 mark(own, MINE)
                 mark(fewer - more, SAFE)
-                pending.append(current)
+                pending[current] = None
                 break
     return [clue for clue in dict.fromkeys(clues) if clue[0]]
 

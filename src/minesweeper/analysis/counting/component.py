@@ -1,8 +1,10 @@
 """A set of clues that shares no cell with the others, and its counted layouts."""
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from math import comb
+from operator import mul
 from random import Random
 from typing import Any, TypeVar
 
@@ -10,6 +12,7 @@ from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
 from minesweeper.analysis.counting.clues import Clue
 from minesweeper.analysis.counting.layout_graph import Graph, free_graph, graph_of
 from minesweeper.analysis.counting.path_counts import PathCounts
+from minesweeper.helpers.caching import cached_property
 
 T = TypeVar("T")
 
@@ -23,17 +26,41 @@ class Component:
 
     def __init__(
         self,
-        clues: list[Clue],
+        clues: Callable[[], list[Clue]],
         stride: int,
         groups: list[tuple[int, ...]],
         fewest: int,
         rows: list[tuple[int, ...]],
         graph: Graph | None = None,
     ) -> None:
-        self.clues, self.stride, self.groups, self.fewest = clues, stride, groups, fewest
-        self.ways, self.shares = rows[0], rows[1:]
+        self._clues, self.stride, self.groups, self.fewest = clues, stride, groups, fewest
+        self._rows, self.ways, self.shares = rows, rows[0], rows[1:]
         self._graph, self._graph_steps = graph, 0
+        self._given: dict[object, list[int]] = {}
         self._completions: tuple[int, list[list[int]]] | None = None
+
+    @cached_property
+    def clues(self) -> list[Clue]:
+        """Its clues. They are listed on demand, as few foreseen components are ever asked."""
+        return self._clues()
+
+    def weighed(self, weights: Sequence[int]) -> tuple[list[int], int]:
+        """Return each group's share and the total, with a weight for each entry of ``ways``.
+
+        The usual short rows are written out, which is three times as quick.
+        """
+        match weights:
+            case (a,):
+                parts = [a * x for (x,) in self._rows]
+            case (a, b):
+                parts = [a * x + b * y for x, y in self._rows]
+            case (a, b, c):
+                parts = [a * x + b * y + c * z for x, y, z in self._rows]
+            case (a, b, c, d):
+                parts = [a * w + b * x + c * y + d * z for w, x, y, z in self._rows]
+            case _:
+                parts = [sum(map(mul, row, weights)) for row in self._rows]
+        return parts[1:], parts[0]
 
     def graph(self, budget: Budget) -> Graph:
         """Return the graph of the layouts. A foreseen component builds it on first use."""
@@ -45,11 +72,18 @@ class Component:
             budget.spend(self._graph_steps)
         return self._graph
 
-    def ways_given(self, mines: Set[int], safes: Set[int], budget: Budget) -> list[int]:
+    def ways_given(
+        self, mines: tuple[int, ...], safes: tuple[int, ...], budget: Budget
+    ) -> list[int]:
         """Return ``ways`` for just the layouts that have these mines and these safe cells."""
         graph = self.graph(budget)
         budget.spend(graph.size)
-        width, named = graph.layouts.bit_length(), mines | safes
+        if (mines, safes) not in self._given:
+            self._given[mines, safes] = self._count_given(graph, mines, {*mines, *safes})
+        return self._given[mines, safes]
+
+    def _count_given(self, graph: Graph, mines: tuple[int, ...], named: set[int]) -> list[int]:
+        width = graph.layouts.bit_length()
         before = [1]
         for layer in graph.layers:
             free, placed = len(layer.cells), 0
@@ -128,7 +162,7 @@ def count(clues: list[Clue], stride: int, budget: Budget) -> Component:
         counts = PathCounts([graph], budget)
         groups, table = counts.count()
         rows = [table[at : at + counts.terms] for at in range(0, len(table), counts.terms)]
-        return Component(clues, stride, groups, graph.fewest, rows, graph)
+        return Component(clues.copy, stride, groups, graph.fewest, rows, graph)
 
     return _memory.recall((stride, *clues), work, budget)
 
@@ -152,11 +186,7 @@ def foresee(
             [*graphs, free_graph(loose)] if loose else graphs, budget, cell, watched
         )
         groups, table = counts.count()
-        clues = [
-            (cells - {cell}, need) if cell in cells else (cells, need)
-            for component in touched
-            for cells, need in component.clues
-        ]
+
         terms, period = counts.terms, counts.period
         outcomes = {}
         for mines in range(period):
@@ -165,11 +195,20 @@ def foresee(
                 rows = [table[at : at + span : period] for at in range(used[0], len(table), terms)]
                 fewest = counts.fewest + used[0] // period
                 outcomes[mines] = Component(
-                    [*clues, (watched, mines)], stride, groups, fewest, rows
+                    partial(_clues_after, touched, cell, (watched, mines)),
+                    stride,
+                    groups,
+                    fewest,
+                    rows,
                 )
         return outcomes
 
     return _memory.recall((stride, cell, watched, *touched), work, budget)
+
+
+def _clues_after(touched: Sequence[Component], opened: int, new: Clue) -> list[Clue]:
+    old = [clue for component in touched for clue in component.clues]
+    return [*[(cells - {opened}, need) for cells, need in old], new]
 
 
 class _Memory:
@@ -179,7 +218,7 @@ class _Memory:
     charged like a new one, so whether a budget suffices never depends on what ran before.
     """
 
-    _CAPACITY = 300_000
+    _CAPACITY = 60_000  # More would be recalled more often, but slow the garbage collector more.
     _OVERHEAD = 30
 
     def __init__(self) -> None:

@@ -19,7 +19,7 @@ def ordered_groups(clues: list[Clue], stride: int, budget: Budget) -> list[Group
     cells_of: dict[tuple[int, ...], list[int]] = {}
     for cell, touching in clues_by_cell(clues).items():
         cells_of.setdefault(tuple(touching), []).append(cell)
-    best = sorted((touching, tuple(sorted(cells))) for touching, cells in cells_of.items())
+    best = sorted([(touching, tuple(sorted(cells))) for touching, cells in cells_of.items()])
     if len(clues) <= _FEW_CLUES:
         return best
     fewest = _states(best, clues)

@@ -1,6 +1,7 @@
 """Joining the components and the untouched cells through the mine total."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import comb, lgamma, log, nextafter, prod
 from operator import mul
 from random import Random
@@ -36,10 +37,14 @@ class MineTotal:
         self, components: list[Component], interior: int, mines: int, budget: Budget
     ) -> None:
         self.components, self.interior, self.mines = components, interior, mines
-        self.spare = mines - sum([component.fewest for component in components])
+        self.spare = mines
         """The mines for the interior, if every component uses its fewest."""
         # A component with one possible mine count is independent of all the rest.
-        self._varying = [component for component in components if len(component.ways) > 1]
+        self._fixed: list[Component] = []
+        self._varying: list[Component] = []
+        for component in components:
+            self.spare -= component.fewest
+            (self._varying if len(component.ways) > 1 else self._fixed).append(component)
         if len(self._varying) > 8:
             terms = sum(len(component.ways) - 1 for component in self._varying)
             budget.spend(terms**2 + terms**4 // 20_000)
@@ -61,8 +66,10 @@ class MineTotal:
     def _scale(self) -> tuple[int, int, int]:
         """Return the total of all components, one weight, and the interior mines it stands for."""
         weight = max(self.weights)
-        fixed = prod([part.ways[0] for part in self.components if len(part.ways) == 1])
-        return fixed * self.total, weight, self.spare - self.weights.index(weight)
+        total = self.total
+        for component in self._fixed:
+            total *= component.ways[0]
+        return total, weight, self.spare - self.weights.index(weight)
 
     def has_at_most(self, layouts: int) -> bool:
         """Return whether there are no more layouts than this, without computing a huge count."""
@@ -75,8 +82,10 @@ class MineTotal:
 
     def weighted(self) -> list[tuple[Component, Sequence[int]]]:
         """Return each component with the weight that the rest gives to each of its mine counts."""
-        fixed = [(component, (1,)) for component in self.components if len(component.ways) == 1]
-        return [*fixed, *_spread(self._varying, self.weights)]
+        fixed: list[tuple[Component, Sequence[int]]] = [
+            (component, (1,)) for component in self._fixed
+        ]
+        return fixed + _spread(self._varying, self.weights) if self._varying else fixed
 
     def interior_share(self) -> tuple[int, int]:
         """Return the chance of a mine on an interior cell, as a numerator and a denominator."""
@@ -121,14 +130,15 @@ def _spread(
     components: Sequence[Component], weights: Sequence[int]
 ) -> list[tuple[Component, Sequence[int]]]:
     """Hand the weights down to each component, by halves."""
-    if len(components) <= 1:
-        return [(component, weights) for component in components]
+    if len(components) == 1:
+        return [(components[0], weights)]
     left, right = components[: len(components) // 2], components[len(components) // 2 :]
     return _spread(left, _fold(_product(right), weights)) + _spread(
         right, _fold(_product(left), weights)
     )
 
 
+@lru_cache(maxsize=256)  # The futures of one position ask for the same few.
 def _interior_weights(cells: int, spare: int, terms: int) -> Sequence[int]:
     """Return whole numbers in the ratio of ``comb(cells, spare - k)``, for k below ``terms``."""
     weights = [0] * terms

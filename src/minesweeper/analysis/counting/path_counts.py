@@ -46,7 +46,11 @@ class PathCounts:
         self.terms = (spread + 1) * self.period
         bits = self.terms * self.width
         budget.spend(size * (1 + bits // _BITS_A_STEP + (bits // (4 * _BITS_A_STEP)) ** 2))
-        self._parts = [_divide(layer.cells, safe, watched) for layer in self.layers]
+        special = {safe, *watched}
+        self._parts = [
+            (cells, ()) if special.isdisjoint(cells) else _divide(cells, safe, watched)
+            for cells in [layer.cells for layer in self.layers]
+        ]
 
     def completions(self) -> list[list[int]]:
         """Return, before each layer and after the last, each state's ways to reach the end."""
@@ -107,11 +111,10 @@ def _divide(
     cells: tuple[int, ...], safe: int, watched: Collection[int]
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """Return a group's plain cells and its watched ones. The safe cell is neither."""
-    for cell in cells:
-        if cell in watched or cell == safe:
-            plain = tuple([cell for cell in cells if cell not in watched and cell != safe])
-            return plain, tuple([cell for cell in cells if cell in watched])
-    return cells, ()
+    if len(cells) == 1:
+        return (), () if cells[0] == safe else cells
+    plain = tuple([cell for cell in cells if cell not in watched and cell != safe])
+    return plain, tuple([cell for cell in cells if cell in watched])
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """How a position looks to a player who has just survived a guess."""
 
+from minesweeper.analysis.counting.mine_total import chance
 from minesweeper.analysis.indexed_odds import IndexedOdds
 
 # A cell that is likelier than not to be a mine is never the next guess.
@@ -21,20 +22,30 @@ class Aftermath:
     def __init__(self, odds: IndexedOdds) -> None:
         self.odds = odds
         self.safes: list[int] = []
-        risks = []
-        for risk, group in odds.group_risks:
-            if not risk:
-                self.safes += group
-            elif risk < 1:
-                risks.append(risk)
+        mines: list[int] = []
+        risks: list[float] = []
+        # Most of looking ahead is spent here, so only the three lowest shares become risks.
+        for component, weights in odds.layouts.weighted():
+            parts, total = component.weighed(weights)
+            if 0 in parts or total in parts:
+                for part, group in zip(parts, component.groups, strict=True):
+                    if not part:
+                        self.safes += group
+                    elif part == total:
+                        mines += group
+                parts = [part for part in parts if 0 < part < total]
+            parts.sort()
+            for part in parts[:3]:
+                risks.append(chance(part, total))
         interior_risk = odds.interior_risk
-        if not interior_risk:
-            self.safes += odds.interior
-        elif interior_risk < 1:
+        if 0 < interior_risk < 1:
             risks += [interior_risk] * 2
+        elif odds.layouts.interior:
+            (mines if interior_risk else self.safes).extend(odds.interior)
         # With nothing left in doubt, the game is won.
         self.risks = sorted([*risks, *[_WORST_RISK] * 3])[:3] if risks else [0.0] * 3
-        self.leads = [cell for cell in self.safes[:_MOST_LEADS] if self._touches_doubt(cell)]
-
-    def _touches_doubt(self, cell: int) -> bool:
-        return any(0 < self.odds.risk(near) < 1 for near in self.odds.unknown_around(cell))
+        self.leads: list[int] = []
+        if self.safes:
+            decided = {*self.safes, *mines}
+            first_safes = self.safes[:_MOST_LEADS]
+            self.leads = [c for c in first_safes if not decided.issuperset(odds.unknown_around(c))]

@@ -13,7 +13,7 @@ from minesweeper.errors import TooComplexError
 from minesweeper.guessers.candidate import Candidate, Kind, guess
 from minesweeper.guessers.coin_flips import coin_flips, defused
 from minesweeper.guessers.outlook.prospect import TWO_MOVES
-from minesweeper.guessers.outlook.second_look import close_calls, second_look
+from minesweeper.guessers.outlook.second_look import CLOSE_CALL, close_calls, second_look
 from minesweeper.guessers.outlook.shortlist import shortlist
 from minesweeper.guessers.protocol import effort
 
@@ -62,8 +62,9 @@ def foreseen_guess(
 ) -> Candidate | None:
     """Look ahead from the most promising cells, and return the best."""
     budget = Budget(STEPS_A_CANDIDATE * candidates)
+    margin = CLOSE_CALL if second_looks > 1 else 0.0
     try:
-        prospects = shortlist(odds, defused(coin_flips(odds)), candidates, budget)
+        prospects = shortlist(odds, defused(coin_flips(odds)), candidates, budget, margin)
         if not prospects:
             return None
         best = prospects[0]

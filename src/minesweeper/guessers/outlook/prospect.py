@@ -1,6 +1,6 @@
 """What a guess is worth: its safety, and the state that it would leave the game in."""
 
-from math import exp, fsum, log
+from math import exp, fsum, inf, log
 from operator import mul
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ ONE_MOVE = Signs(0.652, -0.011, -0.660, -0.639)
 TWO_MOVES = Signs(0.640, -0.003, -0.749, -0.087, 0.812, 0.331)
 
 _WORTH_SAYING = 0.02
+_ROUNDING = 1e-8  # More than the rounding of a score can hide.
 
 
 class Prospect(NamedTuple):
@@ -72,17 +73,41 @@ class Prospect(NamedTuple):
 
 def prospect(odds: IndexedOdds, cell: int, defused: float, budget: Budget) -> Prospect:
     """Look one move ahead from a cell that might be safe."""
-    futures = [future for _, future in odds.outcomes(cell, budget)]
-    outcomes = list(zip(_chances(futures), map(Aftermath, futures), strict=True))
+    found = prospect_above(-inf, odds, cell, defused, futures(odds, cell, budget))
+    assert found is not None
+    return found
+
+
+def futures(odds: IndexedOdds, cell: int, budget: Budget) -> list[IndexedOdds]:
+    """Return the odds that would follow each number that a cell could show."""
+    return [future for _, future in odds.outcomes(cell, budget)]
+
+
+def prospect_above(
+    floor: float, odds: IndexedOdds, cell: int, defused: float, futures: list[IndexedOdds]
+) -> Prospect | None:
+    """Sum up a cell's futures, the likeliest first, but give up once it must score below a floor.
+
+    A future can only lower the score, so most cells are dropped before their rare numbers.
+    """
     safety = 1 - odds.risk(cell)
-    stuck = [(p / 2 ** len(then.leads), then.risks) for p, then in outcomes]
-    signs = Signs(
-        defused=defused / safety,
-        crowding=len(odds.unknown_around(cell)) / 8,
-        next_risk=fsum([p * risks[0] for p, risks in stuck]),
-        fallback_risk=fsum([p * (risks[1] + risks[2]) / 2 for p, risks in stuck]),
-    )
-    return Prospect(cell, safety, outcomes, signs)
+    first_signs = defused / safety, len(odds.unknown_around(cell)) / 8
+    lead = log(safety) + fsum(map(mul, ONE_MOVE, first_signs)) - floor
+    if lead < -_ROUNDING:
+        return None
+    chances = _chances(futures)
+    outcomes, next_risks, fallback_risks = {}, [], []
+    for at in sorted(range(len(futures)), key=chances.__getitem__, reverse=True):
+        then = Aftermath(futures[at])
+        outcomes[at] = chances[at], then
+        stuck = chances[at] / 2 ** len(then.leads)
+        next_risks.append(stuck * then.risks[0])
+        fallback_risks.append(stuck * (then.risks[1] + then.risks[2]) / 2)
+        lead += ONE_MOVE.next_risk * next_risks[-1] + ONE_MOVE.fallback_risk * fallback_risks[-1]
+        if lead < -_ROUNDING:
+            return None
+    signs = Signs(*first_signs, fsum(next_risks), fsum(fallback_risks))
+    return Prospect(cell, safety, [outcomes[at] for at in sorted(outcomes)], signs)
 
 
 def _chances(futures: list[IndexedOdds]) -> list[float]:

@@ -1,11 +1,10 @@
 """The few cells that are worth looking ahead from."""
 
-from math import log
+from math import inf, log
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.counting.clues import IS_UNKNOWN
 from minesweeper.analysis.indexed_odds import IndexedOdds
-from minesweeper.guessers.outlook.prospect import ONE_MOVE, Prospect, prospect
+from minesweeper.guessers.outlook.prospect import ONE_MOVE, Prospect, futures, prospect_above
 
 # What a glance trades against the logarithm of a cell's safety. Fewer unknown neighbours, and
 # above all fewer that no clue touches, make its number likelier to settle something.
@@ -13,21 +12,23 @@ _COST_OF_CLUTTER = 0.01
 
 
 def shortlist(
-    odds: IndexedOdds, defused: dict[int, float], length: int, budget: Budget
+    odds: IndexedOdds, defused: dict[int, float], length: int, budget: Budget, margin: float = 0.0
 ) -> list[Prospect]:
-    """Look ahead from the cells that seem the most promising, and return them, the best first.
+    """Look ahead from the most promising cells, and return the best, first, with its close rivals.
 
     A dead cell can show only one number. It tells nothing, now or later, so it is left out.
+    A rival that scores more than ``margin`` below the best may be too.
     """
     scored: list[tuple[float, Prospect]] = []
-    best, looks = float("-inf"), 0
+    best, looks = -inf, 0
     for hope, cell in at_a_glance(odds, defused):
         if hope > best:
-            found = prospect(odds, cell, defused.get(cell, 0.0), budget)
-            if len(found.outcomes) == 1:
+            following = futures(odds, cell, budget)
+            if len(following) == 1:
                 continue
-            scored.append((found.score(ONE_MOVE), found))
-            best = max(best, scored[-1][0])
+            if found := prospect_above(best - margin, odds, cell, defused.get(cell, 0), following):
+                scored.append((found.score(ONE_MOVE), found))
+                best = max(best, scored[-1][0])
         looks += 1
         if looks == length:
             break
@@ -36,24 +37,30 @@ def shortlist(
 
 def at_a_glance(odds: IndexedOdds, defused: dict[int, float]) -> list[tuple[float, int]]:
     """Rank the cells without looking ahead. Each comes with a score that it cannot beat."""
-    cells = list(odds.frontier_risks)
-    is_interior = bytearray(odds.marks.translate(IS_UNKNOWN))
-    for cell in cells:
-        is_interior[cell] = 0
-    crowding, loose = odds.crowding, odds.grid.count_around(is_interior)
+    crowding, loose = odds.crowding, odds.grid.count_around(odds.is_interior)
+    risks, interior_risk = odds.frontier_risks, odds.interior_risk
+    ranked = []
+    for cell in (*risks, *_distinct_interior(odds, defused, loose)):
+        if safety := 1 - risks.get(cell, interior_risk):
+            hope = log(safety)
+            if cell in defused:
+                hope += ONE_MOVE.defused * defused[cell] / safety
+            clutter = crowding[cell] + loose[cell]
+            # As a whole number of billionths, so that mirror images tie.
+            ranked.append((int(1e9 * (_COST_OF_CLUTTER * clutter - hope) + 1e12), cell, hope))
+    return [(hope, cell) for _, cell, hope in sorted(ranked)]
 
-    # Among the cells that touch no frontier, one corner or edge cell stands for all of its kind.
-    remote: dict[tuple[int, float | None], int] = {}
+
+def _distinct_interior(odds: IndexedOdds, defused: dict[int, float], loose: bytes) -> list[int]:
+    """Return the interior cells that touch the frontier, and one of each kind that does not."""
+    crowding = odds.crowding
+    near = []
+    remote: dict[object, int] = {}
     for cell in odds.interior:
         if loose[cell] < crowding[cell]:
-            cells.append(cell)
-        else:
-            remote.setdefault((crowding[cell], defused.get(cell)), cell)
-
-    ranked = []
-    for cell in (*cells, *remote.values()):
-        if safety := 1 - odds.risk(cell):
-            hope = log(safety) + ONE_MOVE.defused * defused.get(cell, 0.0) / safety
-            clutter = crowding[cell] + loose[cell]
-            ranked.append((round(_COST_OF_CLUTTER * clutter - hope, 9), cell, hope))
-    return [(hope, cell) for _, cell, hope in sorted(ranked)]
+            near.append(cell)
+        elif cell in defused:
+            remote.setdefault((crowding[cell], defused[cell]), cell)
+        elif crowding[cell] not in remote:
+            remote[crowding[cell]] = cell
+    return [*near, *remote.values()]
