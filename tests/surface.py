@@ -22,6 +22,7 @@ MADE_BY_THE_LIBRARY = {
     "Candidate",
     "Grade",
     "Report",
+    "SentenceAnalysis",
     "Strategy",
 }  # Their constructors are no promise.
 

@@ -2,6 +2,7 @@
 
 from minesweeper.analysis.endgame.solve import Endgame, solve_endgame
 from minesweeper.analysis.odds import Analysis, analyze
+from minesweeper.analysis.sentences import SentenceAnalysis, analyze_sentences
 from minesweeper.benchmarking.experiment import Ending
 from minesweeper.benchmarking.reporting.report import Report
 from minesweeper.benchmarking.reporting.standings import Comparison, Failure, Standing
@@ -9,6 +10,7 @@ from minesweeper.benchmarking.run import BenchmarkInterrupted, benchmark
 from minesweeper.benchmarking.storage.reader import load_report
 from minesweeper.coach.grade import Grade, Verdict, grade
 from minesweeper.coach.hint import Hint, hint
+from minesweeper.coach.hint_step import HintKind, HintStep
 from minesweeper.coach.review import Review, ReviewedMove, review
 from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
@@ -36,6 +38,7 @@ from minesweeper.guessers.ranking import rank_moves
 from minesweeper.logic.knowledge_base import InferenceRule, KnowledgeBase
 from minesweeper.logic.sentence import Inference, Sentence
 from minesweeper.observers.move_logger import MoveLogger
+from minesweeper.playing.check_inference_rule import check_inference_rule
 from minesweeper.playing.check_strategy import check_strategy
 from minesweeper.playing.loop import Result, Stop, play
 from minesweeper.puzzles.dealer import no_guess
@@ -83,6 +86,8 @@ __all__ = [
     "Grade",
     "Guesser",
     "Hint",
+    "HintKind",
+    "HintStep",
     "IllegalMoveError",
     "Inference",
     "InferenceRule",
@@ -107,6 +112,7 @@ __all__ = [
     "RulesError",
     "Safest",
     "Sentence",
+    "SentenceAnalysis",
     "Standing",
     "Status",
     "Stop",
@@ -117,7 +123,9 @@ __all__ = [
     "Verdict",
     "__version__",
     "analyze",
+    "analyze_sentences",
     "benchmark",
+    "check_inference_rule",
     "check_strategy",
     "grade",
     "hint",

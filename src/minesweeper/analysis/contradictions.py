@@ -1,6 +1,7 @@
 """Naming the cause of an impossible position."""
 
 from contextlib import suppress
+from typing import TypeVar
 
 from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.counting.clues import Clash, Clue, split
@@ -11,24 +12,31 @@ from minesweeper.core.position import Position, grid_under
 from minesweeper.errors import ContradictionError, TooComplexError
 from minesweeper.helpers.wording import listed, plural
 
+_Key = TypeVar("_Key")
+
 _STEPS = 1_000_000
 _MOST_NAMED = 8
 
 
 def impossible_total(position: Position, layouts: MineTotal) -> ContradictionError:
     """Return the error for numbers that agree, but not with the mine total."""
-    fewest = position.rules.mines - layouts.spare
+    mines = position.rules.mines
+    return ContradictionError(
+        f"the position cannot hold {plural(mines, 'mine')}: "
+        f"the numbers allow a total of {possible_totals(mines, layouts)}"
+    )
+
+
+def possible_totals(given: int, layouts: MineTotal) -> str:
+    """List the mine totals that some clues allow, in place of the one that they were given."""
+    fewest = given - layouts.spare
     runs: list[list[int]] = []
     for total in (fewest + extra for extra, ways in enumerate(layouts.ways) if ways):
         if runs and total <= runs[-1][1] + 1:
             runs[-1][1] = total + layouts.interior
         else:
             runs.append([total, total + layouts.interior])
-    totals = listed([str(low) if low == high else f"{low} to {high}" for low, high in runs], "or")
-    return ContradictionError(
-        f"the position cannot hold {plural(position.rules.mines, 'mine')}: "
-        f"the numbers allow a total of {totals}"
-    )
+    return listed([str(low) if low == high else f"{low} to {high}" for low, high in runs], "or")
 
 
 def clashing_clues(position: Position, index: int) -> ContradictionError:
@@ -42,7 +50,7 @@ def clashing_clues(position: Position, index: int) -> ContradictionError:
                 f"the {number} at {cell} touches only {plural(len(hidden), 'hidden cell')}"
             )
     nearest = sorted(clues, key=lambda cell: max(abs(cell[0] - row), abs(cell[1] - col)))
-    culprits = _culprits(nearest, clues, grid_under(position).stride)
+    culprits = fewest_that_clash(nearest, clues, grid_under(position).stride)
     names = [f"the {clues[cell][1]} at {cell}" for cell in sorted(culprits[:_MOST_NAMED])]
     if len(culprits) > _MOST_NAMED:
         names.append(plural(len(culprits) - _MOST_NAMED, "other number"))
@@ -53,14 +61,14 @@ def clashing_clues(position: Position, index: int) -> ContradictionError:
     return ContradictionError(f"{listed(names)} {verdict}")
 
 
-def _culprits(nearest: list[Cell], clues: dict[Cell, Clue], stride: int) -> list[Cell]:
+def fewest_that_clash(nearest: list[_Key], clues: dict[_Key, Clue], stride: int) -> list[_Key]:
     """Take ever more of the nearest clues until they clash, then drop each that is not needed."""
     budget = Budget(_STEPS)
 
-    def clash(cells: list[Cell]) -> bool:
-        budget.spend(10 * len(cells))
+    def clash(keys: list[_Key]) -> bool:
+        budget.spend(10 * len(keys))
         try:
-            for component in split([clues[cell] for cell in cells]):
+            for component in split([clues[key] for key in keys]):
                 graph_of(component, stride, budget)
         except Clash:
             return True
@@ -72,8 +80,8 @@ def _culprits(nearest: list[Cell], clues: dict[Cell, Clue], stride: int) -> list
         while size < len(nearest) and not clash(nearest[:size]):
             size *= 2
         culprits = nearest[:size]
-        for cell in culprits[::-1]:
-            if clash(fewer := [other for other in culprits if other != cell]):
+        for key in culprits[::-1]:
+            if clash(fewer := [other for other in culprits if other != key]):
                 culprits = fewer
     return culprits
 

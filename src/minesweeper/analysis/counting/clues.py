@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import attrs
 
+from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.counting.bit_boards import first_step
 from minesweeper.core.grid import selector
 from minesweeper.core.position import Position, view_of
@@ -54,13 +55,20 @@ def settle(position: Position) -> Settled:
         need = view[index] - mines_around[index]
         if not 0 <= need <= len(cells) or clues.setdefault(cells, need) != need:
             raise Clash(index)
-    remaining = _deduce(list(clues.items()), marks)
+    remaining = deduce(list(clues.items()), marks)
     return Settled(bytes(marks), remaining)
 
 
-def _deduce(clues: list[Clue], marks: bytearray) -> list[Clue]:
-    """Mark what follows from one clue or two, and return the clues without the marked cells."""
+def deduce(
+    clues: list[Clue], marks: bytearray | dict[int, int], budget: Budget | None = None
+) -> list[Clue]:
+    """Mark what follows from one clue or two, and return the clues without the marked cells.
+
+    On a board a clue meets only a few others. Sentences can all overlap, so they pass a budget.
+    """
     clues_at = clues_by_cell(clues)
+    if budget is not None:
+        budget.spend(sum([len(touching) ** 2 for touching in clues_at.values()]) // 4)
     pending = dict.fromkeys(range(len(clues)))  # A stack that holds no clue twice.
 
     def mark(cells: frozenset[int], code: int) -> None:

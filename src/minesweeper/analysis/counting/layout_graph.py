@@ -13,10 +13,6 @@ from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.counting.clues import Clash, Clue
 from minesweeper.analysis.counting.group_order import Group, ordered_groups
 
-# A state is one integer with a field for each unfinished clue. Adding a bias to a field carries
-# into its guard bit just when the count passes a bound, so one addition checks every clue.
-_FIELD, _GUARD = 5, 16
-
 Edge = tuple[int, int, int]
 """A state, the state in the next layer, and the mines that this costs beyond the fewest needed."""
 
@@ -86,8 +82,17 @@ def graph_of(clues: list[Clue], stride: int, budget: Budget) -> Graph:
 def _explore(
     groups: list[Group], clues: list[Clue], budget: Budget
 ) -> Iterator[tuple[tuple[int, ...], int, list[tuple[int, dict[int, int]]]]]:
-    """Yield each group's cells, its number of states, and the moves for each count of mines."""
+    """Yield each group's cells, its number of states, and the moves for each count of mines.
+
+    A state is one integer with a field for each unfinished clue. Each field has a spare top bit,
+    its guard. A bias makes a count carry into the guard just when it reaches a bound, so one
+    addition checks every clue. With a guard of 16, a clue that needs 2 mines and has one cell left
+    gets a bias of 13, so that 3 mines set the guard: too many. It also gets one of 15, so that 1
+    mine sets the guard: enough, since the last cell can hold the other.
+    """
     left = [len(cells) for cells, _ in clues]
+    width = max(left, default=0).bit_length() + 1
+    guard = 1 << (width - 1)
     field_of: dict[int, int] = {}
     spare: list[int] = []
     states = {0: 0}
@@ -97,19 +102,19 @@ def _explore(
         freed: list[int] = []
         for clue in touching:
             if clue not in field_of:
-                field_of[clue] = spare.pop() if spare else _FIELD * (len(field_of) + len(freed))
+                field_of[clue] = spare.pop() if spare else width * (len(field_of) + len(freed))
             field, need = field_of[clue], clues[clue][1]
             left[clue] -= len(cells)
             one += 1 << field
-            too_many += _GUARD - 1 - need << field
-            enough += _GUARD - need + left[clue] << field
+            too_many += (guard - 1 - need) << field
+            enough += (guard - need + left[clue]) << field
             if need < most:
                 most = need
             if not left[clue]:
                 finished += need << field
                 freed.append(field_of.pop(clue))
         spare += freed
-        guards = one * _GUARD
+        guards = one * guard
         budget.spend(len(states) * (most + 1))
         reached: dict[int, int] = {}
         choices = []
@@ -119,7 +124,7 @@ def _explore(
             moves = {
                 source: reached.setdefault(state + change, len(reached))
                 for state, source in states.items()
-                if not state + over & guards and state + under & guards == guards
+                if not (state + over) & guards and (state + under) & guards == guards
             }
             if moves:
                 choices.append((mines, moves))

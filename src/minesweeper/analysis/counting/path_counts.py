@@ -119,10 +119,16 @@ def _divide(
 
 @lru_cache(maxsize=1024)
 def _ways(plain: int, watched: int, width: int) -> tuple[int, ...]:
-    """Return the ways to put 0 to 9 mines in a group, as polynomials in the watched mines."""
+    """Return the ways to put any count of mines in a group, as polynomials in the watched mines.
+
+    The last is 0: it is the count that would also fill the cell that is taken to be safe.
+    """
     return tuple(
-        sum(comb(watched, n) * comb(plain, mines - n) << n * width for n in range(mines + 1))
-        for mines in range(10)
+        sum(
+            (comb(watched, n) * comb(plain, mines - n)) << (n * width)
+            for n in range(min(mines, watched) + 1)
+        )
+        for mines in range(plain + watched + 2)
     )
 
 
