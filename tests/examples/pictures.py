@@ -2,11 +2,9 @@
 
 import io
 import os
-import shutil
 import tempfile
-import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from unittest import mock
 
@@ -17,8 +15,6 @@ from minesweeper.render import to_svg
 from tests.oracle import position_from
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
-LAPTOP = {"viewport": {"width": 1200, "height": 780}}
-PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
 
 
 def advance(game, moves):
@@ -72,40 +68,6 @@ def desktop():
         pygame.image.save(window.screen, IMAGES / "desktop.png")
 
 
-@contextmanager
-def server_with(game):
-    """Serve an Expert game under way to every visitor."""
-    from werkzeug.serving import make_server
-
-    from examples.browser.server import create_app
-    from examples.browser.visitors import Visitor, Visitors
-
-    visitor = Visitor()
-    visitor.level, visitor.game = "expert", game
-    visitor.stopwatch = mock.Mock(seconds=47, running=False)
-    server = make_server("127.0.0.1", 0, create_app())
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    with mock.patch.object(Visitors, "find", return_value=visitor):
-        yield f"http://127.0.0.1:{server.port}/"
-    server.shutdown()
-
-
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    devices = {"browser.png": LAPTOP, "phone.png": PHONE | {"device_scale_factor": 2}}
-    game = advance(Game(EXPERT, seed=13), 175)
-    with sync_playwright() as driver, server_with(game) as address:
-        chromium = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        for name, device in devices.items():
-            page = chromium.new_page(**device)
-            page.goto(address)
-            page.click("#hint")
-            page.wait_for_selector(".target")
-            page.mouse.move(0, 0)
-            page.screenshot(path=IMAGES / name)
-
-
 def shrink(path):
     """Keep 256 colours, which is a third of the size and looks the same."""
     from PIL import Image
@@ -117,6 +79,4 @@ if __name__ == "__main__":
     analysis()
     positions()
     desktop()
-    browser()
-    for picture in ("desktop.png", "browser.png", "phone.png"):
-        shrink(IMAGES / picture)
+    shrink(IMAGES / "desktop.png")

@@ -1,0 +1,51 @@
+"""Draw the browser game's pictures again: ``python -m tests.examples.browser_pictures``."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+from unittest import mock
+
+from minesweeper import EXPERT, Game
+from tests.examples.pictures import IMAGES, advance, shrink
+
+LAPTOP = {"viewport": {"width": 1200, "height": 780}}
+PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+
+
+@contextmanager
+def server_with(game):
+    """Serve an Expert game under way to every visitor."""
+    from werkzeug.serving import make_server
+
+    from examples.browser.server import create_app
+    from examples.browser.visitors import Visitor, Visitors
+
+    visitor = Visitor()
+    visitor.level, visitor.game = "expert", game
+    visitor.stopwatch = mock.Mock(seconds=47, running=False)
+    server = make_server("127.0.0.1", 0, create_app())
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with mock.patch.object(Visitors, "find", return_value=visitor):
+        yield f"http://127.0.0.1:{server.port}/"
+    server.shutdown()
+
+
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    devices = {"browser.png": LAPTOP, "phone.png": PHONE | {"device_scale_factor": 2}}
+    game = advance(Game(EXPERT, seed=13), 175)
+    with sync_playwright() as driver, server_with(game) as address:
+        chromium = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        for name, device in devices.items():
+            page = chromium.new_page(**device)
+            page.goto(address)
+            page.click("#hint")
+            page.wait_for_selector(".target")
+            page.mouse.move(0, 0)
+            page.screenshot(path=IMAGES / name)
+            shrink(IMAGES / name)
+
+
+if __name__ == "__main__":
+    browser()
