@@ -2,17 +2,20 @@ import os
 import re
 import subprocess
 import sys
-from importlib import metadata
 from pathlib import Path
 from unittest import mock
 
 import pytest
 
+from minesweeper import __version__
 from minesweeper.cli import COMMANDS, main, solve
 from tests.cli.command import answer, refusal, run
 
 COMMAND = [sys.executable, "-m", "minesweeper"]
-REFERENCE = Path(__file__).parents[2] / "docs" / "reference" / "commands.rst"
+PAGES = Path(__file__).parents[2] / "docs" / "reference"
+REFERENCE = "".join(
+    page.read_text("utf-8") for page in [PAGES / "commands.rst", *PAGES.glob("commands/*.rst")]
+)
 
 
 @pytest.mark.parametrize(
@@ -61,10 +64,11 @@ def test_every_command_has_help(command, capsys):
     assert "--json" in capsys.readouterr().out
 
 
-def test_the_version_is_that_of_the_distribution(capsys):
+def test_the_version_needs_no_package_metadata(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "importlib.metadata", None)
     with pytest.raises(SystemExit):
         main(["--version"])
-    assert capsys.readouterr().out.strip() == metadata.version("minesweeper-kit")
+    assert capsys.readouterr().out.strip() == __version__
 
 
 def test_ctrl_c_ends_a_command_without_a_traceback(monkeypatch):
@@ -98,7 +102,7 @@ def test_the_reference_names_every_option(command, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])
     options = set(re.findall(r"--[a-z-]*[a-z]\b(?!-)", capsys.readouterr().out))
-    assert options - set(re.findall(r"--[a-z-]+", REFERENCE.read_text("utf-8"))) == set()
+    assert options - set(re.findall(r"--[a-z-]+", REFERENCE)) == set()
 
 
 def test_the_reference_names_every_json_key(tmp_path):
@@ -108,4 +112,4 @@ def test_the_reference_names_every_json_key(tmp_path):
         *answer("analyze", "-", stdin="2x2x1\n11\nHH"),
         *answer("generate"),
     }
-    assert keys - set(re.findall(r"``(\w+)``", REFERENCE.read_text("utf-8"))) == set()
+    assert keys - set(re.findall(r"``(\w+)``", REFERENCE)) == set()

@@ -9,10 +9,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module, metadata
+from importlib import import_module
 from typing import NoReturn
 
-from minesweeper import MinesweeperError
+from minesweeper import MinesweeperError, __version__
 from minesweeper.errors import UsageError
 from minesweeper.render import printable
 
@@ -50,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="minesweeper", description="Play, measure and analyse Minesweeper.")
-    parser.add_argument("--version", action="version", version=metadata.version("minesweeper-kit"))
+    parser.add_argument("--version", action="version", version=__version__)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in COMMANDS:
         import_module(f"{__name__}.{command}").register(subparsers)

@@ -159,3 +159,18 @@ def test_an_installed_package_adds_its_entry_points(folder, monkeypatch):
     assert answer("plugged") == "class"
     with pytest.raises(StrategyError, match=r"cannot load broken.*my_absent_module"):
         load_strategy("broken")
+
+
+@pytest.mark.parametrize("line", ["bad = not a target!", "bad = module_alone", "bad", "bad ="])
+def test_a_malformed_entry_point_spoils_only_itself(folder, monkeypatch, line):
+    (info := folder / "plugs-1.0.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: plugs\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(
+        f"[other]\nno equals sign\n[minesweeper.strategies]\n{line}\n"
+        "good = tests.agents:top_left [extra]\n"
+    )
+    monkeypatch.syspath_prepend(folder)
+    assert {"good", "bad"} <= set(strategy_names())
+    assert load_strategy("good").__name__ == "top_left"
+    with pytest.raises(StrategyError, match="the plug-in 'bad' is malformed"):
+        load_strategy("bad")

@@ -16,10 +16,9 @@ from minesweeper.core.move import Move
 from minesweeper.core.position import Position
 from minesweeper.errors import StrategyError
 from minesweeper.helpers.wording import printable
-from minesweeper.strategies.loading.files import import_source
+from minesweeper.strategies.loading.files import forget_if_edited, import_source
+from minesweeper.strategies.loading.plug_ins import plug_ins
 from minesweeper.strategies.protocol import Strategy, fresh
-
-ENTRY_POINT_GROUP = "minesweeper.strategies"
 
 _BUILT_IN = {
     "random": "minesweeper.strategies.random_cell:RandomCell",
@@ -32,12 +31,19 @@ _BUILT_IN = {
 
 
 def strategy_names() -> list[str]:
-    """Return the built-in names, weakest first, and then those of installed plug-ins."""
-    return [*_BUILT_IN, *sorted(_installed().keys() - _BUILT_IN.keys())]
+    """Return the built-in names, weakest first, and then those of installed plug-ins.
+
+    >>> strategy_names()[:4]
+    ['random', 'basic', 'knowledge', 'safest']
+    """
+    return [*_BUILT_IN, *sorted(plug_ins().keys() - _BUILT_IN.keys())]
 
 
 def load_strategy(name: str) -> Strategy:
     """Return the strategy that a name stands for. Loading a file or module runs its code.
+
+    >>> load_strategy("safest")
+    Safest()
 
     Args:
         name: A built-in name, an entry point in the group ``minesweeper.strategies``,
@@ -49,7 +55,9 @@ def load_strategy(name: str) -> Strategy:
     """
     if not isinstance(name, str):
         raise TypeError(f"a strategy's name is text, such as 'safest', not {name!r}")
-    target = name if ":" in name else _BUILT_IN.get(name) or _installed().get(name)
+    target = name if ":" in name else _BUILT_IN.get(name)
+    if target is None and (plug_in := plug_ins().get(name)):
+        target = plug_in.target()
     if name.endswith(".py"):
         raise StrategyError(f"say which strategy in the file: {printable(name)}:NAME")
     if target is None:
@@ -61,6 +69,7 @@ def load_strategy(name: str) -> Strategy:
     try:
         if place.endswith(".py"):
             path = Path(place).expanduser().resolve()
+            forget_if_edited(path.parent)
             return FileStrategy(str(path), attribute, path.read_bytes())
         return _strategy_in(_import(place), attribute, place)
     except StrategyError:
@@ -100,13 +109,6 @@ def _line_at_fault(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     tops = [frame for frame in frames if frame.name == "<module>"]
     return f"{Path(tops[-1].filename).name}, line {tops[-1].lineno}: " if tops else ""
-
-
-def _installed() -> dict[str, str]:
-    from importlib.metadata import entry_points  # Slow to import, and seldom needed.
-
-    points = entry_points(group=ENTRY_POINT_GROUP)
-    return {point.name: f"{point.module}:{point.attr or ''}" for point in points}
 
 
 def _import(module: str) -> object:
