@@ -1,5 +1,6 @@
 import json
 import signal
+import subprocess
 import sys
 import time
 import tracemalloc
@@ -177,7 +178,7 @@ class BrokenFresh:
 @pytest.mark.parametrize(
     ("strategy", "ending", "words"),
     [
-        (lambda position, rng: [], Ending.STALLED, "returned no moves"),
+        (lambda position, rng: [], Ending.ABSTAINED, "returned no moves"),
         (lambda position, rng: [Move.flag((0, 0))], Ending.STALLED, "opened no cell"),
         (lambda position, rng: [Move.reveal((5, 0))], Ending.ILLEGAL_MOVE, "(5, 0) is off"),
         (lambda position, rng: [(0, 0)], Ending.ILLEGAL_MOVE, "not a Move"),
@@ -204,6 +205,49 @@ def test_a_call_that_does_not_return_is_pointed_out(monkeypatch, caplog):
     benchmark({"mine": stuck}, SMALL, games=1, seed=3)
     assert "'mine' has spent over 0.01 seconds on game 0 (seed 3000000000)" in caplog.text
     assert "in stuck" in caplog.text
+
+
+def test_wasted_moves_and_retries_are_limited_and_counted():
+    players = {"repeats": lambda position, rng: [Move.reveal((0, 0))], "flaky": flaky}
+    rules = Rules(rows=5, cols=5, mines=12, first_click="safe")
+    report = benchmark(players, rules, games=20, patience=3, retries=9)
+    repeats, retried = report.strategies.values()
+    assert (repeats.wasted_per_game, repeats.endings[Ending.STALLED]) == (3, 20)
+    assert retried.retries_per_game > 0 == retried.failed
+    assert "wasted moves/game  retries/game" in str(report)
+
+
+def test_abstaining_has_one_word():
+    result = play(Game(SMALL), silent := lambda position, rng: [])
+    (row,) = (report := benchmark({"it": silent}, SMALL, games=1, record=True)).records()
+    assert str(result) == row["ending"] == "abstained"
+    assert "abstained" in str(report)
+    assert "stalled" not in str(report)
+
+
+def test_with_many_strategies_each_is_printed_against_the_best():
+    report = benchmark({"a": by_lot, "b": top_left, "best": SAFEST, "c": by_lot}, SMALL, games=8)
+    printed = [pair for pair in report.comparisons if str(pair) in str(report)]
+    assert (len(report.comparisons), len(printed)) == (6, 3)
+    assert all("best" in (pair.first, pair.second) for pair in printed)
+
+
+def test_a_python_without_threads_or_their_clock_plays_too():
+    code = """if True:
+        import sys, threading, time
+        del time.thread_time
+        def refuse(thread):
+            raise RuntimeError("can't start new thread")
+        threading.Thread.start, sys.modules["multiprocessing"] = refuse, None
+        import minesweeper as m
+        for options in {}, {"workers": 2}, {"time_limit": 1}:
+            try:
+                print(m.benchmark({"it": m.Safest()}, m.BEGINNER, games=2, **options).games)
+            except m.MinesweeperError as error:
+                print(error)
+    """
+    played, workers, limit = subprocess.check_output([sys.executable, "-c", code]).splitlines()
+    assert (played, b"no processes" in workers, b"needs a thread" in limit) == (b"2", True, True)
 
 
 def test_the_dealers_error_is_not_blamed_on_the_strategy():
@@ -278,6 +322,16 @@ def test_memory_does_not_grow_with_the_games(tmp_path):
         ({"strategies": [SAFEST]}, TypeError, "by name"),
         ({"strategies": {"it": "safest"}}, TypeError, "use load_strategy"),
         ({"rules": "expert"}, TypeError, "needs Rules"),
+        ({"rules": None}, TypeError, "needs Rules"),
+        ({"games": None}, TypeError, "how many games"),
+        ({"dealer": None}, TypeError, "a dealer is a function"),
+        ({"executor": 4}, TypeError, "takes an Executor"),
+        ({"patience": 0}, RulesError, "patience must be"),
+        ({"retries": -1}, RulesError, "retries must be"),
+        ({"time_limit": 0}, RulesError, "seconds above 0"),
+        ({"time_limit": "1"}, RulesError, "seconds above 0"),
+        ({"time_limit": float("nan")}, RulesError, "seconds above 0"),
+        ({"redo_failed": True, "out": None}, RulesError, "only stored games"),
     ],
 )
 def test_bad_settings_are_refused_before_a_file_is_made(change, error, message, tmp_path):

@@ -1,14 +1,17 @@
 import multiprocessing
+import signal
 import subprocess
 import sys
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from minesweeper import BenchmarkInterrupted, Rules, StrategyError, benchmark, load_strategy
-from minesweeper.benchmarking.workers import JOBS_A_WORKER
+from minesweeper.benchmarking.workers.jobs import JOBS_A_WORKER
 from tests.agents import SAFEST, SMALL, by_lot, crashing, flaky, top_left
 
+ROOT = Path(__file__).parents[2]
 OWN_FILE = """
 from minesweeper import Move
 agent = lambda position, rng: [Move.reveal(max(position.hidden))]
@@ -81,7 +84,7 @@ def test_jobs_that_have_not_started_are_withdrawn_after_ctrl_c():
     class Slow(Executor):
         def submit(self, function, *args):
             future = Future()
-            if args and isinstance(args[-1], range) and args[-1].start > 0:
+            if args and isinstance(args[-1], list) and args[-1][0].number > 0:
                 unstarted.append(future)
             else:
                 future.set_result(function(*args))
@@ -120,8 +123,55 @@ def test_so_is_one_that_cannot_be_received():
 
 
 def test_a_dead_worker_is_an_error_and_no_hang():
-    with pytest.raises(StrategyError, match="a worker died, at game 0"):
-        benchmark({"it": crashing}, SMALL, games=9, workers=2)
+    with pytest.raises(StrategyError, match=r"died, at game 0 \(seed 0\) of 'it': exit status 3"):
+        benchmark({"fine": top_left, "it": crashing}, SMALL, games=1, workers=2)
+    with ProcessPoolExecutor(1) as pool, pytest.raises(StrategyError, match="died, at game 0 or"):
+        benchmark({"it": crashing}, SMALL, games=9, executor=pool)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no signals")
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_segmentation_fault_names_its_game(workers):
+    words = f"bench tests.agents:segfaulting --level beginner --workers {workers}".split()
+    done = subprocess.run(
+        [sys.executable, "-m", "minesweeper", *words], cwd=ROOT, capture_output=True, text=True
+    )
+    assert done.returncode == (2 if workers > 1 else -signal.SIGSEGV)
+    assert "game 2 (seed 2) of 'tests.agents:segfaulting'" in done.stderr
+
+
+def broken_dealer(rules, first, rng):
+    raise LookupError("no cards")
+
+
+def test_an_error_in_a_worker_arrives_with_its_traceback():
+    with pytest.raises(LookupError, match="no cards") as caught:
+        benchmark({"it": top_left}, SMALL, games=2, workers=2, dealer=broken_dealer)
+    assert "in broken_dealer" in str(caught.value.__cause__)
+    assert multiprocessing.active_children() == []
+
+
+def test_a_script_without_a_main_guard_is_told_so(tmp_path):
+    """The fork server is the default of Python 3.14 on Linux."""
+    method = "spawn" if sys.platform == "win32" else "forkserver"
+    (script := tmp_path / "script.py").write_text(
+        "import multiprocessing, minesweeper as m\n"
+        f"multiprocessing.set_start_method({method!r}, force=True)\n"
+        "m.benchmark({'it': m.Safest()}, m.BEGINNER, games=1, workers=2)\n"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert done.stderr.endswith('must call benchmark under `if __name__ == "__main__":`\n')
+
+
+def test_cancelled_jobs_are_put_down_to_the_cluster():
+    class Restarted(Executor):
+        def submit(self, function, *args):
+            future = Future()
+            future.cancel() if args else future.set_result(0)
+            return future
+
+    with pytest.raises(ConnectionError, match="as when a cluster restarts"):
+        benchmark({"it": SAFEST}, SMALL, games=1, executor=Restarted())
 
 
 def test_so_is_an_executor_that_closes_with_a_job_unanswered():

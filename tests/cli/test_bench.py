@@ -2,11 +2,12 @@ import json
 import os
 import shlex
 import signal
+import subprocess
 import sys
 
 import pytest
 
-from minesweeper import BEGINNER, Rules, benchmark, load_strategy, no_guess, uniform
+from minesweeper import BEGINNER, Rules, benchmark, load_report, load_strategy, no_guess, uniform
 from tests.cli.command import answer, output, refusal, run
 from tests.cli.long_run import (
     bench_words,
@@ -68,6 +69,11 @@ def test_what_a_strategy_prints_stays_out_of_the_json(folder):
         ("safest --workers 0", "workers must be"),
         ("safest --seed -1", "whole number from 0"),
         ("safest --no-guess --method weighted", "uniform dealer"),
+        ("safest --time-limit 0", "seconds above 0"),
+        ("safest --redo-failed", "with --out"),
+        ("safest --boards notes.txt", "notes.txt: "),
+        ("safest --boards notes.txt --mines 3", "drop --mines"),
+        ("safest --position notes.txt --level expert", "drop --level"),
         ("safest --out -", "name a file"),
         ("safest --out absent/run.jsonl", "no folder absent"),
         ("safest --out notes.txt", "not a results file"),
@@ -112,3 +118,38 @@ def test_ctrl_c_prints_the_report_so_far(folder, workers):
     assert figures(json.loads(out)) == expected_figures(stored)
     assert f"Stopped after {stored} of 30 games; run the same command to resume." in err
     assert "Traceback" not in err
+
+
+def test_what_a_child_process_or_c_code_prints_stays_out_of_the_json(folder):
+    (folder / "loud.py").write_text(
+        "import ctypes, os, sys\n"
+        "def agent(position, rng):\n"
+        "    os.system('echo child')\n"
+        "    sys.platform == 'win32' or ctypes.CDLL(None).puts(b'compiled')\n"
+        "    return []\n"
+    )
+    words = ["bench", "loud.py:agent", *map(str, QUICK), "--json"]
+    done = subprocess.run([sys.executable, "-m", "minesweeper", *words], capture_output=True)
+    assert json.loads(done.stdout)["games"] == done.stderr.count(b"child") == 6
+
+
+def test_the_command_plays_on_from_a_position_and_records(folder):
+    (folder / "start.txt").write_text("1HH\nHHH\n")
+    options = "--position start.txt --mines 2 --games 5 --workers 1 --record --out run.jsonl"
+    call = output("bench", "random", *options.split()).splitlines()[-1]
+    game = eval(call, {"load_report": load_report})
+    assert (str(game.start), game.status.value) == ("1HH\nHHH", "lost")
+
+
+def test_the_command_plays_each_given_board(folder):
+    (folder / "a.txt").write_text("...*")
+    (folder / "b c.txt").write_text("*...")
+    words = ("bench", "safest", "--workers", 1, "--boards", "a.txt", "b c.txt")
+    assert answer(*words)["strategies"]["safest"]["win_rate"] == 0.5
+    assert answer(*words, "--games", 1)["games"] == 1
+    assert answer(*shlex.split(output(*words).splitlines()[-1])[1:])["status"] == "lost"
+
+
+def test_the_command_passes_on_its_limits():
+    told = answer("bench", "safest", *QUICK, "--patience", 7, "--retries", 2)
+    assert (told["patience"], told["retries"]) == (7, 2)

@@ -1,6 +1,7 @@
 """``bench --dask`` on a real scheduler and two workers, which each test starts on loopback."""
 
 import json
+import re
 from contextlib import ExitStack
 from importlib.util import find_spec
 from types import SimpleNamespace
@@ -53,5 +54,5 @@ def test_losing_the_scheduler_ends_the_run_and_keeps_its_games(cluster, tmp_path
     cluster.scheduler.kill()
     _, err = cluster.bench.communicate(timeout=120)
     assert cluster.bench.returncode == 2
-    assert "minesweeper: lost the Dask scheduler" in err
+    assert re.search("minesweeper: .*(lost the Dask|loses its) scheduler", err)
     assert stored_games(tmp_path) > 0

@@ -110,3 +110,54 @@ def test_an_illegal_answer_raises_and_changes_nothing(answer, message):
 def test_the_usual_slips_are_named(game, strategy, message):
     with pytest.raises(TypeError, match=message):
         play(game, strategy)
+
+
+@pytest.mark.parametrize("patience", [1, 3, 200])
+def test_patience_is_the_number_of_wasted_turns(patience):
+    calls = []
+
+    def repeat(position, rng):
+        calls.append(position)
+        return [Move.reveal((0, 0))]
+
+    result = play(Game(BEGINNER, seed=1), repeat, patience=patience)
+    assert (result.stop, result.wasted, len(calls)) == (Stop.STALLED, patience, 1 + patience)
+
+
+def test_a_move_that_was_overtaken_is_not_wasted():
+    batch = [Move.reveal((0, col)) for col in (0, 1, 4)]
+    assert play(Game.from_board(board_from("...*.")), lambda position, rng: batch).wasted == 0
+
+
+def stumbling(*answers):
+    """Return a strategy that gives these answers in turn, and raises the errors among them."""
+    left = list(answers)
+
+    def strategy(position, rng):
+        if isinstance(answer := left.pop(0), Exception):
+            raise answer
+        return answer
+
+    return strategy
+
+
+def test_retries_count_in_a_row():
+    left, right, off = ([Move.reveal((0, col))] for col in (0, 2, 9))
+    answers = OSError(), off, left, None, ValueError(), right
+    result = play(Game.from_board(board_from(".*.")), stumbling(*answers), retries=2)
+    assert (result.won, result.retries) == (True, 4)
+    with pytest.raises(IllegalMoveError, match="off the board"):
+        play(Game.from_board(board_from(".*.")), stumbling(*answers), retries=1)
+
+
+def test_an_observers_error_is_not_retried():
+    game = Game(BEGINNER, seed=1, observers=[lambda event: 1 / 0])
+    with pytest.raises(ZeroDivisionError):
+        play(game, top_left, retries=99)
+    assert len(game.history) == 1
+
+
+@pytest.mark.parametrize("options", [{"patience": 0}, {"retries": -1}, {"patience": 2.5}])
+def test_a_limit_out_of_range_is_named(options):
+    with pytest.raises(ValueError, match=f"{next(iter(options))} must be a whole number"):
+        play(Game(BEGINNER), top_left, **options)

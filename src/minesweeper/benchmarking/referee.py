@@ -3,23 +3,25 @@
 import traceback
 from collections.abc import Sequence
 from random import Random
-from time import thread_time
 
 import attrs
 
 from minesweeper.analysis.certain import certain
 from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.benchmarking.deals import new_game
-from minesweeper.benchmarking.experiment import Ending, Record, Setup, game_seed
+from minesweeper.benchmarking.experiment import Ending, Record, Setup, Task, game_seed
 from minesweeper.benchmarking.redraw import redraw
+from minesweeper.benchmarking.time_limit import Deadline, OutOfTime, cpu_seconds
+from minesweeper.benchmarking.traces import trace_of
 from minesweeper.coach.grade import Verdict, judge
 from minesweeper.core.board import Board
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move, targets
 from minesweeper.core.position import Position, Status
+from minesweeper.efficiency.counts import three_bv_from
 from minesweeper.errors import IllegalMoveError, TooComplexError
-from minesweeper.playing.loop import Stop, strategy_rng, take_turns
+from minesweeper.playing.loop import Slips, Stop, strategy_rng, take_turns
 from minesweeper.strategies.protocol import Strategy, fresh
 
 # A reveal is played for real above this risk, or once the game's weight is below this floor.
@@ -35,25 +37,21 @@ _CAUSES = {
     Verdict.WORSE_ODDS: Ending.WORSE_ODDS,
     Verdict.NECESSARY_GUESS: Ending.BAD_LUCK,
 }
-_STALLS = {
-    Stop.ABSTAINED: "the strategy returned no moves",
-    Stop.STALLED: "the strategy kept moving, but opened no cell",
+_UNFINISHED = {
+    Stop.ABSTAINED: (Ending.ABSTAINED, "the strategy returned no moves"),
+    Stop.STALLED: (Ending.STALLED, "the strategy kept moving, but opened no cell"),
 }
 
 
-def record_game(setup: Setup, strategy: Strategy, number: int) -> Record:
+def record_game(setup: Setup, name: str, task: Task) -> Record:
     """Play one game of a benchmark. A fault of the strategy is recorded, not raised."""
-    game = new_game(setup, number)
-    referee = Referee(game, game_seed(setup.seed, number), weighted=setup.method == "weighted")
+    referee = Referee(setup, task)
     try:
-        stop = referee.run(_Guarded(strategy))
+        return referee.run(_Guarded(setup.strategies[name]))
     except _StrategyRaised as raised:
         return referee.close(Ending.RAISED, str(raised))
     except IllegalMoveError as error:
         return referee.close(Ending.ILLEGAL_MOVE, f"IllegalMoveError: {error}")
-    if stop is not Stop.GAME_OVER:
-        return referee.close(Ending.STALLED, _STALLS[stop])
-    return referee.close(Ending.WON if game.status is Status.WON else None)
 
 
 class Referee:
@@ -62,37 +60,72 @@ class Referee:
     Whether a reveal is weighed or played for real must never depend on where the mines are.
     """
 
-    def __init__(self, game: Game, seed: int, *, weighted: bool) -> None:
-        self._seed = seed
-        self._game, self._engine = game, engine_of(game)
-        self._weighted = weighted
+    def __init__(self, setup: Setup, task: Task) -> None:
+        self.game = new_game(setup, task)
+        self._engine = engine_of(self.game)
+        self._setup, self._seed = setup, game_seed(setup.seed, task.number)
         self._weight = 1.0
-        self._guesses = 0
+        self._guesses, self._slips = 0, Slips()
         self._proven: set[Cell] = set()  # Once safe, always safe, so each is proved only once.
         self._redraws: Random | None = None
         self._first_mine: Record | None = None
-        self._clock = thread_time()
+        self._deadline = None if setup.time_limit is None else Deadline(setup.time_limit)
+        self._clock = cpu_seconds()
 
-    def run(self, strategy: Strategy) -> Stop:
-        """Play the game, with the same ``rng`` as :func:`play` gives."""
-        rng = strategy_rng(self._seed)
-        return take_turns(self._game, fresh(strategy), rng, self._make)
+    def run(self, strategy: Strategy) -> Record:
+        """Play the game, with the same ``rng`` as :func:`play` gives. Errors are raised."""
+        try:
+            stop = take_turns(
+                self.game,
+                self._deadline.binding(strategy) if self._deadline else fresh(strategy),
+                strategy_rng(self._seed),
+                self._make,
+                patience=self._setup.patience,
+                retries=self._setup.retries,
+                slips=self._slips,
+            )
+        except OutOfTime as late:
+            return self.close(Ending.TIMED_OUT, str(late))
+        if stop is not Stop.GAME_OVER:
+            return self.close(*_UNFINISHED[stop])
+        return self.close(Ending.WON if self.game.status is Status.WON else None)
 
     def close(self, ending: Ending | None, error: str = "") -> Record:
         """Return the game's record. No ending means that the last move hit a mine."""
         score = self._weight if ending is Ending.WON else 0.0
         error = error[-MAX_ERROR_LENGTH:]
-        if self._first_mine is not None:
-            return attrs.evolve(self._first_mine, score=score, error=error)
-        seconds = self._seconds()
+        if self._first_mine is None:
+            return self._record(self.game, self._seconds(), ending, score, error)
+        whole = trace_of(self.game, record=self._setup.record)
+        return attrs.evolve(self._first_mine, score=score, error=error, weighted_trace=whole)
+
+    def _record(
+        self, game: Game, seconds: float, ending: Ending | None, score: float, error: str
+    ) -> Record:
         if ending is None:
-            before = self._game.copy()
+            before = game.copy()
             move = before.undo()
             ending = cause_of_loss(before.position, move)
-        return Record(score, ending, self._guesses, seconds, error)
+        engine, rules, slips = engine_of(game), game.rules, self._slips
+        moves, safe_cells = len(engine.steps), rules.rows * rules.cols - rules.mines
+        three_bv, won = _three_bv(game), ending is Ending.WON
+        return Record(
+            score=score,
+            ending=ending,
+            guesses=self._guesses,
+            seconds=round(seconds + (self._deadline.cpu_seconds if self._deadline else 0), 6),
+            error=error,
+            moves=moves,
+            wasted=slips.wasted,
+            retries=slips.retries,
+            cleared=round(engine.open_count / max(safe_cells, 1), 6),
+            three_bv=three_bv,
+            efficiency=three_bv / (moves + slips.wasted) if won and three_bv else None,
+            trace=trace_of(game, record=self._setup.record),
+        )
 
     def _seconds(self) -> float:
-        return round(thread_time() - self._clock, 6)
+        return cpu_seconds() - self._clock
 
     def _make(self, move: Move) -> None:
         # A move that claims to be safe is taken at its word: if it lies, it loses for real.
@@ -100,9 +133,9 @@ class Referee:
             seconds = self._seconds()
             if move.risk is not None or not self._provably_safe(cells):
                 self._guesses += 1
-                if self._weighted and move.action is Action.REVEAL:
+                if self._setup.method == "weighted" and move.action is Action.REVEAL:
                     self._weigh(move, seconds)
-            self._clock = thread_time() - seconds  # The referee's time is not the strategy's.
+            self._clock = cpu_seconds() - seconds  # The referee's time is not the strategy's.
         self._engine.make(move)
 
     def _at_stake(self, move: Move) -> list[Cell]:
@@ -117,7 +150,7 @@ class Referee:
         return [cell for index in found if (cell := grid.cells[index]) not in self._proven]
 
     def _provably_safe(self, cells: list[Cell]) -> bool:
-        position = self._game.position
+        position = self.game.position
         safes, _ = certain(position)
         self._proven.update(safes)
         if safes and not self._proven.issuperset(cells) and (odds := _exact_odds(position)):
@@ -126,7 +159,7 @@ class Referee:
 
     def _weigh(self, move: Move, seconds: float) -> None:
         """Pay for a reveal with its chance of being safe, and see to it that it is."""
-        game, position = self._game, self._game.position
+        game, position = self.game, self.game.position
         odds = _exact_odds(position) if self._weight >= MIN_WEIGHT else None
         if odds is None or (risk := odds.probability(move.cell)) > MAX_WEIGHED_RISK:
             return
@@ -135,9 +168,19 @@ class Referee:
         if board.is_mine(move.cell):
             if self._redraws is None:  # Here the plain game on this seed ends.
                 self._redraws = Random(f"redraws {self._seed}")
-                self._first_mine = Record(0, cause_of_loss(position, move), self._guesses, seconds)
+                plain = game.copy()
+                plain.apply(move)
+                self._first_mine = self._record(plain, seconds, None, 0.0, "")
             mines = redraw(odds, board.mines, move.cell, self._redraws)
             self._engine.lay(Board(rows=board.rows, cols=board.cols, mines=mines))
+
+
+def _three_bv(game: Game) -> int | None:
+    """Return the 3BV that the strategy had to clear. What was open at the start came free."""
+    if game.board is None:
+        return None
+    start = game.start
+    return three_bv_from(game.board, start, start)[0] if start.started else game.board.three_bv
 
 
 def _exact_odds(position: Position) -> Analysis | None:

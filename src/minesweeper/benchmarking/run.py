@@ -2,22 +2,23 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from itertools import islice
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from minesweeper.benchmarking.experiment import MAX_GAMES, Setup
+from minesweeper.benchmarking import settings
+from minesweeper.benchmarking.experiment import Setup
+from minesweeper.benchmarking.ledger import Ledger
 from minesweeper.benchmarking.reporting.report import Report
-from minesweeper.benchmarking.reporting.totals import Totals
-from minesweeper.benchmarking.storage.writer import ResultsFile
-from minesweeper.core.board import Dealer, uniform
+from minesweeper.benchmarking.workers.dispatch import Workers
+from minesweeper.core.board import Board, Dealer, uniform
+from minesweeper.core.game import Game
 from minesweeper.core.position import Position
 from minesweeper.core.rules import Rules
 from minesweeper.errors import RulesError
-from minesweeper.playing.loop import check_callable
+from minesweeper.playing.loop import PATIENCE, checked_count
+from minesweeper.puzzles import Puzzle
 from minesweeper.strategies.protocol import Strategy
 
 if TYPE_CHECKING:
@@ -40,9 +41,9 @@ class BenchmarkInterrupted(KeyboardInterrupt):
 
 def benchmark(
     strategies: Mapping[str, Strategy],
-    rules: Rules,
+    rules: Rules | None = None,
     *,
-    games: int,
+    games: int | None = None,
     seed: int = 0,
     workers: int | None = None,
     executor: "concurrent.futures.Executor | None" = None,
@@ -51,11 +52,18 @@ def benchmark(
     out: str | PathLike[str] | None = None,
     progress: Callable[[int], object] | None = None,
     start: Position | None = None,
+    boards: Iterable[Board | Puzzle | Game] | None = None,
+    record: bool = False,
+    patience: int = PATIENCE,
+    retries: int = 0,
+    time_limit: float | None = None,
+    redo_failed: bool = False,
 ) -> Report:
     """Play every strategy on the same boards, and report how each did and which is better.
 
     The figures are the same however the games are shared among workers. A game in which a
-    strategy raises, stalls or moves illegally counts as lost, and the report shows why.
+    strategy raises, abstains, stalls, moves illegally or runs out of time has *failed*. It counts
+    as lost, and the report shows why.
 
     >>> from minesweeper import BEGINNER, load_strategy
     >>> agents = {name: load_strategy(name) for name in ("safest", "random")}
@@ -64,89 +72,71 @@ def benchmark(
 
     Args:
         strategies: The players, by the names that the report should use.
-        rules: The rules of every game.
-        games: How many games each strategy plays.
+        rules: The rules of every game. ``start`` and ``boards`` bring their own.
+        games: How many games each strategy plays. With ``boards``, by default one on each.
         seed: A whole number from 0. Game *i* depends on this and *i* alone.
         workers: How many processes to start. By default all is played in this one. With an
-            executor, how many of its workers to keep busy; by default the number of cores here,
-            and at least 8.
-        executor: Runs the games, on threads, processes or a cluster. It is left open.
+            executor, how many of its workers to keep busy; by default all of a Dask client's, or
+            else the number of cores here, and at least 8.
+        executor: Runs the games, on threads, processes or a cluster. It may be a Dask ``Client``,
+            and is left open.
         method: ``"weighted"`` narrows the intervals; see :doc:`/explanation/weighted-games`.
         dealer: Places the mines. Weighted games need :func:`uniform`.
-        out: A file that stores each game as it comes. Games that it holds are not played again.
+        out: A file that stores each game as it comes. Games that it holds are not played again,
+            provided that the same strategy played them.
         progress: Called with the number of games done: before play starts, and then often.
         start: Play on from this position, on layouts drawn uniformly from those that fit it.
+        boards: Play these in order, all of one size and mine count. A board protects no first
+            click, a puzzle begins at its start, and a game goes on from where it stands.
+        record: Keep every game's moves: in ``out`` if there is one, or else in memory.
+        patience: The wasted turns that stall a game, as in :func:`play`.
+        retries: How many times in a row to ask again after an error or an illegal move.
+        time_limit: The seconds, by the wall clock, after which a game ends as failed.
+        redo_failed: Play the failed games in ``out`` again, and keep the new results.
 
     Raises:
-        RulesError: If a setting is out of range.
+        RulesError: If a setting is out of range, or two do not go together.
+        ContradictionError: If no layout fits ``start``.
+        TooComplexError: If ``start`` is too complex to draw layouts for.
         StrategyError: If a strategy cannot be sent to workers, or a worker dies.
-        FormatError: If ``out`` is damaged, or is from other settings. It is left as it was.
+        ConnectionError: If a cluster is lost or restarted.
+        FormatError: If ``out`` is damaged, or is from other settings or another strategy of the
+            same name. It is left as it was.
         BenchmarkInterrupted: On Ctrl-C. It is a :class:`KeyboardInterrupt` that holds a report.
     """
-    from minesweeper.benchmarking.workers import play_rounds
-
-    games, seed = _count("games", games, 1, MAX_GAMES), _count("seed", seed, 0)
-    workers = None if workers is None else _count("workers", workers, 1, 100_000)
+    given = settings.given_boards(boards)
     setup = Setup(
-        strategies=_named(strategies),
-        rules=rules,
-        seed=seed,
+        strategies=settings.named(strategies),
+        rules=settings.rules_in_force(rules, start, given),
+        seed=checked_count("seed", seed, 0),
         method=method,
         dealer=dealer,
         start=start,
+        boards=given,
+        boards_digest=settings.boards_digest(given),
+        patience=checked_count("patience", patience, 1),
+        retries=checked_count("retries", retries, 0),
+        time_limit=settings.checked_time_limit(time_limit),
+        record=bool(record),
     )
-    _check(setup)
-    totals, tell = Totals(setup), progress or (lambda done: None)
+    settings.check_setup(setup)
+    if redo_failed and out is None:
+        raise RulesError("only stored games can be played again: name their results file")
+    ledger = Ledger(setup, settings.checked_games(games, setup), redo_failed)
+    count = None if workers is None else checked_count("workers", workers, 1, 100_000)
+    crew, tell = Workers(count, executor), progress or (lambda done: None)
     try:
         with ExitStack() as stack:
-            file = None
             if out is not None:
-                file = ResultsFile(stack.enter_context(Path(out).open("a+b")), setup)
-                for records in islice(file.resume(), games):
-                    totals.add(records)
-            tell(totals.games)
-            if to_play := range(totals.games, games):
-                batches = play_rounds(setup, to_play, workers, executor)
-                for rounds in stack.enter_context(closing(batches)):
-                    with _uninterrupted():
-                        if file is not None:
-                            file.append(totals.games, rounds)
-                        for records in rounds:
-                            totals.add(records)
-                    tell(totals.games)
+                stack.enter_context(ledger.resumed_from(out, crew))
+            tell(ledger.done)
+            for batch in stack.enter_context(closing(ledger.play_the_rest(crew))):
+                with _uninterrupted():
+                    ledger.add(batch)
+                tell(ledger.done)
     except KeyboardInterrupt:
-        raise BenchmarkInterrupted(totals.report()) from None
-    return totals.report()
-
-
-def _count(name: str, value: int, least: int, most: int | None = None) -> int:
-    whole = hasattr(value, "__index__") and not isinstance(value, bool)
-    if not whole or value < least or (most is not None and value > most):
-        limit = "" if most is None else f" to {most:,}"
-        raise RulesError(f"{name} must be a whole number from {least}{limit}, not {value!r}")
-    return int(value)
-
-
-def _named(strategies: Mapping[str, Strategy]) -> dict[str, Strategy]:
-    if not isinstance(strategies, Mapping) or not all(isinstance(key, str) for key in strategies):
-        raise TypeError('give the strategies by name, as in {"mine": strategy}')
-    if not strategies:
-        raise RulesError("a benchmark needs at least one strategy")
-    for strategy in strategies.values():
-        check_callable(strategy)
-    return dict(strategies)
-
-
-def _check(setup: Setup) -> None:
-    if not isinstance(setup.rules, Rules):
-        raise TypeError(f"a benchmark needs Rules, such as EXPERT, not {setup.rules!r}")
-    if setup.method not in ("plain", "weighted"):
-        raise RulesError(f"a method is plain or weighted, not {setup.method!r}")
-    if setup.method == "weighted" and setup.dealer is not uniform:
-        raise RulesError(
-            "weighted games need the uniform dealer, as their weights assume that every layout "
-            "is equally likely: use the plain method"
-        )
+        raise BenchmarkInterrupted(ledger.report()) from None
+    return ledger.report()
 
 
 @contextmanager

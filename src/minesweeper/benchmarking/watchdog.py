@@ -1,16 +1,23 @@
-"""Pointing out a game that does not end. It only warns, so that no result depends on a clock."""
+"""Naming the game in which a strategy hangs or crashes the interpreter. It changes no result."""
 
+import faulthandler
 import logging
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from types import FunctionType
+from typing import TypeVar
 
 from minesweeper.helpers.wording import printable
 
 SECONDS_OF_PATIENCE = 30.0
 _FRAMES_SHOWN = 8
+# Java and Julia use segmentation faults in normal running, so their handlers must stay.
+_FAULTING_RUNTIMES = {"jpype", "jnius", "juliacall", "julia"}
+
+_T = TypeVar("_T")
 
 
 @contextmanager
@@ -35,21 +42,53 @@ def watchdog() -> Iterator[Callable[[str, int, int], None]]:
             seen = playing
 
     watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
+    with suppress(RuntimeError):  # Pyodide has no threads, and so no warning.
+        watcher.start()
     try:
         yield announce
     finally:
         finished.set()
-        watcher.join()
+        if watcher.is_alive():
+            watcher.join()
 
 
 def _warn(name: str, number: int, seed: int, thread: int) -> None:
-    stack = "".join(traceback.format_stack(sys._current_frames()[thread], _FRAMES_SHOWN))
     logging.getLogger("minesweeper").warning(
-        "%r has spent over %g seconds on game %d (seed %d), and is still at:\n%s",
+        "%r has spent over %g seconds on game %d (seed %d), which a time limit would end. "
+        "It is at:\n%s",
         name,
         SECONDS_OF_PATIENCE,
         number,
         seed,
-        "\n".join(map(printable, stack.splitlines())),
+        "\n".join(map(printable, stack_of(thread).splitlines())),
     )
+
+
+def stack_of(thread: int) -> str:
+    """Return the innermost lines that a thread is running, or nothing if it has ended."""
+    frame = sys._current_frames().get(thread)
+    return "".join(traceback.format_stack(frame, _FRAMES_SHOWN)) if frame else ""
+
+
+@contextmanager
+def stack_on_crash() -> Iterator[None]:
+    """Have a segmentation fault or an abort print the stack, where :func:`call_as` shows."""
+    ours = not faulthandler.is_enabled() and _FAULTING_RUNTIMES.isdisjoint(sys.modules)
+    if ours:
+        with suppress(OSError, RuntimeError, ValueError):  # There may be no standard error.
+            faulthandler.enable(file=2)
+    try:
+        yield
+    finally:
+        if ours and _FAULTING_RUNTIMES.isdisjoint(sys.modules):
+            faulthandler.disable()
+
+
+def call_as(label: str, function: Callable[..., _T], *arguments: object) -> _T:
+    """Call a function from a frame of this name. After a crash, only such names can be printed."""
+    result: _T = FunctionType(_call.__code__.replace(co_name=label), {})(function, arguments)
+    return result
+
+
+def _call(function: Callable[..., _T], arguments: tuple[object, ...]) -> _T:
+    return function(*arguments)

@@ -2,31 +2,43 @@
 
 import argparse
 import os
-import shlex
 import sys
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from minesweeper import (
     BenchmarkInterrupted,
     Ending,
     Report,
-    StrategyError,
     benchmark,
     load_strategy,
     no_guess,
     uniform,
 )
+from minesweeper.benchmarking.experiment import FAULTS
 from minesweeper.cli import options
 from minesweeper.cli.progress import show_progress
+from minesweeper.cli.shell import command_line
 from minesweeper.cli.streams import prints_to_stderr
-from minesweeper.errors import UsageError
+from minesweeper.core.board import Board
+from minesweeper.errors import FormatError, UsageError
+from minesweeper.formats import read_board, read_position
 from minesweeper.helpers.extras import require
-from minesweeper.render import printable
+from minesweeper.helpers.wording import printable
+from minesweeper.playing.loop import PATIENCE
 
 STRATEGY_FAILED = 1
 _DASK_TIMEOUT = 10  # Seconds to wait for a scheduler to answer.
+
+
+class _Games(argparse.Action):
+    """Notes that ``--games`` was given, since ``--boards`` has another default."""
+
+    def __call__(
+        self, parser: object, args: argparse.Namespace, games: Any, flag: object = None
+    ) -> None:
+        args.games, args.games_given = games, True
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -49,7 +61,14 @@ def register(subparsers: options.Subparsers) -> None:
     add(
         "--seed", type=options.natural, default=0, metavar="N", help="picks the boards (default: 0)"
     )
-    add("--games", type=int, default=1000, metavar="N", help="for each strategy (default: 1000)")
+    add(
+        "--games",
+        action=_Games,
+        type=int,
+        default=1000,
+        metavar="N",
+        help="for each strategy (default: 1000, or one on each of --boards)",
+    )
     add(
         "--method",
         type=str.lower,
@@ -61,12 +80,32 @@ def register(subparsers: options.Subparsers) -> None:
     add("--workers", type=int, metavar="N", help="processes to use (default: one for each core)")
     add("--dask", metavar="ADDRESS", help="run on the Dask cluster with this scheduler")
     add("--out", type=options.target, metavar="FILE", help="store games as they come, and resume")
+    add("--record", action="store_true", help="keep every game's moves in that file")
+    add("--redo-failed", action="store_true", help="play that file's failed games again")
+    add("--position", metavar="FILE", help="play on from this position; --mines gives its total")
+    add("--boards", nargs="+", metavar="FILE", help="play one game on each of these layouts")
+    add(
+        "--patience",
+        type=int,
+        default=PATIENCE,
+        metavar="N",
+        help="the wasted turns that end a game as stalled (default: %(default)s)",
+    )
+    add(
+        "--retries",
+        type=int,
+        default=0,
+        metavar="N",
+        help="how often in a row to ask again after an error or an illegal move (default: 0)",
+    )
+    add("--time-limit", type=float, metavar="SECONDS", help="end a game that lasts longer")
     options.add_json_option(parser)
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, games_given=False)
 
 
 def run(args: argparse.Namespace) -> int:
     """Run the benchmark and print its report, even after Ctrl-C."""
+    args.games = len(args.boards) if args.boards and not args.games_given else args.games
     try:
         with prints_to_stderr():
             report = _benchmark(args)
@@ -82,37 +121,65 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _benchmark(args: argparse.Namespace) -> Report:
-    rules = options.rules_from(args)
+    deal = _deal(args)
     if len(set(args.strategies)) < len(args.strategies):
         raise UsageError("name each strategy once")
+    if args.redo_failed and not args.out:
+        raise UsageError("--redo-failed plays stored games again: name their file with --out")
     strategies = {name: load_strategy(name) for name in args.strategies}
+    if args.record and not args.out:
+        print("Without --out FILE, the recorded games end with this command.", file=sys.stderr)
     with ExitStack() as stack:
-        executor, workers = None, _cores()
-        if args.dask is not None:
-            executor, workers = stack.enter_context(_dask(args.dask))
+        cluster = None if args.dask is None else stack.enter_context(_dask(args.dask))
         return benchmark(
             strategies,
-            rules,
+            **deal,
             games=args.games,
             seed=args.seed,
-            workers=workers if args.workers is None else args.workers,
-            executor=executor,
+            workers=_cores() if args.workers is None and cluster is None else args.workers,
+            executor=cluster,
             method=args.method,
-            dealer=no_guess if args.no_guess else uniform,
             out=args.out,
             progress=stack.enter_context(show_progress(args.games)),
+            record=args.record,
+            patience=args.patience,
+            retries=args.retries,
+            time_limit=args.time_limit,
+            redo_failed=args.redo_failed,
         )
+
+
+def _deal(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the arguments of :func:`benchmark` that say where the boards come from."""
+    if args.position is None and args.boards is None:
+        return {"rules": options.rules_from(args), "dealer": no_guess if args.no_guess else uniform}
+    source, clashing = ("--position", "boards") if args.position else ("--boards", "mines")
+    for name in ("level", "rows", "cols", "first_click", "no_guess", clashing):
+        if getattr(args, name) is not None and getattr(args, name) is not False:
+            raise UsageError(f"{source} gives the board: drop --{name.replace('_', '-')}")
+    if args.boards:
+        return {"boards": [_board_in(name) for name in args.boards]}
+    return {"start": read_position(options.source(args.position), mines=args.mines)}
+
+
+def _board_in(name: str) -> Board:
+    try:
+        return read_board(options.source(name))
+    except FormatError as error:
+        raise FormatError(f"{name}: {error}") from None
 
 
 def _cores() -> int:
     """Return how many cores this process may use, which can be fewer than the machine has."""
+    if sys.platform in ("emscripten", "wasi"):  # They have no processes.
+        return 1
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 @contextmanager
-def _dask(address: str) -> Iterator[tuple[Executor, int]]:
-    """Yield a cluster's executor, and how many jobs the cluster can run at once."""
+def _dask(address: str) -> Iterator[Any]:
+    """Yield the client of a cluster that has a worker."""
     if not address.strip():  # As from an unset variable. Dask would fill in an address of its own.
         raise UsageError("--dask needs the address of a scheduler")
     distributed = require("distributed", extra="dask")
@@ -124,17 +191,7 @@ def _dask(address: str) -> Iterator[tuple[Executor, int]]:
         if not client.nthreads():
             print("Waiting for a Dask worker to join.", file=sys.stderr)
             client.wait_for_workers(1)
-        try:
-            # Not pure, or Dask could answer from an earlier run, times and all.
-            yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)
-        except distributed.KilledWorker as error:
-            raise StrategyError(
-                "a game killed several Dask workers: run with --workers 1 and no --dask to find it"
-            ) from error
-        except Exception as error:
-            if client.status == "running" and not isinstance(error, CancelledError):
-                raise
-            raise ConnectionError(f"lost the Dask scheduler at {address!r}") from error
+        yield client
 
 
 def _print(report: Report, args: argparse.Namespace) -> None:
@@ -143,22 +200,33 @@ def _print(report: Report, args: argparse.Namespace) -> None:
         return
     print(report)
     if example := _game_to_replay(report):
-        name, number = example
-        rules = report.rules
-        print(
-            f"\nGame N has seed {f'{report.game_seed(0)} + N' if report.seed else 'N'}. "
-            f"To replay game {number}:\n"
-            f"  minesweeper solve --strategy {printable(shlex.quote(name))} --rows {rules.rows} "
-            f"--cols {rules.cols} --mines {rules.mines} --first-click {rules.first_click.value} "
-            f"{'--no-guess ' * args.no_guess}--seed {report.game_seed(number)}"
-        )
+        print(f"\n{_how_to_replay(report, *example, args)}")
 
 
 def _game_to_replay(report: Report) -> tuple[str, int] | None:
     """Pick the loss that there is most to learn from: a failure, or else the worst blunder."""
-    first = (Ending.RAISED, Ending.ILLEGAL_MOVE, Ending.STALLED)
-    for ending in (*first, *Ending):
+    for ending in (*FAULTS, *Ending):
         for name, standing in report.strategies.items():
             if ending is not Ending.WON and standing.examples[ending]:
                 return name, standing.examples[ending][0]
     return None
+
+
+def _how_to_replay(report: Report, name: str, number: int, args: argparse.Namespace) -> str:
+    if args.record and args.out:
+        call = f"load_report({str(args.out)!r}).replay({name!r}, {number})"
+        return f"To get game {number} as it was played, in Python:\n  {printable(call)}"
+    if args.position or args.retries or args.patience != PATIENCE:  # `solve` has none of these.
+        return "To keep the games for replay, add --record and --out FILE."
+    rules = report.rules
+    deal = (
+        ["--board", args.boards[number]]
+        if args.boards
+        else [
+            *("--rows", rules.rows, "--cols", rules.cols, "--mines", rules.mines),
+            *("--first-click", rules.first_click.value, *["--no-guess"] * args.no_guess),
+        ]
+    )
+    command = command_line("solve", "--strategy", name, *deal, "--seed", report.game_seed(number))
+    seeds = f"{report.game_seed(0)} + N" if report.seed else "N"
+    return f"Game N has seed {seeds}. To replay game {number}:\n  {command}"

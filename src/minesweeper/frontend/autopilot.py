@@ -5,8 +5,8 @@ from random import Random
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position, Status
 from minesweeper.core.rules import whole_number
-from minesweeper.playing.loop import PATIENCE, check_batch, check_callable, strategy_rng
-from minesweeper.strategies.protocol import Strategy, fresh
+from minesweeper.playing.loop import PATIENCE, check_batch, strategy_rng
+from minesweeper.strategies.protocol import Strategy, check_callable, fresh
 
 
 class Autopilot:

@@ -11,8 +11,8 @@ from minesweeper.core.game import Game, engine_of
 from minesweeper.core.move import Move
 from minesweeper.core.position import Status
 from minesweeper.core.rules import whole_number
-from minesweeper.errors import IllegalMoveError
-from minesweeper.strategies.protocol import Strategy, fresh
+from minesweeper.errors import IllegalMoveError, RulesError
+from minesweeper.strategies.protocol import Strategy, check_callable, fresh
 
 # Wasted turns allowed between one opened cell and the next. More forgives a longer queue of moves
 # that a cascade overtook; fewer ends a real stall sooner.
@@ -38,6 +38,10 @@ class Result:
     """The game's status, which is still ``PLAYING`` if the strategy abstained or stalled."""
     stop: Stop
     """Why play stopped."""
+    wasted: int = attrs.field(default=0, eq=False, repr=False, kw_only=True)
+    """The moves that changed nothing, leaving out those that an earlier move overtook."""
+    retries: int = attrs.field(default=0, eq=False, repr=False, kw_only=True)
+    """How often the strategy was asked again after an error or an illegal move."""
 
     @property
     def won(self) -> bool:
@@ -48,7 +52,22 @@ class Result:
         return str(self.status.value if self.stop is Stop.GAME_OVER else self.stop.value)
 
 
-def play(game: Game, strategy: Strategy, *, seed: int | None = None) -> Result:
+@attrs.define
+class Slips:
+    """The running counts behind :attr:`Result.wasted` and :attr:`Result.retries`."""
+
+    wasted: int = 0
+    retries: int = 0
+
+
+def play(
+    game: Game,
+    strategy: Strategy,
+    *,
+    seed: int | None = None,
+    patience: int = PATIENCE,
+    retries: int = 0,
+) -> Result:
     """Let a strategy play a game, new or under way, until it ends or the strategy is stuck.
 
     >>> from minesweeper import Rules
@@ -62,25 +81,34 @@ def play(game: Game, strategy: Strategy, *, seed: int | None = None) -> Result:
         strategy: The player. If it has ``fresh()``, what that returns plays.
         seed: Seeds the strategy's ``rng``, a stream apart from the dealer's. By default it is the
             game's seed, or 0 if the game has none, so one seed repeats the whole game.
+        patience: The game stops as stalled at this many wasted turns with no cell opened between
+            them. A turn is wasted if it neither opens a cell nor reaches a new number of flags.
+        retries: How many times in a row to ask again, if the strategy raises or moves illegally.
 
     Raises:
+        RulesError: If ``patience`` is below 1, or ``retries`` below 0.
         IllegalMoveError: If the strategy returns anything but a sequence of moves on the board.
             This and the strategy's own errors leave the game as it was after the last good move.
     """
     if not isinstance(game, Game):
         raise TypeError(f"play needs a Game, such as Game(EXPERT), not {type(game).__name__}")
     check_callable(strategy)
+    patience, retries = checked_count("patience", patience, 1), checked_count("retries", retries, 0)
     rng = strategy_rng((game.seed or 0) if seed is None else whole_number(seed))
-    stop = take_turns(game, fresh(strategy), rng, engine_of(game).make)
-    return Result(game.status, stop)
+    make, slips = engine_of(game).make, Slips()
+    stop = take_turns(
+        game, fresh(strategy), rng, make, patience=patience, retries=retries, slips=slips
+    )
+    return Result(game.status, stop, wasted=slips.wasted, retries=slips.retries)
 
 
-def check_callable(strategy: object) -> None:
-    """Refuse the two usual stand-ins for a strategy: its name and its class."""
-    if isinstance(strategy, type):
-        raise TypeError(f"{strategy.__name__} is a class: pass {strategy.__name__}()")
-    if not callable(strategy):
-        raise TypeError(f"{brief(strategy)} is not a strategy; for a name, use load_strategy")
+def checked_count(name: str, value: int, least: int, most: int | None = None) -> int:
+    """Return a setting as a plain int, or refuse it by name."""
+    whole = hasattr(value, "__index__") and not isinstance(value, bool)
+    if not whole or value < least or (most is not None and value > most):
+        limit = "" if most is None else f" to {most:,}"
+        raise RulesError(f"{name} must be a whole number from {least}{limit}, not {value!r}")
+    return int(value)
 
 
 def strategy_rng(seed: int) -> Random:
@@ -88,29 +116,51 @@ def strategy_rng(seed: int) -> Random:
     return Random(f"strategy {seed}")
 
 
-def take_turns(game: Game, strategy: Strategy, rng: Random, make: Callable[[Move], object]) -> Stop:
+def take_turns(
+    game: Game,
+    strategy: Strategy,
+    rng: Random,
+    make: Callable[[Move], object],
+    *,
+    patience: int = PATIENCE,
+    retries: int = 0,
+    slips: Slips | None = None,
+) -> Stop:
     """Ask for moves and hand each to ``make``, until there is a reason to stop."""
-    engine, playing = engine_of(game), Status.PLAYING
-    opened, wasted = engine.open_count, 0
+    engine, playing, slips = engine_of(game), Status.PLAYING, slips or Slips()
+    opened, wasted_turns, faults = engine.open_count, 0, 0
     flag_counts: set[int] = set()
     while engine.status is playing:
-        moves = strategy(engine.position(), rng)
-        check_batch(moves)
-        if not moves:
-            return Stop.ABSTAINED
-        for move in moves:
-            make(move)
-            if engine.status is not playing:
-                return Stop.GAME_OVER
+        shown, answered = engine.position(), False
+        try:
+            moves = strategy(shown, rng)
+            answered = True
+            check_batch(moves)
+            if not moves:
+                return Stop.ABSTAINED
+            for move in moves:
+                made = len(engine.steps)
+                make(move)
+                if engine.status is not playing:
+                    return Stop.GAME_OVER
+                if len(engine.steps) == made and not shown.targets(move):
+                    slips.wasted += 1
+        except Exception as error:
+            # Once it has answered, any other error is the dealer's or an observer's.
+            if faults == retries or (answered and not isinstance(error, IllegalMoveError)):
+                raise
+            faults += 1
+            slips.retries += 1
+            continue
+        faults = 0
         if engine.open_count > opened:
-            opened, wasted = engine.open_count, 0
+            opened, wasted_turns = engine.open_count, 0
             flag_counts.clear()
             continue
         # A new number of flags is progress too. There are only so many, so every cycle ends.
-        flag_count = game.position.mines_left
-        wasted += flag_count in flag_counts
-        flag_counts.add(flag_count)
-        if wasted >= PATIENCE:
+        flag_counts.add(shown.mines_left)
+        wasted_turns += game.position.mines_left in flag_counts
+        if wasted_turns >= patience:
             return Stop.STALLED
     return Stop.GAME_OVER
 

@@ -1,9 +1,15 @@
 from math import comb
 from random import Random
+from statistics import stdev
 
 import pytest
 
-from minesweeper.benchmarking.reporting.intervals import Sums, difference_interval, rate_interval
+from minesweeper.benchmarking.reporting.intervals import (
+    Sums,
+    difference_interval,
+    mean_interval,
+    rate_interval,
+)
 
 
 def sums(values):
@@ -55,3 +61,15 @@ def test_weights_and_differences_are_covered_about_19_times_in_20(interval, valu
 def test_no_games_rule_nothing_out_and_a_few_settle_nothing():
     assert (rate_interval(Sums()), difference_interval(Sums())) == ((0, 1), (-1, 1))
     assert difference_interval(sums([1, 1, 1]))[0] < 0 < difference_interval(sums([1] * 6))[0]
+
+
+@pytest.mark.parametrize(
+    ("count", "t"), [(2, 12.706), (5, 2.776), (6, 2.571), (11, 2.228), (31, 2.042), (121, 1.980)]
+)
+def test_a_mean_has_students_interval(count, t):
+    values = Sums()
+    for value in range(count):
+        values.add(value)
+    reach = t * stdev(range(count)) / count**0.5
+    low, high = mean_interval(values)
+    assert (values.mean - low, high - values.mean) == pytest.approx((reach, reach), rel=0.002)

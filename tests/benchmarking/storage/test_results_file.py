@@ -1,14 +1,15 @@
 import json
 import os
-from functools import partial
 from pathlib import Path
 
+import attrs
 import pytest
 
 from minesweeper import (
     Ending,
-    FirstOf,
     FormatError,
+    Position,
+    Status,
     StrategyError,
     benchmark,
     load_report,
@@ -16,7 +17,7 @@ from minesweeper import (
     no_guess,
 )
 from minesweeper.benchmarking.storage import reader as results
-from tests.agents import SAFEST, SMALL, by_lot, flaky, top_left
+from tests.agents import SMALL, Remote, by_lot, flaky, top_left
 
 SAMPLES = Path(__file__).with_name("samples")
 SETTINGS = {"strategies": {"flaky": flaky, "lot": by_lot}, "rules": SMALL, "games": 8, "seed": 1}
@@ -57,6 +58,35 @@ def test_a_version_1_file_is_still_read(file):
     assert file.read_bytes() == stored
 
 
+def sweepers(up="up", down="down"):
+    file = SAMPLES / "sweepers.py"
+    return {"up": load_strategy(f"{file}:{up}"), "down": load_strategy(f"{file}:{down}")}
+
+
+def test_a_version_1_file_resumes_only_if_its_games_play_out_the_same(file):
+    file.write_bytes((SAMPLES / "results-v1.jsonl").read_bytes())
+    settings = {"method": "weighted", "games": 9}
+    assert_refused(file, "up plays game 0 differently", strategies=sweepers(up="down"), **settings)
+    report = run(file, strategies=sweepers(), **settings)
+    assert report.strategies["down"].cleared is None
+    assert [row["moves"] is None for row in report.records()] == [True] * 12 + [False] * 6
+    assert report.replay("down", 3).status is Status.WON
+    assert games_in(file) == list(range(9))
+
+
+def test_a_version_2_file_is_still_read(file):
+    """It has a start, recordings, weighted games, an added strategy and games played again."""
+    file.write_bytes((SAMPLES / "results-v2.jsonl").read_bytes())
+    report = load_report(file)
+    assert (report.games, list(report.strategies)) == (4, ["down", "up", "remote"])
+    assert (report.strategies["remote"].redone, report.strategies["remote"].failed) == (4, 0)
+    for row in report.records():
+        game = report.replay(row["strategy"], row["game"])
+        assert (len(game.history), game.board.three_bv) == (row["moves"], row["three_bv"])
+        whole = report.replay(row["strategy"], row["game"], weighted=True)
+        assert (whole.status is Status.WON) == (row["score"] > 0)
+
+
 def test_a_stored_run_is_read_without_its_strategies_and_left_as_it_is(whole, file):
     report, stored = whole
     file.write_bytes(stored + b'{"game":8,"se')
@@ -69,7 +99,7 @@ def test_a_stored_run_is_read_without_its_strategies_and_left_as_it_is(whole, fi
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
         ({"rows": 10**9}, "rows and columns"),
         ({"seed": "1"}, "whole numbers"),
         ({"method": "fair"}, "method"),
@@ -144,7 +174,10 @@ def assert_refused(file, message, **changes):
         ({"method": "weighted"}, "method 'plain', not 'weighted'"),
         ({"rules": SMALL.with_first_click("safe")}, "first_click 'opening', not 'safe'"),
         ({"dealer": no_guess}, "dealer 'uniform', not"),
-        ({"strategies": {"lot": by_lot}}, r"strategies \['flaky', 'lot'\], not \['lot'\]"),
+        ({"patience": 5}, "patience 200, not 5"),
+        ({"retries": 1}, "retries 0, not 1"),
+        ({"record": True}, "not recorded"),
+        ({"start": Position(SMALL, {(0, 0): 1})}, "a change of start"),
         ({"strategies": {"flaky": flaky, "lot": top_left}}, "of lot changed"),
     ],
 )
@@ -161,7 +194,7 @@ def test_a_file_from_other_settings_is_refused_and_kept(file, whole, changes, me
         (lambda data: b"[" * 9999, "not a results file"),
         (lambda data: b"x" * results.MAX_LINE * 2, "line 1 is too long"),
         (lambda data: data.decode().encode("utf-16"), "UTF-16"),
-        (lambda data: data.replace(b'"version":1', b'"version":2'), "version 2, not 1"),
+        (lambda data: data.replace(b'"version":2', b'"version":3'), "version 3, and"),
         (lambda data: data.replace(b'{"game":2', b"{"), "line 4 is not a game's record"),
         (lambda data: data.replace(b'"score":0.0', b'"score":NaN', 1), "line 2 is not"),
         (lambda data: data.replace(data.splitlines()[3], b""), "game 2 is missing"),
@@ -177,40 +210,63 @@ def test_a_device_is_refused():
         run(os.devnull)
 
 
-def tunable(position, rng, *, chance):
-    return (by_lot if rng.random() < chance else top_left)(position, rng)
+def test_a_strategy_is_added_without_playing_the_others_again(file):
+    old = Remote()
+    run(file, strategies={"old": old}, games=6)
+    before, calls = file.read_bytes(), old.calls
+    both = {"old": old, "lot": by_lot}
+    report = run(file, strategies=both, games=6)
+    assert (old.calls, file.read_bytes()[: len(before)]) == (calls, before)
+    assert load_report(file) == report == run(None, strategies=both, games=6)
+    assert run(file, strategies=both) == run(None, strategies=both)
 
 
-def closure(chance):
-    return lambda position, rng: tunable(position, rng, chance=chance)
+def test_a_strategy_that_lags_shortens_the_loaded_report_but_loses_nothing(file, whole, caplog):
+    file.write_bytes(whole[1])
+    run(file, strategies={"new": top_left}, games=3)
+    assert load_report(file).games == 3
+    assert "holds 8 games, but the report covers only the 3 that 'new'" in caplog.text
+    told = []
+    assert (run(file, progress=told.append), told) == (whole[0], [8])
 
 
-class Tuned:
-    def __init__(self, chance):
-        self.chance = chance
-
-    def __call__(self, position, rng):
-        return tunable(position, rng, chance=self.chance)
-
-
-@pytest.mark.parametrize(
-    "make",
-    [
-        closure,
-        Tuned,
-        lambda chance: partial(tunable, chance=chance),
-        lambda chance: FirstOf(Tuned(chance), SAFEST),
-    ],
-)
-def test_a_strategy_resumes_only_with_the_same_settings(file, make):
-    first = run(file, strategies={"it": make(0.1)}, games=1)
-    assert run(file, strategies={"it": make(0.1)}, games=1) == first
-    assert_refused(file, "of it changed", strategies={"it": make(0.2)})
+def test_a_file_torn_anywhere_in_an_addition_resumes(file, whole):
+    three = SETTINGS["strategies"] | {"new": top_left}
+    file.write_bytes(whole[1])
+    report, stored = run(file, strategies=three), file.read_bytes()
+    second_header_ends = stored.index(b"\n", len(whole[1]))
+    for cut in (len(whole[1]) + 9, second_header_ends, second_header_ends + 30, -9):
+        file.write_bytes(stored[:cut])
+        assert run(file, strategies=three) == report == load_report(file)
 
 
-def test_an_edited_strategy_file_does_not_resume(file):
-    source = file.with_name("mine.py")
-    source.write_text("def agent(position, rng): return []\n")
-    run(file, strategies={"it": load_strategy(f"{source}:agent")})
-    source.write_text("def agent(position, rng): return ()\n")
-    assert_refused(file, "of it changed", strategies={"it": load_strategy(f"{source}:agent")})
+def test_failed_games_are_played_again_only_when_asked(file):
+    remote = Remote()
+    players = {"it": remote, "lot": by_lot}
+    run(file, strategies=players, games=3)
+    remote.down = True
+    failing = run(file, strategies=players)
+    remote.down, remote.calls = False, 0
+    assert run(file, strategies=players) == failing
+    assert (failing.strategies["it"].failed, remote.calls) == (5, 0)
+    told = []
+    mended = run(file, strategies=players, redo_failed=True, progress=told.append)
+    expected = run(None, strategies=players).strategies["it"]
+    assert mended.strategies["it"] == attrs.evolve(expected, redone=5)
+    assert (told[0], told[-1], load_report(file)) == (3, 8, mended)
+    assert "it played 5 failed games again" in str(mended)
+    assert sum(row["ending"] == "raised" for row in failing.records()) == 5
+
+
+def test_two_runs_joined_into_one_file_are_refused(file, whole):
+    run(file, strategies={"lot": top_left})
+    file.write_bytes(whole[1] + file.read_bytes())
+    assert_refused(file, "line 10 brings in a second strategy named 'lot'")
+
+
+def test_a_report_does_not_read_another_run_that_took_its_files_place(file):
+    report = run(file)
+    file.unlink()
+    run(file, seed=2)
+    with pytest.raises(FormatError, match="has been replaced"):
+        report.records()

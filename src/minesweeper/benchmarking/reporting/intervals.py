@@ -9,6 +9,9 @@ Z = 1.959963984540054  # 95% of a normal distribution lies within this many devi
 # The spread of two imagined scores, a 0 and a 1. It keeps a few equal scores from looking certain.
 _IMAGINED_SPREAD = 0.5
 
+# Student's t in place of Z, for 1 to 4 degrees of freedom. A series gives the rest.
+_FIRST_T = (12.706, 4.303, 3.182, 2.776)
+
 
 @attrs.define
 class Sums:
@@ -60,3 +63,21 @@ def difference_interval(differences: Sums) -> tuple[float, float]:
     padded = Sums(differences.count + 2, differences.total, differences.squares + 2)
     reach = Z * sqrt(padded.spread) / padded.count
     return max(padded.mean - reach, -1.0), min(padded.mean + reach, 1.0)
+
+
+def mean_interval(values: Sums) -> tuple[float, float] | None:
+    """Return Student's interval for the mean of any numbers, or None with fewer than two."""
+    freedom = values.count - 1
+    if freedom < 1:
+        return None
+    if freedom <= len(_FIRST_T):
+        t = _FIRST_T[freedom - 1]
+    else:  # The Cornish-Fisher series, which is within 0.2% from here on.
+        terms = (
+            (Z**3 + Z) / 4,
+            (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+            (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        )
+        t = Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+    reach = t * sqrt(values.spread / freedom / values.count)
+    return values.mean - reach, values.mean + reach

@@ -6,10 +6,15 @@ from typing import Any
 
 import attrs
 
-from minesweeper.benchmarking.deals import new_game
-from minesweeper.benchmarking.experiment import MAX_GAMES, Ending, Setup, game_seed
-from minesweeper.benchmarking.referee import Referee
+from minesweeper.benchmarking.experiment import (
+    MAX_GAMES,
+    Ending,
+    conditions_of,
+    figures_of,
+    game_seed,
+)
 from minesweeper.benchmarking.reporting import tables
+from minesweeper.benchmarking.reporting.archive import Archive
 from minesweeper.benchmarking.reporting.standings import Comparison, Standing
 from minesweeper.core.events import Observer
 from minesweeper.core.game import Game
@@ -38,7 +43,7 @@ class Report:
     """How each strategy did, by name."""
     comparisons: tuple[Comparison, ...]
     """Every pair of strategies, compared on the same boards."""
-    _setup: Setup = attrs.field(eq=False)
+    _archive: Archive = attrs.field(eq=False)
 
     def game_seed(self, number: int) -> int:
         """Return the seed that repeats a game, in :class:`Game` or in ``minesweeper solve``."""
@@ -49,23 +54,53 @@ class Report:
     def replay(
         self, name: str, number: int, *, observers: Iterable[Observer] = (), weighted: bool = False
     ) -> Game:
-        """Play one game again, in this process, and return it. The strategy's errors are raised.
+        """Return one game as it was played, ready for :func:`review`.
+
+        A recorded game is rebuilt from its moves, as far as it went. Any other is played again in
+        this process, where the strategy's errors are raised, and is checked against the first play.
+
+        >>> from minesweeper import BEGINNER, benchmark, load_strategy
+        >>> report = benchmark({"random": load_strategy("random")}, BEGINNER, games=3, record=True)
+        >>> report.replay("random", 2).status
+        <Status.LOST: 'lost'>
 
         Args:
             name: The strategy.
             number: The game.
             observers: Watch the game, as a :class:`MoveLogger` does.
             weighted: Play on past mines, as a weighted benchmark did.
+
+        Raises:
+            StrategyError: If the game was not recorded, and the strategy plays it differently now
+                or, in a report from :func:`load_report`, is not at hand.
         """
         if name not in self.strategies:
             raise KeyError(f"{name!r} did not play: use one of {list(self.strategies)}")
         if weighted and self.method != "weighted":
             raise RulesError("a plain benchmark has no weighted games to replay")
-        seed, game = self.game_seed(number), new_game(self._setup, number)
-        for observer in observers:
-            game.subscribe(observer)
-        Referee(game, seed, weighted=weighted).run(self._setup.strategies[name])
-        return game
+        self.game_seed(number)  # It refuses a number that no game has.
+        return self._archive.replay(name, int(number), observers, weighted=weighted)
+
+    def records(self) -> list[dict[str, Any]]:
+        """Return a flat row for each game and strategy, which ``pandas.DataFrame`` takes as it is.
+
+        :doc:`/reference/results-format` explains the keys.
+
+        >>> from minesweeper import BEGINNER, benchmark, load_strategy
+        >>> report = benchmark({"random": load_strategy("random")}, BEGINNER, games=3, record=True)
+        >>> [(row["game"], row["strategy"], row["score"]) for row in report.records()]
+        [(0, 'random', 0.0), (1, 'random', 0.0), (2, 'random', 0.0)]
+
+        Raises:
+            RulesError: If the run had neither ``record=True`` nor a results file.
+            FormatError: If its results file has been replaced since.
+        """
+        return [
+            {"game": number, "seed": self.game_seed(number), "strategy": name}
+            | figures_of(records[name])
+            for number, records in enumerate(self._archive.rounds())
+            for name in self.strategies
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         """Return the report as plain data, laid out as in :doc:`/reference/results-format`."""
@@ -80,6 +115,7 @@ class Report:
                 attrs.asdict(pair) | {"settled": pair.settled, "text": str(pair)}
                 for pair in self.comparisons
             ],
+            **conditions_of(self._archive.setup),
         }
 
     def to_json(self) -> str:
@@ -99,6 +135,9 @@ class Report:
                 for ending in Ending
             },
             "failures": [attrs.asdict(failure) for failure in standing.failures],
+            "cleared_interval": standing.cleared_interval and list(standing.cleared_interval),
+            "efficiency_interval": standing.efficiency_interval
+            and list(standing.efficiency_interval),
         }
 
     def __str__(self) -> str:
@@ -111,9 +150,10 @@ class Report:
 
     def _blocks(self) -> list[tables.Block]:
         return [
-            tables.heading(self.rules, self.games, self.method, self.seed),
+            tables.heading(self._archive.setup, self.games),
             tables.standings(self.strategies),
-            "\n".join(map(str, self.comparisons)),
+            tables.comparisons(self.strategies, self.comparisons),
             tables.losses(self.strategies),
+            tables.play_styles(self.strategies),
             *tables.failures(self.strategies),
         ]

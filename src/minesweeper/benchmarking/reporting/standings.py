@@ -10,7 +10,7 @@ from minesweeper.helpers.wording import printable
 
 @attrs.frozen(kw_only=True)
 class Failure:
-    """A game in which the strategy raised, stalled or moved illegally. It counts as lost."""
+    """A game in which the strategy broke off, for any cause but a mine. It counts as lost."""
 
     game: int
     """The game's number, for :meth:`Report.replay`."""
@@ -27,8 +27,10 @@ class Failure:
 class Standing:
     """How one strategy did.
 
-    In a weighted benchmark, the weights give the win rate, its interval and the variance. Guesses,
-    times and endings describe each game up to its first mine, and so match a plain benchmark.
+    In a weighted benchmark, the weights give the win rate, its interval and the variance. All the
+    rest describes each game up to its first mine, and so matches a plain benchmark.
+
+    A figure is None if it is not known, as for games that version 1.0.0 stored.
     """
 
     win_rate: float
@@ -52,9 +54,24 @@ class Standing:
     examples: Mapping[Ending, tuple[int, ...]]
     """The numbers of the first 20 games that ended in each way."""
     failed: int
-    """In how many games the strategy raised, stalled or moved illegally."""
+    """In how many games the strategy raised, abstained, stalled, moved illegally or timed out."""
     failures: tuple[Failure, ...]
     """The first 20 of those games."""
+    cleared: float | None = None
+    """The mean share of the safe cells that were open at the end, from 0 to 1."""
+    cleared_interval: tuple[float, float] | None = None
+    """Its 95% interval, which takes two games."""
+    efficiency: float | None = None
+    """The mean 3BV per click of the won games, wasted clicks included. From a position, only the
+    3BV that was left counts. It is None if no game was won."""
+    efficiency_interval: tuple[float, float] | None = None
+    """Its 95% interval, which takes two won games."""
+    wasted_per_game: float | None = None
+    """Moves that changed nothing, leaving out those that an earlier move overtook."""
+    retries_per_game: float = 0.0
+    """How often the strategy was asked again after an error or an illegal move."""
+    redone: int = 0
+    """How many games had failed, and were played again by ``redo_failed``."""
 
 
 @attrs.frozen(kw_only=True)

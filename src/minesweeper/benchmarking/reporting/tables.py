@@ -1,11 +1,10 @@
 """Laying a report out for people, as text and as HTML."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
-from minesweeper.benchmarking.experiment import Ending
-from minesweeper.benchmarking.reporting.standings import Standing
-from minesweeper.core.rules import Rules
+from minesweeper.benchmarking.experiment import Ending, Setup
+from minesweeper.benchmarking.reporting.standings import Comparison, Standing
 from minesweeper.helpers.wording import plural, printable
 
 # A paragraph, or a table whose first row is its header.
@@ -13,6 +12,7 @@ Block = str | list[list[str]]
 
 _GAMES_SHOWN = 5
 _FAILURES_SHOWN = 3
+_MOST_STRATEGIES_IN_PAIRS = 3
 _CAUSES = {
     Ending.PROVABLE_MINE: "opened a provable mine",
     Ending.NEEDLESS_GUESS: "guessed while a safe cell existed",
@@ -22,12 +22,15 @@ _CAUSES = {
     Ending.STALLED: "stalled",
     Ending.ILLEGAL_MOVE: "moved illegally",
     Ending.RAISED: "raised an error",
+    Ending.ABSTAINED: "abstained",
+    Ending.TIMED_OUT: "timed out",
 }
 
 
-def heading(rules: Rules, games: int, method: str, seed: int) -> Block:
+def heading(setup: Setup, games: int) -> Block:
     """Say what was played."""
-    return f"{rules}: {plural(games, f'{method} game')}, seed {seed}"
+    where = " from a position" if setup.start else " on given boards" if setup.boards_digest else ""
+    return f"{setup.rules}: {plural(games, f'{setup.method} game')}{where}, seed {setup.seed}"
 
 
 def standings(strategies: Mapping[str, Standing]) -> Block:
@@ -44,6 +47,42 @@ def standings(strategies: Mapping[str, Standing]) -> Block:
         ]
         for name, one in strategies.items()
     ]
+
+
+def comparisons(strategies: Mapping[str, Standing], pairs: Sequence[Comparison]) -> Block:
+    """Compare every pair of a few strategies, or else each with the best."""
+    if len(strategies) <= _MOST_STRATEGIES_IN_PAIRS:
+        return "\n".join(map(str, pairs))
+    best = max(
+        strategies, key=lambda name: (strategies[name].win_rate, strategies[name].cleared or 0)
+    )
+    against = [pair for pair in pairs if best in (pair.first, pair.second)]
+    against.sort(key=lambda pair: abs(pair.difference))
+    return "\n".join([f"Each against the best, {printable(best)}:", *map(str, against)])
+
+
+def play_styles(strategies: Mapping[str, Standing]) -> Block:
+    """Say how far each strategy got, and in how many clicks. An empty column is left out."""
+    each = strategies.values()
+    columns = {
+        "board cleared (95% interval)": [_share(one.cleared, one.cleared_interval) for one in each],
+        "3BV/click in wins": [_share(one.efficiency, one.efficiency_interval) for one in each],
+        "wasted moves/game": [_rate(one.wasted_per_game) for one in each],
+        "retries/game": [_rate(one.retries_per_game) for one in each],
+    }
+    filled = [[title, *cells] for title, cells in columns.items() if set(cells) != {"-"}]
+    names = ["strategy", *map(printable, strategies)]
+    return [list(row) for row in zip(names, *filled, strict=True)] if filled else ""
+
+
+def _share(mean: float | None, interval: tuple[float, float] | None) -> str:
+    if mean is None:
+        return "-"
+    return f"{mean:.1%}" + (f" ({interval[0]:.1%} to {interval[1]:.1%})" if interval else "")
+
+
+def _rate(mean: float | None) -> str:
+    return f"{mean:,.2f}" if mean else "-"
 
 
 def losses(strategies: Mapping[str, Standing]) -> Block:
@@ -64,6 +103,8 @@ def _first_of(numbers: tuple[int, ...], count: int) -> str:
 def failures(strategies: Mapping[str, Standing]) -> Iterator[Block]:
     """Show each strategy's first few distinct errors, with the games that repeat them."""
     for name, one in strategies.items():
+        if one.redone:
+            yield f"{printable(name)} played {plural(one.redone, 'failed game')} again."
         if not one.failed:
             continue
         yield f"{printable(name)} failed in {plural(one.failed, 'game')}, counted as lost."

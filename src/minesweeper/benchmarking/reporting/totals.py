@@ -1,9 +1,17 @@
 """Adding games up in constant memory."""
 
 from itertools import combinations
+from math import inf
 
 from minesweeper.benchmarking.experiment import FAULTS, Ending, Record, Round, Setup, game_seed
-from minesweeper.benchmarking.reporting.intervals import Sums, difference_interval, rate_interval
+from minesweeper.benchmarking.reporting.archive import Archive, Kept
+from minesweeper.benchmarking.reporting.checksums import Checksums
+from minesweeper.benchmarking.reporting.intervals import (
+    Sums,
+    difference_interval,
+    mean_interval,
+    rate_interval,
+)
 from minesweeper.benchmarking.reporting.report import Report
 from minesweeper.benchmarking.reporting.standings import Comparison, Failure, Standing
 
@@ -20,31 +28,33 @@ class Totals:
     def __init__(self, setup: Setup) -> None:
         self.games = 0
         self._setup = setup
-        self._each = [_StrategyTotals(setup.seed) for _ in setup.strategies]
-        self._pairs = {pair: Sums() for pair in combinations(range(len(self._each)), 2)}
+        self._each = {name: _StrategyTotals(setup.seed) for name in setup.strategies}
+        self._pairs = {pair: Sums() for pair in combinations(setup.strategies, 2)}
+        self._checksums = {name: Checksums() for name in setup.strategies}
 
     def add(self, records: Round) -> None:
         """Take in the next game."""
-        for totals, record in zip(self._each, records, strict=True):
-            totals.add(self.games, record)
+        for name, totals in self._each.items():
+            totals.add(self.games, records[name])
+            self._checksums[name].add(records[name])
         for (first, second), differences in self._pairs.items():
             differences.add(records[first].score - records[second].score)
         self.games += 1
 
-    def report(self) -> Report:
-        """Return the report of the games so far."""
-        setup, names = self._setup, list(self._setup.strategies)
+    def report(self, kept: Kept | None) -> Report:
+        """Return the report of the games so far, whose records may have been kept somewhere."""
+        setup = self._setup
         return Report(
             rules=setup.rules,
             seed=setup.seed,
             method=setup.method,
             games=self.games,
-            strategies={name: one.standing() for name, one in zip(names, self._each, strict=True)},
+            strategies={name: one.standing() for name, one in self._each.items()},
             comparisons=tuple(
-                _compare(names[first], names[second], differences)
+                _compare(first, second, differences)
                 for (first, second), differences in self._pairs.items()
             ),
-            setup=setup,
+            archive=Archive(setup, self.games, self._checksums, kept),
         )
 
 
@@ -57,6 +67,8 @@ class _StrategyTotals:
     def __init__(self, seed: int) -> None:
         self.seed = seed
         self.scores, self.guesses, self.seconds = Sums(), Sums(), Sums()
+        self.cleared, self.efficiency, self.wasted, self.retries = Sums(), Sums(), Sums(), Sums()
+        self.redone = 0
         self.slowest_game, self.slowest_seconds = 0, 0.0
         self.endings = dict.fromkeys(Ending, 0)
         self.examples: dict[Ending, list[int]] = {ending: [] for ending in Ending}
@@ -67,6 +79,14 @@ class _StrategyTotals:
         self.scores.add(record.score)
         self.guesses.add(record.guesses)
         self.seconds.add(record.seconds)
+        self.retries.add(record.retries)
+        self.redone += record.redone > 0
+        if record.cleared is not None:
+            self.cleared.add(record.cleared)
+        if record.wasted is not None:
+            self.wasted.add(record.wasted)
+        if record.efficiency is not None:
+            self.efficiency.add(record.efficiency)
         if record.seconds > self.slowest_seconds:
             self.slowest_game, self.slowest_seconds = number, record.seconds
         self.endings[record.ending] += 1
@@ -81,6 +101,9 @@ class _StrategyTotals:
 
     def standing(self) -> Standing:
         low, high = rate_interval(self.scores)
+        games, wins = self.scores.count, self.endings[Ending.WON]
+        cleared, cleared_interval = _estimate(self.cleared, games, most=1.0)
+        efficiency, efficiency_interval = _estimate(self.efficiency, wins)
         return Standing(
             win_rate=self.scores.mean,
             low=low,
@@ -94,4 +117,21 @@ class _StrategyTotals:
             examples={ending: tuple(numbers) for ending, numbers in self.examples.items()},
             failed=self.failed,
             failures=tuple(self.failures),
+            cleared=cleared,
+            cleared_interval=cleared_interval,
+            efficiency=efficiency,
+            efficiency_interval=efficiency_interval,
+            wasted_per_game=_estimate(self.wasted, games)[0],
+            retries_per_game=self.retries.mean,
+            redone=self.redone,
         )
+
+
+def _estimate(
+    values: Sums, games: int, most: float = inf
+) -> tuple[float | None, tuple[float, float] | None]:
+    """Return a mean and its interval. Give none if some games lack it, as it could be biased."""
+    if not games or values.count < games:
+        return None, None
+    interval = mean_interval(values)
+    return values.mean, interval and (max(interval[0], 0.0), min(interval[1], most))

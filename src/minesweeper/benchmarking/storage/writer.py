@@ -1,96 +1,100 @@
-"""Writing the results file: JSON Lines, with the settings first and then one line a game."""
+"""Writing the results file. Lines are only ever added, so a kill can tear the last at most."""
 
-import json
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from contextlib import contextmanager
+from os import PathLike
+from typing import BinaryIO
 
-from minesweeper.benchmarking.experiment import Round, Setup, game_seed
-from minesweeper.benchmarking.storage.identity import fingerprint, identity
-from minesweeper.benchmarking.storage.reader import FORMAT, VERSION, ResultsReader
-from minesweeper.core.rules import rules_json
-from minesweeper.errors import FormatError
-from minesweeper.helpers.wording import printable
+import attrs
+
+from minesweeper.benchmarking.experiment import Round, Setup
+from minesweeper.benchmarking.storage.identity import dealer_identity, identity_of, note_wear
+from minesweeper.benchmarking.storage.lines import Header, game_line, header_line
+from minesweeper.benchmarking.storage.reader import StoredGames, check_ordinary
+from minesweeper.benchmarking.storage.resuming import check_players, check_settings
+from minesweeper.benchmarking.workers.dispatch import Workers
+
+
+@contextmanager
+def open_results(
+    path: str | PathLike[str], setup: Setup, workers: Workers, redo_failed: bool
+) -> Iterator["ResultsFile"]:
+    """Yield the file, new or checked to be this benchmark's, and ready for more games.
+
+    Raises:
+        FormatError: If it is damaged or is not this benchmark's. The file is left as it was.
+    """
+    stored, wanted = StoredGames(path), _header_of(setup)
+    with stored.path.open("a+b") as stream:
+        check_ordinary(stored.path, stored.name)
+        is_new = _start_if_empty(stream, header_line(wanted))
+        with stored.opened():
+            check_settings(stored, setup)
+            try:
+                if not is_new:
+                    check_players(stored, wanted, workers, redo_failed)
+                yield ResultsFile(stream, stored, wanted)
+            finally:
+                _note_wear(wanted)
 
 
 class ResultsFile:
-    """Reads the games that a file holds, and appends more. Open the stream with ``a+b``."""
+    """The games that a file held when it was opened, and a way to add more."""
 
-    def __init__(self, stream: BinaryIO, setup: Setup) -> None:
-        self._stream, self._setup = stream, setup
+    def __init__(self, stream: BinaryIO, stored: StoredGames, wanted: Header) -> None:
+        self.stored = stored
+        self.setup = attrs.evolve(wanted.setup, record=stored.first.setup.record)
+        """The settings to play by. A recorded run stays one."""
+        self._stream, self._size, self._ready = stream, stored.size or 0, False
+        newcomers = {n: one for n, one in wanted.strategies.items() if n not in stored.headers}
+        self._newcomers = Header(self.setup, wanted.dealer, newcomers)
 
-    def resume(self) -> Iterator[Round]:
-        """Yield the stored games in order. Once all are read, the file is ready for more.
+    def append(self, number: int, records: Round) -> None:
+        """Store a game."""
+        if not self._ready:
+            self._make_ready()
+        self._stream.write(game_line(self.setup.seed, number, records))
 
-        Raises:
-            FormatError: If it is damaged or is not this benchmark's. The file is left as it was.
-        """
-        stream, reader, settings = self._stream, ResultsReader(self._stream), _settings(self._setup)
-        header = _line(settings)
-        stream.seek(0)
-        start = stream.read(len(header))
-        if len(start) < len(header) and header.startswith(start):  # Empty, or torn already.
-            stream.truncate(0)
-            self._write(header)
-            return
-        stored = reader.settings()
-        for key, wanted in settings.items():
-            if (found := stored.get(key)) != wanted:
-                change = printable(_difference(key, found, wanted))
-                raise FormatError(
-                    f"{reader.name} is from other settings ({change}): choose another file"
-                )
-        yield from reader.games(self._setup)
-        if reader.torn_at is not None:  # That game is played again.
-            stream.truncate(reader.torn_at)
+    def flush(self) -> None:
+        """Put the games where a kill cannot lose them."""
+        self._stream.flush()
+        self._size = self._stream.tell()
+
+    def snapshot(self) -> StoredGames:
+        """Return the games as they stand now, whatever a later run adds."""
+        return StoredGames(self.stored.path, self._size, self.stored.first_line)
+
+    def _make_ready(self) -> None:
+        """Cut off a torn line, and name the strategies that are new to the file."""
+        stream, self._ready = self._stream, True
+        if self.stored.torn:
+            stream.truncate(self._size)
         stream.seek(-1, 2)
         if stream.read(1) != b"\n":
-            self._write(b"\n")
-
-    def append(self, first: int, rounds: list[Round]) -> None:
-        """Store games, numbered from ``first``, where a kill cannot lose them."""
-        self._write(b"".join(self._format(*numbered) for numbered in enumerate(rounds, first)))
-
-    def _write(self, data: bytes) -> None:
-        self._stream.write(data)
-        self._stream.flush()
-
-    def _format(self, number: int, records: Round) -> bytes:
-        results = {
-            name: {
-                "score": record.score,
-                "ending": record.ending.value,
-                "guesses": record.guesses,
-                "seconds": record.seconds,
-            }
-            | ({"error": record.error} if record.error else {})
-            for name, record in zip(self._setup.strategies, records, strict=True)
-        }
-        seed = game_seed(self._setup.seed, number)
-        return _line({"game": number, "seed": seed, "results": results})
+            stream.write(b"\n")
+        if self._newcomers.strategies:
+            stream.write(header_line(self._newcomers))
 
 
-def _line(data: dict[str, Any]) -> bytes:
-    return json.dumps(data, separators=(",", ":")).encode("ascii") + b"\n"
+def _header_of(setup: Setup) -> Header:
+    strategies = {name: identity_of(one) for name, one in setup.strategies.items()}
+    return Header(setup, dealer_identity(setup), strategies)
 
 
-def _settings(setup: Setup) -> dict[str, Any]:
-    """Return what must match for a run to resume. The number of games need not."""
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        **rules_json(setup.rules),
-        "seed": setup.seed,
-        "method": setup.method,
-        "start": setup.start and str(setup.start).splitlines(),
-        "dealer": identity(setup.dealer),
-        "strategies": {name: fingerprint(one) for name, one in setup.strategies.items()},
-    }
+def _start_if_empty(stream: BinaryIO, header: bytes) -> bool:
+    """Write the first line, if the file has none or only the torn start of this one."""
+    stream.seek(0)
+    start = stream.read(len(header))
+    if len(start) == len(header) or not header.startswith(start):
+        return False
+    stream.truncate(0)
+    stream.write(header)
+    stream.flush()
+    return True
 
 
-def _difference(key: str, found: object, wanted: Any) -> str:
-    if key != "strategies" or not isinstance(found, dict):
-        return f"{key} {found!r}, not {wanted!r}"
-    if found.keys() != wanted.keys():
-        return f"strategies {list(found)}, not {list(wanted)}"
-    changed = [name for name in wanted if found[name] != wanted[name]]
-    return f"the code or settings of {', '.join(changed)} changed"
+def _note_wear(before: Header) -> None:
+    after = _header_of(before.setup)
+    note_wear(before.dealer, after.dealer)
+    for name, identity in before.strategies.items():
+        note_wear(identity, after.strategies[name])

@@ -1,4 +1,4 @@
-"""The strategies of results-v1.jsonl, which holds a digest of this file: do not edit it."""
+"""The strategies that played the games in the sample files."""
 
 from minesweeper import Move, analyze
 

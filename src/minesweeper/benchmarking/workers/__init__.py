@@ -1,0 +1,1 @@
+"""Playing the games of a benchmark: here, in processes of its own, or on an executor."""
