@@ -5,25 +5,28 @@ minesweeper bench examples/custom_strategy.py:two_steps safest --first-click saf
 
 from random import Random
 
-from minesweeper import Analysis, Cell, Move, Position, analyze
+from minesweeper import Analysis, Cell, ExactStrategy, Move
 
 
-def two_steps(position: Position, rng: Random) -> list[Move]:
-    """Open what is safe, or else the cell likeliest to survive both this guess and the next."""
-    odds = analyze(position)
-    if odds.safes or not position.started:
-        return [Move.reveal(cell) for cell in sorted(odds.safes) or [(0, 0)]]
-
-    def glance(cell: Cell) -> tuple[float, int, Cell]:
-        return odds.probability(cell), len(position.rules.neighbors(cell)), cell
-
-    best = max(sorted(position.hidden, key=glance)[:8], key=lambda cell: survivors(odds, cell))
-    return [Move.reveal(best, reason="the best two steps", risk=odds.probability(best))]
+def best_two_steps(odds: Analysis, rng: Random) -> Move:
+    """Guess the cell that is the likeliest to survive both this guess and the next."""
+    risks, rules = odds.probabilities, odds.position.rules
+    promising = sorted(risks, key=lambda cell: (risks[cell], len(rules.neighbors(cell))))[:8]
+    best = max(promising, key=lambda cell: survivors(odds, cell))
+    return Move.reveal(best, reason="the best two steps")
 
 
 def survivors(odds: Analysis, cell: Cell) -> float:
     """Return the share of layouts that survive this cell, and then the safest one after it."""
     return sum(
-        after.layouts / odds.layouts * (1 - min(map(after.probability, after.position.hidden)))
-        for after in odds.outcomes(cell).values()
+        after.layouts / odds.layouts * safety(after) for after in odds.outcomes(cell).values()
     )
+
+
+def safety(odds: Analysis) -> float:
+    """Return the chance of surviving the safest move, or 1 if the game is won."""
+    lowest = min(odds.probabilities.values(), default=1.0)
+    return 1 - lowest if lowest < 1 else 1.0
+
+
+two_steps = ExactStrategy(best_two_steps)

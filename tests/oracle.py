@@ -1,8 +1,9 @@
 """Slow, obvious answers and small random positions, to check the library against."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
+from math import comb
 from random import Random
 
 from hypothesis import assume
@@ -104,3 +105,39 @@ def guesses(draw):
     position = stuck_position(draw(st.integers(0, 10**6)), *shape, most_hidden=10)
     assume(position)
     return position
+
+
+def count_layouts(position):
+    """Count the layouts cell by cell, merging those that leave the same needs and mines."""
+    rules, hidden = position.rules, position.hidden
+    around = {clue: hidden.intersection(rules.neighbors(clue)) for clue, _ in position.clues()}
+    total, touched = Counter({0: 1}), set().union(*around.values())
+    for cells in _linked(around, wide=rules.cols > rules.rows):
+        states = {frozenset(): Counter({0: 1})}  # By the mines that each begun clue still needs.
+        for place, cell in enumerate(cells):
+            clues = [near for near in rules.neighbors(cell) if near in around]
+            room = {clue: len(around[clue].intersection(cells[place + 1 :])) for clue in clues}
+            reached = defaultdict(Counter)
+            for (state, ways), mine in product(states.items(), (0, 1)):
+                needs = dict(state)
+                for clue in clues:
+                    needs[clue] = needs.get(clue, position.number(clue)) - mine
+                if all(0 <= needs[clue] <= room[clue] for clue in clues):
+                    after = frozenset(item for item in needs.items() if room.get(item[0], 1))
+                    reached[after].update({used + mine: n for used, n in ways.items()})
+            states = reached
+        joined = Counter()
+        for (before, m), (used, n) in product(total.items(), states[frozenset()].items()):
+            joined[before + used] += m * n
+        total = joined
+    free, mines = len(hidden - touched), rules.mines
+    return sum(n * comb(free, mines - used) for used, n in total.items() if used <= mines)
+
+
+def _linked(around, wide):
+    """The cells that chains of clues link, each set in an order that sweeps the short way."""
+    parts = []
+    for cells in around.values():
+        joining = [part for part in parts if part & cells]
+        parts = [part for part in parts if not part & cells] + [cells.union(*joining)]
+    return [sorted(part, key=lambda cell: cell[::-1] if wide else cell) for part in parts]

@@ -3,9 +3,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from minesweeper import Action, load_strategy, solve_endgame
+from minesweeper import Action, load_strategy, rank_moves, solve_endgame
 from minesweeper.formats import parse_position
 from tests.cli.command import answer, output, refusal
+from tests.oracle import wins_by_first_cell
 
 
 def test_the_odds_are_rows_with_null_where_open():
@@ -79,3 +80,34 @@ def test_the_picture_never_replaces_the_position(tmp_path):
 )
 def test_a_position_with_no_exact_answer_is_refused(words, text, cause):
     assert cause in refusal("analyze", "-", *words, stdin=text)
+
+
+def test_the_top_moves_are_the_ranking_filled_up_to_the_number_asked_for():
+    text = "9x9x14\n1" + "H" * 8 + "\n" + "HHHHHHHHH\n" * 8
+    ranked = rank_moves(parse_position(text))
+    told = answer("analyze", "-", "--top", 3, stdin=text)["candidates"]
+    assert [(tuple(one["cell"]), one["kind"]) for one in told] == [
+        (one.cell, one.kind.value) for one in ranked[:3]
+    ]
+    assert len(answer("analyze", "-", "--top", 20, stdin=text)["candidates"]) == 20
+    table = output("analyze", "-", "--top", 3, stdin=text).rpartition("\n\n")[2]
+    assert all(str(one.cell) in table for one in ranked[:3])
+    assert max(map(len, table.splitlines())) <= 80
+    assert answer("analyze", "-", stdin=text)["candidates"] == []
+
+
+def test_playouts_agree_with_an_exhaustive_search():
+    text = "4x3x4\n1HHH\nHHF2\nH2HH"
+    wins, layouts = wins_by_first_cell(parse_position(text))
+    options = "--top", 9, "--playouts", 100, "--workers", 1
+    told = answer("analyze", "-", *options, stdin=text)["candidates"]
+    assert len({wins[tuple(one["cell"])] for one in told}) > 2
+    for one in told:
+        exact, played = wins[tuple(one["cell"])] / layouts, one["playouts"]
+        assert one["win_probability"] == pytest.approx(exact)
+        # Twice the 95% interval, as nine of them must all hold.
+        assert abs(played["win_rate"] - exact) < played["high"] - played["low"] < 0.25
+
+
+def test_a_won_game_has_no_candidates():
+    assert answer("analyze", "-", "--playouts", 5, stdin="2x1x1\n1H")["candidates"] == []

@@ -1,31 +1,32 @@
 """``minesweeper analyze``: the exact odds of a position, and its best move."""
 
 import argparse
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from math import log10
-from random import Random
 
 import attrs
 
 from minesweeper import (
-    Action,
     Analysis,
+    Candidate,
     Cell,
     Endgame,
     Move,
     TooComplexError,
     analyze,
     hint,
-    load_strategy,
+    rank_moves,
     solve_endgame,
 )
-from minesweeper.cli import options
+from minesweeper.cli import candidates, options
+from minesweeper.cli.cores import cores
 from minesweeper.formats import DIALECTS, read_position
 from minesweeper.render import percent, supports_color, to_svg, to_text
 
 # The chance to win is a bonus, so it gets a second or two unless --budget asks for more.
 _ENDGAME_BUDGET = 2_000_000
 _CELLS_LISTED = 12
+_PLAYED_OUT = 5
 _MOST_DIGITS = 15
 _KEY = "Each hidden cell shows its chance of a mine: S is safe, M a mine, [ ] the best move."
 _PICTURE_KEY = "Each hidden cell shows its chance of a mine, in percent."
@@ -44,6 +45,15 @@ def register(subparsers: options.Subparsers) -> None:
     add("--dialect", type=str.lower, choices=DIALECTS, help="default: told from the symbols")
     add("--svg", type=options.target, metavar="FILE", help="draw the odds in this file too")
     add("--budget", type=options.natural, metavar="STEPS", help="the most work for an exact answer")
+    add("--top", type=options.natural, metavar="N", help="list the N best moves")
+    add(
+        "--playouts",
+        type=options.natural,
+        metavar="N",
+        help=f"play each of the best moves (by default {_PLAYED_OUT}) out in N games",
+    )
+    add("--seed", type=options.natural, default=0, metavar="N", help="of playouts (default: 0)")
+    add("--workers", type=int, metavar="N", help="for playouts (default: one for each core)")
     options.add_json_option(parser)
     parser.set_defaults(run=run)
 
@@ -51,7 +61,7 @@ def register(subparsers: options.Subparsers) -> None:
 @attrs.frozen
 class _Findings:
     analysis: Analysis
-    odds: dict[Cell, float]
+    odds: Mapping[Cell, float]
     endgame: Endgame | None = None
     best: Move | None = None
     clues: frozenset[Cell] = frozenset()
@@ -68,6 +78,7 @@ def run(args: argparse.Namespace) -> int:
     analysis = analyze(position) if args.budget is None else analyze(position, budget=args.budget)
     found = _findings(analysis, args.budget or _ENDGAME_BUDGET)
     best = found.best.cell if found.best else None
+    top, playouts = _best_few(found, args)
     if args.svg:
         caption = " ".join([_PICTURE_KEY, *_advice(found)])
         picture = to_svg(
@@ -75,16 +86,31 @@ def run(args: argparse.Namespace) -> int:
         )
         picture.save(args.svg)
     if args.json:
-        options.print_json(_fields(found))
+        options.print_json(_fields(found) | {"candidates": candidates.as_json(top, playouts)})
     else:
         print(to_text(position, odds=found.odds, best=best, color=supports_color()))
         print(f"\n{_KEY}\n", *_facts(found), *_advice(found), sep="\n")
+        if top:
+            print("", *candidates.table(top, playouts), sep="\n")
     return 0
+
+
+def _best_few(
+    found: _Findings, args: argparse.Namespace
+) -> tuple[list[Candidate], candidates.Playouts | None]:
+    most = args.top if args.top is not None else _PLAYED_OUT if args.playouts else 0
+    if not (most and found.best):
+        return [], None
+    top = candidates.top_candidates(found.analysis, most)
+    if not args.playouts:
+        return top, None
+    workers = cores() if args.workers is None else args.workers
+    return top, candidates.play_out(found.analysis.position, top, args.playouts, args.seed, workers)
 
 
 def _findings(analysis: Analysis, endgame_budget: int) -> _Findings:
     position = analysis.position
-    odds = {cell: analysis.probability(cell) for cell in position.hidden}
+    odds = analysis.probabilities
     if analysis.mines == position.hidden:
         return _Findings(analysis, odds)
     try:
@@ -108,11 +134,11 @@ def _safe_cell(analysis: Analysis) -> tuple[Cell, str, frozenset[Cell]]:
 
 
 def _guess(analysis: Analysis, endgame: Endgame | None) -> tuple[Cell, str]:
-    moves = load_strategy(options.DEFAULT_STRATEGY)(analysis.position, Random(0))
-    guess = next(move for move in moves if move.action is Action.REVEAL)
-    if endgame and endgame.cell != guess.cell:
+    first = rank_moves(analysis.position)[0]
+    is_perfect = endgame and first.win_probability == float(endgame.win_probability)
+    if endgame and not is_perfect and endgame.cell != first.cell:
         return endgame.cell, "a search of every layout finds no move that wins more often"
-    return guess.cell, guess.reason
+    return first.cell, first.reason
 
 
 def _facts(found: _Findings) -> Iterator[str]:
