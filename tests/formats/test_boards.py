@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minesweeper import Board, FormatError
-from minesweeper.formats import parse_board, read_board, read_replay, write_board
+from minesweeper import EXPERT, Board, FormatError, Game
+from minesweeper.formats import format_board, parse_board, read_board, read_replay, write_board
 from tests.oracle import board_from
 
 BOARD = board_from("..*/*..")
@@ -28,6 +28,12 @@ def boards(draw):
         b"..*\n*..\n",
         b"A small board\r\n```\r\n  . . *\r\n  * . .\r\n```",
         "3x2x2\n..*\n*..".encode("utf-16"),
+        "..*\n*..".encode("utf-16-le"),
+        "03 02 00 02 02 00 00 01".encode("utf-16"),
+        "  A B C\n ┌─────┐\n1│. . *│\n2│* . .│\n └─────┘".encode(),
+        b'[[".", ".", "*"], ["*", ".", "."]]',
+        b"b=32&m=60\r\n",
+        b"3x2:0,0,u30",
     ],
 )
 def test_the_content_tells_the_format(data):
@@ -84,3 +90,25 @@ def test_public_boards_match_their_replays_and_are_written_alike(corpus, tmp_pat
     assert board == read_replay(corpus / "replays" / f"{stem}.rawvf").game.board
     write_board(board, tmp_path / "copy.mbf")
     assert (tmp_path / "copy.mbf").read_bytes() == path.read_bytes()
+
+
+def test_a_board_is_written_to_a_string_or_to_any_stream(tmp_path):
+    text, binary = io.StringIO(), io.BytesIO()
+    write_board(BOARD, text), write_board(BOARD, binary)
+    assert format_board(BOARD) == text.getvalue() == binary.getvalue().decode() == "..*\n*..\n"
+    with (tmp_path / "a.mbf").open("wb") as file:
+        write_board(BOARD, file)
+    assert (tmp_path / "a.mbf").read_bytes() == MBF
+    with (tmp_path / "b.mbf").open("w") as file, pytest.raises(TypeError, match='"wb"'):
+        write_board(BOARD, file)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.mbf"])
+@pytest.mark.parametrize("thing", [Game(EXPERT).board, Game(EXPERT), Game(EXPERT).position, "..*"])
+def test_what_is_no_board_is_refused_and_the_file_stays_whole(tmp_path, thing, name):
+    (tmp_path / name).write_text("old")
+    with pytest.raises(TypeError, match="expected a Board"):
+        write_board(thing, tmp_path / name)
+    with pytest.raises(TypeError, match="expected a Board"):
+        format_board(thing)
+    assert (tmp_path / name).read_text() == "old"

@@ -139,9 +139,6 @@ def test_dialects_are_read_by_their_own_symbols(text, dialect, expected):
         ("1,10,H\n1,2,H", 1, "line 1: cell 2 is '10'"),
         ("..1x\n..1x", 1, r"line 1: '\.' can be read .* minesolve or minesweepr"),
         ("..1?\n..1?", 1, r"'\.' can be read .* minesolve or codingame"),
-        ("..1*\n..1.", 1, r"line 1: '.' is not a cell"),
-        ("-1-\n---", 1, "line 1: '-' is not a cell"),
-        ("..1H\n..1H", 1, "line 1"),
         ("  1..\n  1..", 1, "may be a margin or zeros"),
         ("*.\n..", 1, "layout of mines, not a position"),
         ("99999x99999x1\nH", None, "line 1: a board has 1 to 1,000 rows"),
@@ -221,6 +218,12 @@ def test_any_text_gives_a_position_or_a_format_error(text, dialect):
         assert parse_position(text, mines=1, dialect=dialect).rules.mines == 1
     except FormatError as error:
         assert str(error).isprintable()
+
+
+@pytest.mark.parametrize("thing", [None, Game(Rules(rows=5, cols=6, mines=4)), board_from("*.")])
+def test_only_a_position_is_written_as_one(thing):
+    with pytest.raises(TypeError, match="expected a Position"):
+        format_position(thing)
 
 
 def test_public_positions_are_written_back_unchanged(corpus):

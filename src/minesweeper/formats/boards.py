@@ -1,8 +1,9 @@
-"""Layouts of mines: MBF and ABF, and a plain grid of ``*`` and ``.``."""
+"""Layouts of mines: MBF and ABF, a plain grid of ``*`` and ``.``, and codes."""
 
 import os
 import re
 import struct
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import BinaryIO
 
@@ -10,15 +11,20 @@ from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
 from minesweeper.errors import FormatError
 from minesweeper.formats.files import (
+    Target,
     decode,
     is_binary,
     located,
     quote,
     read_bytes,
     suffix_of,
+    write_bytes,
 )
-from minesweeper.formats.pasted import check_shape, find_grid, split_rows
-from minesweeper.helpers.atomic import write_atomically
+from minesweeper.formats.links import parse_layout_code
+from minesweeper.formats.pasted import read_grid_or_code
+from minesweeper.formats.pasted.cells import check_shape
+from minesweeper.formats.pasted.parts import Table
+from minesweeper.formats.pasted.symbols import Legend
 from minesweeper.helpers.wording import plural
 
 _MBF_SUFFIXES = (".mbf", ".abf")
@@ -27,63 +33,95 @@ _MBF_MAX_SIDE = 255
 
 
 def read_board(source: str | os.PathLike[str] | BinaryIO) -> Board:
-    """Read a layout from a path or a binary stream.
+    """Read a layout from a file, whose content tells the format.
 
-    The content tells the format: MBF or ABF, their bytes as hexadecimal text, or a grid with
-    ``*`` for a mine and ``.`` for a safe cell.
+    >>> import io
+    >>> read_board(io.BytesIO(bytes([3, 2, 0, 1, 2, 0])))
+    Board(rows=2, cols=3, mines=[(0, 2)])
+
+    Args:
+        source: A path or a binary stream, with MBF, ABF or any text that :func:`parse_board` reads.
 
     Raises:
         FormatError: If the file is broken or too large.
         OSError: If it cannot be read.
     """
+    return read_board_and_start(source)[0]
+
+
+def read_board_and_start(source: str | os.PathLike[str] | BinaryIO) -> tuple[Board, Cell | None]:
+    """Read a layout as :func:`read_board` does, with the cell to start from if it has one."""
     data = read_bytes(source)
     try:
-        return _parse_mbf(data)
+        return _parse_mbf(data), None
     except FormatError:
         text = decode(data)
-        if is_binary(text):
+        # Binary data can pass for UTF-16, but not for any that holds a layout.
+        if is_binary(text) or (b"\0" in data and not re.search(r"[.*\d]{2}|[.*]\s", text)):
             raise
-    return _parse_mbf(bytes.fromhex(text)) if _is_hex(text) else parse_board(text)
+    return _parse_text(text)
 
 
 def parse_board(text: str) -> Board:
-    """Read a grid with ``*`` for a mine and ``.`` for a safe cell, which is how a board prints.
+    """Read a layout from text.
 
     >>> parse_board("..*/*..")
     Board(rows=2, cols=3, mines=[(0, 2), (1, 0)])
+    >>> parse_board("https://pttacgfans.github.io/Minesweeper-ZiNi-Calculator/?b=32&m=60")
+    Board(rows=2, cols=3, mines=[(0, 2), (1, 0)])
+
+    Args:
+        text: A grid with ``*`` for a mine and ``.`` for a safe cell, which is how a board prints;
+            a PTTACG link; a game id of Tatham's Mines; or the bytes of MBF in hexadecimal.
 
     Raises:
         FormatError: If the text is broken. The message names the line and the cause.
     """
-    header, lines = find_grid(text)
-    rows = split_rows(lines)
-    for number, cells in rows:
-        if stranger := re.search(r"[^*.]", cells):
-            raise FormatError(
-                f"line {number}: {quote(stranger[0])} is not a cell of a layout: "
-                "write * for a mine and . for a safe cell"
-            )
-    check_shape(rows, header)
-    mines = mines_in([row.cells for row in rows])
-    if header and header.mines not in (None, len(mines)):
-        raise FormatError(
-            f"line {header.number}: the header says {plural(header.mines or 0, 'mine')}, "
-            f"but the grid has {len(mines):,}"
-        )
-    return Board(rows=len(rows), cols=len(rows[0].cells), mines=mines)
+    return _parse_text(text)[0]
 
 
-def write_board(board: Board, path: str | os.PathLike[str]) -> None:
-    """Write a layout atomically: as MBF for ``.mbf`` or ``.abf``, or else as a plain grid.
+def format_board(board: Board) -> str:
+    r"""Return a layout as text, with ``*`` for a mine and ``.`` for a safe cell.
+
+    >>> format_board(Board(rows=2, cols=3, mines=[(0, 2)]))
+    '..*\n...\n'
+
+    Raises:
+        TypeError: If it is not a :class:`~minesweeper.Board`.
+    """
+    _check_board(board)
+    return f"{board}\n"
+
+
+def write_board(board: Board, path: Target) -> None:
+    """Write a layout. A file is replaced in one step, so a failure leaves the old one whole.
+
+    >>> import sys
+    >>> write_board(Board(rows=2, cols=3, mines=[(0, 2)]), sys.stdout)
+    ..*
+    ...
+
+    Args:
+        board: The layout.
+        path: A path, or a text or binary stream, which stays open. A name that ends in ``.mbf`` or
+            ``.abf`` gets MBF, and anything else gets the text of :func:`format_board`.
 
     Raises:
         FormatError: If the extension asks for a format that cannot hold the board.
         OSError: If the file cannot be written.
+        TypeError: If the board is not a :class:`~minesweeper.Board`, or MBF would go to a text
+            stream.
     """
-    suffix = suffix_of(path)
+    _check_board(board)
+    is_path = isinstance(path, str | os.PathLike)
+    suffix = suffix_of(path if is_path else getattr(path, "name", None))
     if suffix == ".mine":
         raise FormatError(".mine holds a position: write a layout as .mbf, .abf or .txt")
-    write_atomically(path, _format_mbf(board) if suffix in _MBF_SUFFIXES else f"{board}\n".encode())
+    if suffix in _MBF_SUFFIXES and hasattr(path, "encoding"):
+        raise TypeError('MBF is binary: open the file with "wb"')
+    write_bytes(
+        path, _format_mbf(board) if suffix in _MBF_SUFFIXES else format_board(board).encode()
+    )
 
 
 def board_of(rows: int, cols: int, mines: list[Cell], place: str) -> Board:
@@ -96,13 +134,47 @@ def board_of(rows: int, cols: int, mines: list[Cell], place: str) -> Board:
     return board
 
 
-def mines_in(grid: list[str]) -> list[Cell]:
+def mines_in(grid: Sequence[Sequence[str]]) -> list[Cell]:
     """Return the cells of a grid of text that hold a ``*``."""
     return [(r, c) for r, row in enumerate(grid) for c, symbol in enumerate(row) if symbol == "*"]
 
 
+def _check_board(board: object) -> None:
+    if not isinstance(board, Board):
+        raise TypeError(
+            f"expected a Board, such as game.board, not {type(board).__name__}"
+            + ": a game has none until its first reveal" * (board is None)
+        )
+
+
+def _parse_text(text: str) -> tuple[Board, Cell | None]:
+    if isinstance(text, str) and _is_hex(text):
+        return _parse_mbf(bytes.fromhex(text)), None
+    found = read_grid_or_code(text, Legend(), _board_in)
+    if isinstance(found, str):
+        return parse_layout_code(found)
+    return found[0], None  # With only these two symbols, a grid splits in only one way.
+
+
+def _board_in(table: Table) -> Iterator[Board]:
+    if strangers := table.symbols - set("*."):
+        symbol = min(strangers, key=table.place_of)
+        raise FormatError(
+            f"line {table.place_of(symbol)[0]}: {quote(symbol)} is not a cell of a layout: "
+            "write * for a mine and . for a safe cell"
+        )
+    check_shape(table)
+    mines, header = mines_in([row.cells for row in table.rows]), table.block.header
+    if header and header.mines not in (None, len(mines)):
+        raise FormatError(
+            f"line {header.number}: the header says {plural(header.mines or 0, 'mine')}, "
+            f"but the grid has {len(mines):,}"
+        )
+    yield Board(rows=len(table.rows), cols=len(table.rows[0].cells), mines=mines)
+
+
 def _is_hex(text: str) -> bool:
-    if not re.fullmatch(r"[0-9a-fA-F \t\n]+", text):
+    if not re.fullmatch(r"[0-9a-fA-F \t\r\n]+", text):
         return False
     words = text.split(maxsplit=2**18)  # More than the largest MBF has.
     return len(words) >= _MBF_HEAD.size and all(len(word) == 2 for word in words)
