@@ -1,6 +1,7 @@
 """The options that commands share, and what they mean."""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -11,17 +12,21 @@ from typing import BinaryIO, TypeAlias
 from minesweeper import (
     FirstClick,
     Game,
+    Position,
     Rules,
     no_guess,
     uniform,
 )
 from minesweeper.core.rules import LEVELS
 from minesweeper.errors import UsageError
+from minesweeper.formats import DIALECTS, read_position
+from minesweeper.formats.links import is_address, is_code
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 DEFAULT_STRATEGY = "lookahead"
 _SIZE_OPTIONS = ("rows", "cols", "mines")
+_MEANINGS = {"hidden": "a hidden cell", "zero": "an open cell with no number", "flag": "a flag"}
 
 
 def add_board_options(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +75,25 @@ def new_game(args: argparse.Namespace) -> Game:
     return Game(rules_from(args), seed=args.seed, dealer=no_guess if args.no_guess else uniform)
 
 
+def add_position_options(parser: argparse.ArgumentParser) -> None:
+    """Add the mine total and the meanings of symbols. Read them with :func:`position_from`."""
+    add = parser.add_argument_group("position options").add_argument
+    add("--mines", type=natural, metavar="M", help="the mine total, if no header gives it")
+    add("--dialect", type=str.lower, choices=DIALECTS, help="default: told from the symbols")
+    for meaning, thing in _MEANINGS.items():
+        add(f"--{meaning}", action="append", metavar="SYMBOL", help=f"this stands for {thing}")
+
+
+def position_from(name: str, args: argparse.Namespace) -> Position:
+    """Return the position in a file, code or link, read as the position options say."""
+    symbols: dict[str, str] = {}
+    for meaning in _MEANINGS:
+        for symbol in getattr(args, meaning) or ():
+            if (first := symbols.setdefault(symbol, meaning)) != meaning:
+                raise UsageError(f"{symbol!r} is given to both --{first} and --{meaning}: drop one")
+    return read_position(source(name), mines=args.mines, dialect=args.dialect, symbols=symbols)
+
+
 def natural(text: str) -> int:
     """Read a whole number from 0."""
     if not text.isdecimal():
@@ -88,10 +112,24 @@ def print_json(fields: Mapping[str, object]) -> None:
 
 
 def source(name: str) -> Path | BinaryIO:
-    """Return what a FILE argument names: a path, or standard input for ``-``."""
-    if name == "-" and sys.stdin is None:
-        raise UsageError("standard input is closed: name a file")
-    return sys.stdin.buffer if name == "-" else Path(name)
+    """Return what a FILE argument stands for: a path, standard input for ``-``, or a code or link.
+
+    A file that exists comes first, whatever its name.
+    """
+    if name == "-":
+        if sys.stdin is None:
+            raise UsageError("standard input is closed: name a file")
+        return sys.stdin.buffer
+    if os.path.lexists(name):
+        return Path(name)
+    if is_code(name):
+        return io.BytesIO(name.encode(errors="replace"))
+    if is_address(name):
+        raise UsageError(
+            "this link holds no board, and nothing is downloaded: save the file and name that, "
+            "or put the link in quotes if the shell cut it at an &"
+        )
+    return Path(name)
 
 
 def target(name: str) -> Path:
