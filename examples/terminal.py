@@ -1,53 +1,66 @@
 """Minesweeper in a terminal, and the front end to read first: ``python -m examples.terminal``."""
 
 import argparse
+import shutil
 from contextlib import suppress
 
 from minesweeper import (
     BEGINNER,
     EXPERT,
     INTERMEDIATE,
+    Action,
     Game,
+    Hint,
+    Move,
     Status,
     hint,
     move_for_click,
     no_guess,
     uniform,
 )
+from minesweeper.formats import parse_move
 from minesweeper.render import plural, supports_color, to_text
 
 LEVELS = {"beginner": BEGINNER, "intermediate": INTERMEDIATE, "expert": EXPERT}
-HELP = "ROW COL opens (on a number, chords); f ROW COL flags; h hints; u undoes; q quits."
+HELP = "ROW COL opens, or chords a number; f ROW COL flags; h hints; u undoes; q quits."
+
+
+def picture(game: Game, advice: Hint | None = None) -> str:
+    """Return the board, with a hint's cells marked, and with its mines once the game is over."""
+    return "\n" + to_text(
+        game.position,
+        board=None if game.status is Status.PLAYING else game.board,
+        highlight=advice.clues if advice else (),
+        best=advice.move.cell if advice else None,
+        color=supports_color(),
+        # A marked cell takes up to four characters, so Expert would not fit 80 columns.
+        narrow=4 * (game.rules.cols + 1) > shutil.get_terminal_size().columns,
+    )
 
 
 def draw(game: Game) -> str:
-    """Return the board, with its mines once the game is over."""
-    board = None if game.status is Status.PLAYING else game.board
-    picture = to_text(game.position, board=board, color=supports_color())
-    return f"\n{picture}\n{plural(game.position.mines_left, 'mine')} left"
+    """Return the board and the count of mines."""
+    return f"{picture(game)}\n{plural(game.position.mines_left, 'mine')} left"
 
 
 def obey(game: Game, line: str) -> str:
     """Carry out what the player typed, and return the answer."""
-    position = game.position
-    match line.lower().translate(str.maketrans("(,)", "   ")).split():
-        case ["q" | "quit"]:
+    match line.strip().lower():
+        case "q" | "quit":
             raise EOFError
-        case ["h" | "hint"]:
-            advice = hint(position)
-            picture = to_text(
-                position, highlight=advice.clues, best=advice.move.cell, color=supports_color()
-            )
-            return f"\n{picture}\n{advice.text}"
-        case ["u" | "undo"]:
+        case "h" | "hint":
+            advice = hint(game.position)
+            return f"{picture(game, advice)}\n{advice.text}"
+        case "u" | "undo":
             game.undo()
             return draw(game)
-        case [row, col] if row.isdecimal() and col.isdecimal():
-            move = move_for_click(position, (int(row), int(col)))
-        case ["f" | "flag", row, col] if row.isdecimal() and col.isdecimal():
-            move = move_for_click(position, (int(row), int(col)), flag=True)
-        case _:
-            return f"That is not a move. {HELP}"
+        case "" | "?" | "help":
+            return HELP
+    move = parse_move(line)
+    if move.action is Action.REVEAL:
+        move = move_for_click(game.position, move.cell)  # On a number, it chords.
+    elif move.action is Action.FLAG and game.position.is_flagged(move.cell):
+        move = Move.unflag(move.cell)
     return draw(game) if game.apply(move).changed else "That changes nothing."
 
 
@@ -69,7 +82,7 @@ def main() -> None:
         while game.status is Status.PLAYING:
             try:
                 print(obey(game, input("> ")))
-            except ValueError as error:  # Such as IllegalMoveError, for a cell off the board.
+            except ValueError as error:  # Such as text that is no move, or a cell off the board.
                 print(error)
     print("Bye." if game.status is Status.PLAYING else f"You {game.status.value}.")
 
