@@ -153,7 +153,7 @@ def test_a_position_too_complex_to_count_is_repaired_instead(monkeypatch):
 
 @pytest.mark.parametrize(
     ("difficulty", "mines", "way_out"),
-    [("hard", 0, "use an easier grade, more mines"), ("easy", 45, "use fewer mines")],
+    [("hard", 0, "use an easier grade, or a larger"), ("easy", 45, "use fewer mines")],
 )
 def test_a_grade_out_of_reach_is_refused_with_the_way_out(difficulty, mines, way_out, monkeypatch):
     monkeypatch.setattr(dealer, "_WORK_PER_CELL", 40)

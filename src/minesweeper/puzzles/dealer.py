@@ -91,7 +91,7 @@ class NoGuess:
         for trial in _Search(rules, first, rng, self.difficulty, analyses).cleared():
             if trial.hardest is self.difficulty:
                 return _board_of(trial)
-            way_out = "an easier grade, more mines or a larger board"
+            way_out = "an easier grade, or a larger board with more mines"
         raise TooComplexError(
             f"found no {self.difficulty.value} board of {rules} that needs no guess from {first}: "
             f"use {way_out}"
