@@ -20,8 +20,10 @@ from minesweeper import (
     Status,
     TooComplexError,
     hint,
+    review,
     uniform,
 )
+from minesweeper.formats import format_game, parse_game
 from minesweeper.puzzles import Difficulty, NoGuess, Puzzle
 from tests.oracle import board_from
 from tests.puzzles.peer import brute_force_safes, peer_grade
@@ -86,6 +88,21 @@ def test_every_hint_is_safe_wherever_the_start_is(difficulty, start):
     game = follow_hints(dealt(difficulty, start).game())
     assert game.status is Status.WON
     assert {move.risk for move in game.history} == {0}
+    assert (review(game).guesses, review(game).mistakes, review(game).survival) == ((), (), 1)
+
+
+@pytest.mark.parametrize("moves", [0, 3])
+def test_the_start_is_still_given_after_a_save_a_load_and_every_undo(moves):
+    puzzle = dealt("hard", (8, 3))
+    game = puzzle.game()
+    for _ in range(moves):
+        game.apply(hint(game.position).move)
+    loaded = parse_game(format_game(game))
+    assert (loaded.position, review(loaded).guesses) == (game.position, ())
+    for _ in range(moves):
+        loaded.undo()
+    assert (loaded.position, loaded.board) == (puzzle.game().position, puzzle.board)
+    assert review(follow_hints(loaded)).guesses == ()
 
 
 def test_a_start_that_shows_a_number_is_given_too():
@@ -105,7 +122,8 @@ def test_undo_goes_back_to_the_start_and_no_further():
 
 
 def test_a_start_that_clears_the_board_gives_a_won_game():
-    assert Puzzle(board_from("..*"), (0, 0)).game().status is Status.WON
+    game = Puzzle(board_from("..*"), (0, 0)).game()
+    assert game.status is parse_game(format_game(game)).status is review(game).status is Status.WON
 
 
 def test_a_game_tells_its_observers_and_pickles():
