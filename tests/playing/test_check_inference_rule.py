@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minesweeper import BEGINNER, EXPERT, INTERMEDIATE, Inference, Sentence
+from minesweeper import BEGINNER, EXPERT, INTERMEDIATE, Inference, Sentence, check_inference_rule
 from minesweeper.logic import INFERENCE_RULES
-from minesweeper.playing.check_inference_rule import check_inference_rule
 from tests.oracle import layouts, position_from, positions
 
 
