@@ -1,49 +1,64 @@
 import random
+import re
 import subprocess
 import sys
 
 import pytest
 
 from examples import cs50_adapter
-from examples.cs50_adapter import Adapter, first_unsound, main, unsound_claims
+from examples.cs50_adapter import Adapter, Fault, check_games, main
 from minesweeper import Game, Rules, check_strategy, play
-from tests.oracle import position_from
 
-RULES = Rules(rows=4, cols=6, mines=4, first_click="unprotected")
+RULES = Rules(rows=8, cols=8, mines=8, first_click="unprotected")
 
-# It has the assignment's interface, but draws no conclusions.
-CLUELESS = """
-import random
+# It leaves the reasoning to the library, so that it is no solution to the assignment either.
+CORRECT = """
+import os, random
+from minesweeper import KnowledgeBase, Sentence
+from minesweeper.logic import *
 
 class MinesweeperAI:
     def __init__(self, height=8, width=8):
-        self.left = [(row, col) for row in range(height) for col in range(width)]
-        self.mines, self.safes = set(), set()
+        self.cells = {(row, col) for row in range(height) for col in range(width)}
+        self.played, self.mines, self.safes = set(), set(), set()
+        self.knowledge = KnowledgeBase([all_safe, all_mines, subset_difference])
 
     def add_knowledge(self, cell, count):
         print("debugging")
-        self.left.remove(cell)
-        self.safes.add(cell)
-        # MISTAKE
+        self.played.add(cell)
+        near = {(cell[0] + i, cell[1] + j) for i in (-1, 0, 1) for j in (-1, 0, 1)}
+        self.knowledge.mark_safe(cell)
+        self.knowledge.add(Sentence(near & self.cells, count))
+        self.knowledge.infer()
+        self.mines, self.safes = set(self.knowledge.mines), set(self.knowledge.safes)
 
     def make_safe_move(self):
-        return None
+        return min(self.safes - self.played, default=None)
 
     def make_random_move(self):
-        return random.choice(self.left)
+        return random.choice(sorted(self.cells - self.played - self.mines))
 """
-
-
-def ai_class(mistake="", source=CLUELESS):
-    names = {}
-    exec(source.replace("# MISTAKE", mistake), names)
-    return names["MinesweeperAI"]
+INFER = "self.knowledge.infer()"
+SAFE_MOVE = "min(self.safes - self.played, default=None)"
+GUESS = "random.choice(sorted(self.cells - self.played - self.mines))"
 
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
-    return tmp_path / "minesweeper.py"
+
+    def write(right="", wrong=""):
+        assert right in CORRECT
+        (tmp_path / "minesweeper.py").write_text(CORRECT.replace(right, wrong))
+        return tmp_path / "minesweeper.py"
+
+    return write
+
+
+def ai_class():
+    names = {}
+    exec(CORRECT, names)
+    return names["MinesweeperAI"]
 
 
 def test_an_adapted_ai_conforms_and_leaves_the_shared_generator_alone():
@@ -52,61 +67,93 @@ def test_an_adapted_ai_conforms_and_leaves_the_shared_generator_alone():
     assert random.getstate() == before
 
 
-def test_the_ai_is_told_each_opened_cell_once_with_its_number():
-    told = []
+def test_the_ai_is_told_of_just_the_cells_that_it_asks_for():
+    asked, told = [], []
 
     class Listener(ai_class()):
         def add_knowledge(self, cell, count):
             told.append((cell, count))
             super().add_knowledge(cell, count)
 
+        def make_safe_move(self):
+            asked.append(super().make_safe_move() or self.make_random_move())
+            return asked[-1]
+
     game = Game(RULES, seed=1)
     play(game, Adapter(Listener))
-    game.undo()
-    assert len(told) > 1
-    assert sorted(told) == sorted(game.position.numbers().items())
+    assert len(told) > len(game.history)
+    assert told == [(cell, game.board.number(cell)) for cell in asked[:-1]]
 
 
-def test_only_claims_that_do_not_follow_are_unsound():
-    known = position_from("1HHH1H", mines=2)
-    assert list(unsound_claims(known, {(0, 0), (0, 2)}, {(0, 1)})) == []
-    assert list(unsound_claims(known, {(0, 3)}, {(0, 6)})) == [
-        "(0, 3) is safe, but its chance of being a mine is 50.0%",
-        "(0, 6) is a mine, but that cell is off the board",
-    ]
+@pytest.mark.parametrize(
+    ("right", "wrong", "call", "words"),
+    [
+        (", subset_difference]", "]", "add_knowledge", r"(?s)missed that .*\d\. subset difference"),
+        (INFER, "self.knowledge.step()", "add_knowledge", r"(?s)missed that .*\n1\. "),
+        ("all_mines, ", "", "add_knowledge", "is a mine: it is not in self.mines"),
+        ("near & self.cells", "near", "add_knowledge", "is safe, but that cell is off the board"),
+        (", count))", ", count // 2))", "add_knowledge", "is safe, but its chance of being a mine"),
+        (INFER, "self.knowledge.mark_mine(max(self.cells))", "add_knowledge", "is a mine, but its"),
+        (INFER, "[][0]", "add_knowledge", r"IndexError .* line 18 of minesweeper.py:\s+\[\]\[0\]"),
+        (INFER, "raise SystemExit", "add_knowledge", "raised SystemExit, at line 18"),
+        ("range(width)", "range(height)", "", "missed that|but its chance|raised"),
+        ("height=8, width=8", "", "MinesweeperAI", "raised TypeError"),
+        (SAFE_MOVE, "None", "make_safe_move", "returned None, but the AI knows"),
+        (SAFE_MOVE, "min(self.safes, default=None)", "make_safe_move", "played already"),
+        (SAFE_MOVE, "(0, 0)", "make_safe_move", r"\(0, 0\) is safe, but its chance .* 12.5%"),
+        (GUESS, "None", "make_random_move", r"stalls, but \(0, 0\) can still be played"),
+        (GUESS, "(8, 0)", "make_random_move", r"returned \(8, 0\), which is off the board"),
+        (GUESS, "[0, 0]", "make_random_move", "a move is a tuple"),
+        (GUESS, f"min(self.mines) if self.mines else {GUESS}", "make_random_move", "to be a mine"),
+        (GUESS, "random.choice([])", "make_random_move", "IndexError .* of minesweeper.py"),
+        ("class MinesweeperAI", "class Other", "Loading", "defines no MinesweeperAI"),
+        ("import os,", "import os;;", "Loading", r"SyntaxError .*line 2"),
+    ],
+)
+def test_each_mistake_is_found_and_put_down_to_its_call(project, right, wrong, call, words):
+    calls = []
+    with pytest.raises(Fault, match=words):
+        check_games(project(right, wrong), RULES, 10, calls.append)
+    assert call in calls[-1].before
 
 
-def test_the_first_unsound_conclusion_is_shown_with_its_call():
-    assert first_unsound(ai_class(), RULES, games=5) is None
-    rash = ai_class("self.mines.add(self.left[0])")
-    fault = first_unsound(rash, RULES, games=5)
-    assert "After add_knowledge((" in fault
-    assert sum(map(str.isdigit, fault.rpartition("\n\n")[2])) == 1  # Told of one cell only.
-    bluffer = ai_class(source=CLUELESS.replace("return None", "return self.left[0]"))
-    assert "After make_safe_move(), the AI holds that (0, 0) is safe" in first_unsound(
-        bluffer, RULES, games=5
-    )
+def test_an_ai_that_knows_more_than_the_assignment_asks_has_no_fault(project):
+    stronger = project("subset_difference]", "subset_difference, overlap_bounds]")
+    assert check_games(stronger, RULES, 4, lambda call: None) > 0
 
 
-def test_a_sound_ai_is_benchmarked(project, capsys):
-    project.write_text(CLUELESS)
-    assert main([str(project), "--games", "3"]) == 0
-    out = capsys.readouterr().out
-    assert out.startswith("No unsound conclusion in 3 games.")
-    assert "yours" in out
+def test_a_correct_ai_is_blamed_for_nothing(project, capfd):
+    assert main([str(project()), "--games", "5"]) == 0
+    out = capfd.readouterr().out
+    assert out.startswith("No fault in 5 games")
+    assert re.search(r"Your AI won [1-5]\.", out)
     assert "debugging" not in out
+    assert "provable" not in out
+
+
+@pytest.mark.parametrize(
+    ("wrong", "words"),
+    [("while True: pass", "did not return within 1 s"), ("os._exit(0)", "ended Python")],
+)
+def test_a_call_that_never_returns_is_named(project, capsys, wrong, words):
+    assert main([str(project(INFER, wrong)), "--seconds", "1"]) == 1
+    out = capsys.readouterr().out
+    assert re.match(rf"In game \d \(height 8, width 8\), add_knowledge\(.*\) {words}", out)
+    assert sum(map(str.isdigit, out.rpartition("\n\n")[2])) == 1  # Told of one cell only.
 
 
 def test_the_script_runs_from_the_students_folder(project):
-    project.write_text(CLUELESS.replace("# MISTAKE", "self.safes.add((-1, 0))"))
+    folder = project(GUESS, "(-1, 0)").parent
     command = [sys.executable, cs50_adapter.__file__, "minesweeper.py"]
-    done = subprocess.run(command, cwd=project.parent, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "(-1, 0) is safe, but that cell is off the board" in done.stdout
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout == (
+        "In game 0 (height 8, width 8), make_random_move() returned (-1, 0), "
+        "which is off the board.\n"
+    )
 
 
-def test_a_file_without_the_class_is_refused(project, capsys):
-    project.write_text("")
-    with pytest.raises(SystemExit):
-        main([str(project)])
-    assert "defines no MinesweeperAI" in capsys.readouterr().err
+@pytest.mark.parametrize("option", ["--games=0", "--seconds=nan", "--mines=99"])
+def test_a_bad_option_is_refused(project, option):
+    with pytest.raises(SystemExit, match="2"):
+        main([str(project()), option])
