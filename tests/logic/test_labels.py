@@ -69,6 +69,17 @@ def test_what_is_neither_hashable_nor_coordinates_is_refused(label):
         KnowledgeBase().mark_safe(label)
 
 
+def test_marking_does_not_take_half_a_cell_or_a_set_of_cells_for_a_new_label():
+    knowledge = holding(Sentence([(0, 1), (0, 2), 5, 6, frozenset({5})], 1))
+    with pytest.raises(IllegalMoveError, match=r"\(0, 1\) as one argument"):
+        knowledge.mark_safe(0, 1)
+    with pytest.raises(IllegalMoveError, match=r"\*cells"):
+        knowledge.mark_mine(frozenset({(0, 1), (0, 2)}))
+    knowledge.mark_safe(5, 6)
+    knowledge.mark_safe(frozenset({5}))
+    assert knowledge.sentences == (Sentence([(0, 1), (0, 2)], 1),)
+
+
 def test_any_labels_print_in_order():
     assert (
         str(Sentence({"B", 10, "A", 9, None, ("x", 1)}, 2)) == "{None, 9, 10, A, B, ('x', 1)} = 2"

@@ -7,7 +7,7 @@ from typing_extensions import Self
 
 from minesweeper.core.grid import IS_HIDDEN, Cell
 from minesweeper.core.position import Position, check_position, grid_under, view_of
-from minesweeper.errors import ContradictionError
+from minesweeper.errors import ContradictionError, IllegalMoveError
 from minesweeper.logic.history import History
 from minesweeper.logic.inference import INFERENCE_RULES
 from minesweeper.logic.labels import Label, as_label
@@ -176,13 +176,18 @@ class KnowledgeBase(Generic[Label]):
             self._keep(sentence, sentence)
 
     def mark_mine(self, *cells: Label) -> None:
-        """Take one or more cells to be mines. It raises as :meth:`add` does."""
-        mines = frozenset(map(as_label, cells))
+        """Take one or more cells to be mines.
+
+        Raises:
+            ContradictionError: If that is plainly at odds with what is known. Nothing changes.
+            IllegalMoveError: If an argument is a set of cells, or half of a ``(row, col)``.
+        """
+        mines = self._marked(cells)
         self._settle(Inference("given", (), Sentence(mines, len(mines))))
 
     def mark_safe(self, *cells: Label) -> None:
-        """Take one or more cells to be safe. It raises as :meth:`add` does."""
-        self._settle(Inference("given", (), Sentence(frozenset(map(as_label, cells)), 0)))
+        """Take one or more cells to be safe. It raises as :meth:`mark_mine` does."""
+        self._settle(Inference("given", (), Sentence(self._marked(cells), 0)))
 
     def step(self) -> list[Inference[Label]]:
         """Apply the simplest rule that finds something new, and return what it found.
@@ -206,6 +211,20 @@ class KnowledgeBase(Generic[Label]):
     def infer(self) -> list[Inference[Label]]:
         """Repeat :meth:`step` until nothing more follows, and return every inference in order."""
         return [inference for found in iter(self.step, []) for inference in found]
+
+    def _marked(self, cells: tuple[Label, ...]) -> frozenset[Label]:
+        """Return the cells to mark, refusing two slips that would pass for new labels."""
+        labels = tuple(map(as_label, cells))
+        match labels:
+            case (int(), int()) if self._has(labels) and not any(map(self._has, labels)):
+                raise IllegalMoveError(f"give the cell {labels} as one argument, in its brackets")
+            case (frozenset() as only,) if not self._has(only) and all(map(self._has, only)):
+                raise IllegalMoveError("give each cell of a set as an argument: write *cells")
+        return frozenset(labels)
+
+    def _has(self, label: Any) -> bool:
+        known = label in self._unknown or label in self._mines or label in self._safes
+        return known or bool(self.about(label))
 
     def _learn(self, inference: Inference[Label]) -> bool:
         """Act on an inference, and return whether it was news."""
