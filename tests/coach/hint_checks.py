@@ -4,8 +4,7 @@ import re
 from itertools import combinations
 from random import Random
 
-from minesweeper import Status, analyze, hint
-from minesweeper.coach.hint_step import HintKind
+from minesweeper import HintKind, Status, analyze, hint
 
 CELL = r"\(\d+, \d+\)"
 CELLS = rf"{CELL}(?:(?:, | and ){CELL})*"

@@ -11,6 +11,7 @@ from minesweeper import (
     FirstClick,
     Game,
     Hint,
+    HintKind,
     IllegalMoveError,
     Move,
     Position,
@@ -24,13 +25,30 @@ from minesweeper import (
 )
 from minesweeper.coach import hint as hint_module
 from minesweeper.coach import proof
-from minesweeper.coach.hint_step import HintKind
 from minesweeper.formats import parse_position
 from minesweeper.guessers import ranking
 from tests.coach.hint_checks import assert_hint_is_true, fewest_steps, hints_of_a_game
 from tests.oracle import board_from, layouts, position_from, positions
 
 CROWDED = Rules(rows=8, cols=8, mines=16)
+LATE_EXPERT = """
+0000002H21112H20001111H222HHHH
+0000114H31H12H31012H112H2HHHHH
+00001H4H312334H422H2101122HHHH
+1100113H201HH4HHH2111111122HHH
+H1000011101223H422123H21H2HHHH
+110000000000011212H3HH2124HHHH
+0011100111000001H34H42113HHH2H
+001H1112H10111012H4H3212HH423H
+112332H33211H21112H4H3H2222H4H
+H21HH22H2H2333H21113H322112HHH
+H2122222212HH22H3333222H22H3H2
+220112H111334334HHHH11H3H21211
+H101H2112H3H3HH4HHH31223110000
+111221113H32H4H3343101H1122100
+001H212H311112111H1112112HH310
+0012H12H200000001111H1002HHH10
+"""
 
 
 @settings(max_examples=300)
@@ -125,6 +143,13 @@ def test_of_a_very_long_proof_the_text_has_the_last_step_only(steps_to_shorten, 
     )
     assert advice.mines == {(0, col) for col in range(1, 89, 3)}
     assert advice.mines == {cell for step in advice.steps[:-1] for cell in step.cells}
+
+
+def test_a_proof_of_many_steps_late_in_an_expert_game_has_a_short_text():
+    position = position_from("/".join(LATE_EXPERT.split()), 99)
+    advice, odds = hint(position), analyze(position)
+    assert len(advice.text) <= 240 < sum(len(step.text) for step in advice.steps)
+    assert_hint_is_true(advice, position, odds.safes, odds.mines)
 
 
 def test_a_front_end_can_draw_a_proof_from_its_fields():
