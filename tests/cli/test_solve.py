@@ -2,12 +2,13 @@ import shlex
 
 import pytest
 
-from minesweeper import BEGINNER, EXPERT, Game, benchmark, load_strategy, play
+from minesweeper import BEGINNER, EXPERT, Game, benchmark, load_strategy, play, review
 from minesweeper.formats import load_game
 from minesweeper.puzzles import Difficulty, NoGuess
 from tests.cli.command import answer, output, refusal, run
 
-SMALL = ("solve", "--level", "beginner", "--seed", 1)
+SEED = ("--seed", 1)
+SMALL = ("solve", "--level", "beginner", *SEED)
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +75,30 @@ def test_a_given_board_is_played_from_the_given_start():
     assert (told["seed"], told["position"][0][1:]) == (None, "100")
     lost = answer("solve", "--board", "-", "--start", 0, 0, stdin="*...\n....\n")
     assert (lost["status"], lost["guesses"][0]["cell"]) == ("lost", [0, 0])
+
+
+def test_a_code_is_played_from_its_start_as_a_word_a_file_or_a_pipe(folder):
+    code = output("generate", "--level", "beginner", "--difficulty", "hard", "--start", 8, 5, *SEED)
+    (folder / "code.txt").write_text(code)
+    told = answer("solve", "--board", code.strip(), "--save", "game.json")
+    assert (told["status"], told["guesses"]) == ("won", [])
+    assert told == answer("solve", "--board", "code.txt", "--start", 8, 5)
+    assert told == answer("solve", "--board", "-", stdin=code)
+    assert review(load_game("game.json")).guesses == ()
+
+
+def test_another_start_overrides_that_of_a_code():
+    told = answer("solve", "--board", "4x3:0,2,u102", "--start", 0, 3)
+    assert (told["status"], told["position"]) == ("lost", ["HHHX", "HHHH", "HHHH"])
+
+
+@pytest.mark.parametrize("start", [(), ("--start", 0, 0)])
+def test_a_code_that_its_start_clears_is_won_with_no_move(start):
+    assert "Won after 0 moves" in output("solve", "--board", "3x3:0,0,u008", *start)
+
+
+def test_an_id_that_holds_only_a_seed_is_refused_by_name():
+    assert "holds a seed" in refusal("solve", "--board", "9x9n10#12345")
 
 
 def test_a_given_board_takes_no_options_for_dealing():

@@ -11,11 +11,8 @@ from typing import BinaryIO, TypeAlias
 
 from minesweeper import (
     FirstClick,
-    Game,
     Position,
     Rules,
-    no_guess,
-    uniform,
 )
 from minesweeper.core.rules import LEVELS
 from minesweeper.errors import UsageError
@@ -56,42 +53,6 @@ def rules_from(args: argparse.Namespace) -> Rules:
     if missing:
         raise UsageError(f"a custom board also needs {' and '.join(missing)}")
     return Rules(rows=args.rows, cols=args.cols, mines=args.mines, first_click=first_click)
-
-
-def add_deal_options(parser: argparse.ArgumentParser) -> None:
-    """Add ``--no-guess`` and ``--start``, for the commands that deal one board."""
-    parser.add_argument("--no-guess", action="store_true", help="deal a board that logic can clear")
-    parser.add_argument(
-        "--start",
-        nargs=2,
-        type=int,
-        metavar=("ROW", "COL"),
-        help="the first cell to open, counting from 0 (default: the agent's choice)",
-    )
-
-
-def new_game(args: argparse.Namespace) -> Game:
-    """Return the game that the board and deal options ask for, before its first click."""
-    return Game(rules_from(args), seed=args.seed, dealer=no_guess if args.no_guess else uniform)
-
-
-def add_position_options(parser: argparse.ArgumentParser) -> None:
-    """Add the mine total and the meanings of symbols. Read them with :func:`position_from`."""
-    add = parser.add_argument_group("position options").add_argument
-    add("--mines", type=natural, metavar="M", help="the mine total, if no header gives it")
-    add("--dialect", type=str.lower, choices=DIALECTS, help="default: told from the symbols")
-    for meaning, thing in _MEANINGS.items():
-        add(f"--{meaning}", action="append", metavar="SYMBOL", help=f"this stands for {thing}")
-
-
-def position_from(name: str, args: argparse.Namespace) -> Position:
-    """Return the position in a file, code or link, read as the position options say."""
-    symbols: dict[str, str] = {}
-    for meaning in _MEANINGS:
-        for symbol in getattr(args, meaning) or ():
-            if (first := symbols.setdefault(symbol, meaning)) != meaning:
-                raise UsageError(f"{symbol!r} is given to both --{first} and --{meaning}: drop one")
-    return read_position(source(name), mines=args.mines, dialect=args.dialect, symbols=symbols)
 
 
 def natural(text: str) -> int:

@@ -24,7 +24,9 @@ from minesweeper.cli import dealing, options
 from minesweeper.cli.streams import prints_to_stderr
 from minesweeper.core.rules import rules_json
 from minesweeper.errors import UsageError
-from minesweeper.formats import read_board, save_game
+from minesweeper.formats import save_game
+from minesweeper.formats.boards import read_board_and_start
+from minesweeper.puzzles import Puzzle
 from minesweeper.render import plural, printable, supports_color, to_text
 
 _DEALING_OPTIONS = ("level", "rows", "cols", "mines", "first_click", "no_guess", "difficulty")
@@ -48,7 +50,7 @@ def register(subparsers: options.Subparsers) -> None:
         metavar="S",
         help="a built-in or installed name, module:name or file.py:name (default: %(default)s)",
     )
-    add("--board", metavar="FILE", help="play this MBF, ABF or text layout; - for stdin")
+    add("--board", metavar="FILE", help="play this layout file, code or link; - for stdin")
     add("--log", type=options.target, metavar="FILE", help="add every move to this file")
     add("--save", type=options.target, metavar="FILE", help="write the game as JSON, for review")
     dealing.add_deal_options(parser)
@@ -75,14 +77,17 @@ def _given_game(args: argparse.Namespace) -> Game:
         if getattr(args, name) is not None and getattr(args, name) is not False:
             flag = "--" + name.replace("_", "-")
             raise UsageError(f"--board gives the mines and their rules: drop {flag}")
-    return Game.from_board(read_board(options.source(args.board)))
+    board, start = read_board_and_start(options.source(args.board))
+    if start is None or (args.start and tuple(args.start) != start):
+        return Game.from_board(board)
+    return Puzzle(board, start).game()
 
 
 def _play_and_record(game: Game, strategy: Strategy, args: argparse.Namespace) -> Result:
     with ExitStack() as stack:
         if args.log:
             game.subscribe(stack.enter_context(MoveLogger(args.log, player=args.strategy)))
-        if args.start:
+        if args.start and not game.position.started:
             game.apply(Move.reveal(args.start, reason="the start that was given"))
         try:
             return _play(game, strategy, args)
@@ -130,11 +135,13 @@ def _sections(game: Game, result: Result, args: argparse.Namespace) -> Iterator[
     yield to_text(game.position, board=game.board, color=supports_color())
     if guesses := _guesses(game):
         yield "\n".join(f"Move {number}: {move}" for number, move in guesses)
-    if file and not args.start and game.status is Status.LOST and len(game.history) == 1:
+    had_start = args.start or game.start.started
+    if file and not had_start and game.status is Status.LOST and len(game.history) == 1:
         yield "A board file protects no first click. If it has a start cell, pass --start ROW COL."
     ending = _ENDINGS.get(result.stop, game.status.value.capitalize())
     summary = f"{ending} after {plural(len(game.history), 'move')}."
-    if unrated := sum(move.kind == "unrated" for move in game.history[bool(args.start) :]):
+    chosen = game.history[1:] if args.start and not game.start.started else game.history
+    if unrated := sum(move.kind == "unrated" for move in chosen):
         yield f"{summary} The strategy gave no risk for {unrated:,} of them: use --save and review."
     else:
         yield f"{summary} Guesses: {len(guesses):,}."
