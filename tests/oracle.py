@@ -108,36 +108,47 @@ def guesses(draw):
 
 
 def count_layouts(position):
-    """Count the layouts cell by cell, merging those that leave the same needs and mines."""
+    """Count the layouts cell by cell, merging those that leave the clues the same needs.
+
+    Counts by mines used are packed into one integer, ``bits`` to each.
+    """
     rules, hidden = position.rules, position.hidden
     around = {clue: hidden.intersection(rules.neighbors(clue)) for clue, _ in position.clues()}
-    total, touched = Counter({0: 1}), set().union(*around.values())
-    for cells in _linked(around, wide=rules.cols > rules.rows):
-        states = {frozenset(): Counter({0: 1})}  # By the mines that each begun clue still needs.
+    total, free = Counter({0: 1}), len(hidden.difference(*around.values()))
+    for cells in _sweeps(around):
+        states, bits = {frozenset(): 1}, len(cells) + 1
         for place, cell in enumerate(cells):
             clues = [near for near in rules.neighbors(cell) if near in around]
             room = {clue: len(around[clue].intersection(cells[place + 1 :])) for clue in clues}
-            reached = defaultdict(Counter)
+            reached = Counter()
             for (state, ways), mine in product(states.items(), (0, 1)):
                 needs = dict(state)
                 for clue in clues:
                     needs[clue] = needs.get(clue, position.number(clue)) - mine
                 if all(0 <= needs[clue] <= room[clue] for clue in clues):
-                    after = frozenset(item for item in needs.items() if room.get(item[0], 1))
-                    reached[after].update({used + mine: n for used, n in ways.items()})
+                    unfinished = [(clue, need) for clue, need in needs.items() if room.get(clue, 1)]
+                    reached[frozenset(unfinished)] += ways << (mine * bits)
             states = reached
         joined = Counter()
-        for (before, m), (used, n) in product(total.items(), states[frozenset()].items()):
-            joined[before + used] += m * n
+        for used in range(bits):
+            if ways := (states[frozenset()] >> (used * bits)) % 2**bits:
+                joined.update({before + used: others * ways for before, others in total.items()})
         total = joined
-    free, mines = len(hidden - touched), rules.mines
-    return sum(n * comb(free, mines - used) for used, n in total.items() if used <= mines)
+    return sum(n * comb(free, rules.mines - k) for k, n in total.items() if k <= rules.mines)
 
 
-def _linked(around, wide):
-    """The cells that chains of clues link, each set in an order that sweeps the short way."""
-    parts = []
-    for cells in around.values():
-        joining = [part for part in parts if part & cells]
-        parts = [part for part in parts if not part & cells] + [cells.union(*joining)]
-    return [sorted(part, key=lambda cell: cell[::-1] if wide else cell) for part in parts]
+def _sweeps(around):
+    """Yield the cells of each set of linked clues, in an order that finishes clues early."""
+    waiting = {clue: set(cells) for clue, cells in around.items()}
+    while waiting:
+        order, begun = [], {min(waiting)}
+        while begun:
+            cells = sorted(waiting[min(begun, key=lambda c: (len(waiting[c]), c[::-1]))])
+            order += cells
+            for clue in [clue for clue in waiting if not waiting[clue].isdisjoint(cells)]:
+                waiting[clue].difference_update(cells)
+                begun.add(clue)
+                if not waiting[clue]:
+                    begun.remove(clue)
+                    del waiting[clue]
+        yield order

@@ -191,3 +191,23 @@ def test_an_open_cell_has_no_risk_and_no_outcomes():
         odds.outcomes((0, 0))
     with pytest.raises(IllegalMoveError, match="off the board"):
         odds.probability((-1, 0))
+
+
+@given(positions())
+def test_the_frontier_interior_and_components_match_brute_force(position):
+    odds, possible, rules = analyze(position), layouts(position), position.rules
+    risks = {c: sum(c in mines for mines in possible) / len(possible) for c in position.hidden}
+    assert list(odds.probabilities.items()) == sorted(risks.items())
+    undecided = {cell for cell, risk in risks.items() if 0 < risk < 1}
+    parts = []
+    for clue in position.numbers():
+        if cells := undecided.intersection(rules.neighbors(clue)):
+            joined = cells.union(*[part for part in parts if part & cells])
+            parts = [part for part in parts if not part & cells] + [joined]
+    assert list(odds.components) == sorted(parts, key=min)
+    assert (odds.frontier, odds.interior) == (set().union(*parts), undecided.difference(*parts))
+    for cell in sorted(undecided)[:2]:
+        for after in odds.outcomes(cell).values():
+            anew = analyze(after.position)
+            assert (after.components, after.interior) == (anew.components, anew.interior)
+            assert after.probabilities == anew.probabilities

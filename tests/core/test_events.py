@@ -57,3 +57,32 @@ def test_an_observer_that_raises_does_not_spoil_the_game():
         game.reveal((0, 0))
     stop()
     assert game.reveal((0, 2)).status is Status.WON
+
+
+def test_every_observer_hears_the_end_although_one_raises_and_only_then_is_it_raised():
+    def faulty(event):
+        if event.status is Status.LOST:
+            raise KeyError(type(event).__name__)
+
+    events = []
+    game = Game.from_board(board_from(".*."), observers=[faulty, events.append])
+    game.reveal((0, 0))
+    with pytest.raises(KeyError, match="MoveMade"):
+        game.reveal((0, 1))
+    assert list(map(type, events)) == [GameStarted, MoveMade, MoveMade, GameEnded]
+    game.undo()
+    assert list(map(type, events[4:])) == [MoveUndone]
+
+
+def test_events_that_ctrl_c_cut_off_never_arrive_out_of_place():
+    def interrupt(event):
+        raise KeyboardInterrupt
+
+    events = []
+    game = Game.from_board(board_from(".*."), observers=[events.append])
+    stop = game.subscribe(interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        game.reveal((0, 1))
+    stop()
+    game.undo()
+    assert list(map(type, events)) == [GameStarted, MoveUndone]

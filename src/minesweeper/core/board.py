@@ -35,6 +35,8 @@ class Board:
     def __init__(self, *, rows: int, cols: int, mines: Iterable[Cell]) -> None:
         rows, cols = whole_number(rows), whole_number(cols)
         check_size(rows, cols)
+        if not isinstance(mines, Iterable):
+            raise TypeError(f"mines lists the cells that hold a mine, so it cannot be {mines!r}")
         grid = grid_of(rows, cols)
         try:
             cells = frozenset(map(as_cell, mines))

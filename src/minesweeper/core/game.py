@@ -64,6 +64,8 @@ class Game:
             raise RulesError(f"a seed is a whole number from 0, not {seed}")
         if isinstance(dealer, type) or not callable(dealer):
             raise TypeError(f"a dealer is a function such as uniform or no_guess, not {dealer!r}")
+        if not isinstance(observers, Iterable):
+            raise TypeError(f"give a list of observers, such as [{observers!r}]")
         self._engine = Engine(rules, seed, dealer)
         for observer in observers:
             self.subscribe(observer)

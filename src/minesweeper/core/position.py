@@ -69,9 +69,9 @@ class Position:
         flags: Iterable[Cell] = (),
         exploded: Iterable[Cell] = (),
     ) -> None:
-        if not isinstance(rules, Rules):
+        if not (isinstance(rules, Rules) and (numbers is None or hasattr(numbers, "items"))):
             raise TypeError(
-                f"a position needs Rules, not {type(rules).__name__}: for rows of numbers, use "
+                "a position takes Rules and a dict of open cells: for rows of numbers, use "
                 "Position.from_grid"
             )
         grid = grid_of(rules.rows, rules.cols)

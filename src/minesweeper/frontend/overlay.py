@@ -7,7 +7,7 @@ import attrs
 from minesweeper.analysis.estimate import estimate
 from minesweeper.analysis.odds import analyze
 from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position, Status
+from minesweeper.core.position import Position, Status, check_position
 from minesweeper.core.rules import FirstClick
 from minesweeper.errors import TooComplexError
 
@@ -30,6 +30,7 @@ def overlay(position: Position) -> Overlay:
     Raises:
         ContradictionError: If no layout fits the position.
     """
+    check_position(position)
     protected = not position.started and position.rules.first_click is not FirstClick.UNPROTECTED
     if protected or position.status is not Status.PLAYING:
         return Overlay({}, exact=True)
@@ -37,4 +38,4 @@ def overlay(position: Position) -> Overlay:
         analysis = analyze(position)
     except TooComplexError:
         return Overlay(estimate(position), exact=False)
-    return Overlay({cell: analysis.probability(cell) for cell in position.hidden}, exact=True)
+    return Overlay(dict(analysis.probabilities), exact=True)

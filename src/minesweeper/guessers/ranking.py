@@ -77,7 +77,7 @@ def best_move(position: Position) -> Candidate:
     found = (
         next(forced_guesses(odds), None)
         or searched_guess(odds)
-        or foreseen_guess(odds)
+        or foreseen_guess(position, odds)
         or safest_guess(odds)
     )
     assert found is not None, "a game that goes on has a cell that may be safe"
@@ -92,7 +92,10 @@ def _odds_if_countable(position: Position) -> IndexedOdds | None:
 
 
 def _hidden_cells(position: Position, cells: Iterable[Cell]) -> list[Cell]:
-    found = list(dict.fromkeys(map(as_cell, cells)))
+    given = list(cells)
+    if not all(isinstance(cell, Iterable) for cell in given):
+        raise IllegalMoveError(f"give a list of cells, such as [(0, 1)], not {given!r}")
+    found = list(dict.fromkeys(map(as_cell, given)))
     for cell in found:
         if position.number(cell) is not None:
             raise IllegalMoveError(f"{cell} is already open, so it cannot be rated")

@@ -48,19 +48,25 @@ def best_outlook(
         candidates: How many cells to look one move ahead from.
         second_looks: How many of those to follow for a second move, when the call is close.
     """
-    odds = odds_of(analysis)
     settings = effort("candidates", candidates, 1), effort("second_looks", second_looks)
-    if len(odds.view) <= _BOOK_SIZE and odds.view.translate(IS_OPEN).count(1) <= _BOOK_DEPTH:
-        found = _from_the_book(analysis.position, *settings)
-    else:
-        found = foreseen_guess(odds, *settings)
+    odds = odds_of(analysis)
+    found = foreseen_guess(analysis.position, odds, *settings)
     return found.move if found else None
 
 
 def foreseen_guess(
-    odds: IndexedOdds, candidates: int = DEFAULT_CANDIDATES, second_looks: int = 0
+    position: Position,
+    odds: IndexedOdds,
+    candidates: int = DEFAULT_CANDIDATES,
+    second_looks: int = 0,
 ) -> Candidate | None:
-    """Look ahead from the most promising cells, and return the best."""
+    """Return the best of the most promising cells."""
+    if len(odds.view) <= _BOOK_SIZE and odds.view.translate(IS_OPEN).count(1) <= _BOOK_DEPTH:
+        return _from_the_book(position, candidates, second_looks)
+    return _look_ahead(odds, candidates, second_looks)
+
+
+def _look_ahead(odds: IndexedOdds, candidates: int, second_looks: int) -> Candidate | None:
     budget = Budget(STEPS_A_CANDIDATE * candidates)
     margin = CLOSE_CALL if second_looks > 1 else 0.0
     try:
@@ -78,4 +84,4 @@ def foreseen_guess(
 
 @lru_cache(maxsize=4_096)
 def _from_the_book(position: Position, candidates: int, second_looks: int) -> Candidate | None:
-    return foreseen_guess(count_layouts(position), candidates, second_looks)
+    return _look_ahead(count_layouts(position), candidates, second_looks)
