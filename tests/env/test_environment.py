@@ -13,6 +13,7 @@ from minesweeper import (
     FirstClick,
     IllegalMoveError,
     Rules,
+    RulesError,
     analyze,
     no_guess,
 )
@@ -20,6 +21,7 @@ from minesweeper import (
 gymnasium = pytest.importorskip("gymnasium", reason='the environment needs the extra "rl"')
 
 import numpy as np  # noqa: E402
+from gymnasium.envs.registration import EnvSpec  # noqa: E402
 from gymnasium.utils.env_checker import check_env  # noqa: E402
 
 from minesweeper.env import MinesweeperEnv, Rewards  # noqa: E402
@@ -50,6 +52,60 @@ def test_it_passes_gymnasiums_checker_without_a_warning(rules):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         check_env(gymnasium.make(ID, rules=rules).unwrapped)
+
+
+def test_it_passes_the_checker_with_every_option_on():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make(ID, codes=True, mine_count=True, labels=True).unwrapped)
+
+
+@pytest.mark.parametrize(
+    ("options", "rules"),
+    [
+        ({"rules": "Expert"}, EXPERT),
+        ({"rules": "expert", "first_click": "safe"}, EXPERT.with_first_click(FirstClick.SAFE)),
+        ({"rules": {"rows": 2, "cols": 4, "mines": 2, "first_click": "safe"}}, SMALL),
+        ({"rows": 5, "cols": 7, "mines": 0}, Rules(rows=5, cols=7, mines=0)),
+    ],
+)
+def test_plain_values_set_it_and_survive_json(options, rules):
+    spec = gymnasium.make(ID, **options, rewards={"safe": 3, "win": 3}).spec
+    env = gymnasium.make(EnvSpec.from_json(spec.to_json()))
+    env.reset(seed=0)
+    assert (env.unwrapped.game.rules, env.step(0)[1]) == (rules, 3)
+
+
+def test_codes_show_each_cell_as_one_number():
+    env = started(codes=True)
+    observation, *_, info = env.step(0)
+    assert observation in env.observation_space
+    assert observation.tolist() == [[0, 1, 9, 9], [0, 1, 9, 9]]
+    assert info["action_mask"].tolist() == [0, 0, 1, 1, 0, 0, 1, 1]
+
+
+def test_the_mines_and_their_count_come_only_when_asked_for():
+    assert set(started().step(0)[4]) == {"action_mask", "is_success"}
+    assert set(started(mine_count=True).step(0)[4]) == {"action_mask", "is_success", "mine_count"}
+    env = started(labels=True)
+    assert env.step(0)[4]["labels"].tolist() == [[0, 0, 1, 0], [0, 0, 0, 1]]
+    assert env.reset()[1]["labels"].tolist() == [[0] * 4] * 2
+
+
+def test_a_given_board_is_played_as_it_is_for_one_episode():
+    env, board = started(mine_count=True, labels=True), Board(rows=2, cols=4, mines=[(0, 0)])
+    _, info = env.reset(options={"board": board})
+    assert (info["mine_count"], info["labels"][0, 0], env.game.board) == (1, True, board)
+    assert env.step(0)[1:3] == (-1, True)
+    assert env.reset()[1]["mine_count"] == 2
+
+
+def test_a_board_of_another_size_is_refused_and_the_episode_goes_on():
+    env = started()
+    env.step(0)
+    with pytest.raises(RulesError, match=r"is 4x2, but .* 2x4"):
+        env.reset(seed=5, options={"board": Board(rows=4, cols=2, mines=[])})
+    assert (env.action_masks().sum(), env.np_random_seed) == (4, 0)
 
 
 def test_an_action_is_a_cell_in_reading_order_and_the_observation_shows_the_board():
@@ -199,13 +255,20 @@ def test_a_step_needs_a_game_in_progress():
 @pytest.mark.parametrize(
     ("make", "error", "cause"),
     [
-        (lambda: MinesweeperEnv("expert"), TypeError, "such as EXPERT"),
-        (lambda: MinesweeperEnv(rewards={"win": 1}), TypeError, "rewards are Rewards"),
+        (lambda: MinesweeperEnv((9, 9, 10)), TypeError, "such as EXPERT"),
+        (lambda: MinesweeperEnv("hard"), RulesError, "intermediate or expert"),
+        (lambda: MinesweeperEnv({"rows": 9, "columns": 9, "mines": 9}), TypeError, "columns"),
+        (lambda: MinesweeperEnv(rows=3, cols=3), RulesError, "10 mines do not fit"),
+        (lambda: MinesweeperEnv(mines="10"), RulesError, "whole numbers"),
+        (lambda: MinesweeperEnv(rewards=(1, -1)), TypeError, "rewards are Rewards"),
+        (lambda: MinesweeperEnv(rewards={"lose": -1}), TypeError, "lose"),
+        (lambda: MinesweeperEnv(labels="false"), TypeError, "labels is True or False"),
+        (lambda: MinesweeperEnv().reset(options={"board": "..*"}), TypeError, "a Board"),
         (lambda: MinesweeperEnv(dealer="no_guess"), TypeError, "a dealer is a function"),
         (lambda: MinesweeperEnv(max_masked=0), ValueError, "max_masked"),
         (lambda: MinesweeperEnv(max_masked=2.5), ValueError, "max_masked"),
         (lambda: MinesweeperEnv(render_mode="svg"), ValueError, "ansi or rgb_array"),
-        (lambda: MinesweeperEnv().reset(options={"mines": 3}), ValueError, "no options"),
+        (lambda: MinesweeperEnv().reset(options={"mines": 3}), ValueError, "only option"),
         (lambda: Rewards(win=float("nan")), ValueError, "finite"),
         (lambda: Rewards(loss="-1"), ValueError, "finite"),
     ],

@@ -1,12 +1,14 @@
 import pytest
 from hypothesis import given
 
-from minesweeper import BEGINNER, Game, Position, Rules
+from minesweeper import BEGINNER, Game, Position, Rules, RulesError
 from tests.oracle import positions
 
 pytest.importorskip("gymnasium", reason='the environment needs the extra "rl"')
 
-from minesweeper.env import CHANNELS, HIDDEN_CHANNEL, encode
+import numpy as np
+
+from minesweeper.env import CHANNELS, HIDDEN_CHANNEL, decode, encode
 from minesweeper.env.frames import frame_of
 
 EVERY_TILE = Position(
@@ -24,6 +26,7 @@ def check_cell_by_cell(position):
         number = position.number((row, col))
         hot = HIDDEN_CHANNEL if number is None else number
         assert observation[:, row, col].tolist() == [n == hot for n in range(CHANNELS)]
+        assert encode(position, codes=True)[row, col] == hot
 
 
 @given(positions())
@@ -33,6 +36,37 @@ def test_each_cell_is_one_hot_on_its_number(position):
 
 def test_flags_and_exploded_mines_are_encoded_as_hidden():
     check_cell_by_cell(EVERY_TILE)
+
+
+@given(positions())
+def test_decode_inverts_encode(position):
+    unflagged = Position(position.rules, position.numbers())
+    for codes in (False, True):
+        assert decode(encode(position, codes=codes), position.rules) == unflagged
+
+
+def test_decode_takes_a_levels_name_and_any_kind_of_number():
+    position = Position(BEGINNER, {(0, 1): 2})
+    planes, codes = encode(position), encode(position, codes=True)
+    for observation in (planes.astype(bool), planes.tolist(), codes.astype(float), codes.tolist()):
+        assert decode(observation, "beginner") == position
+
+
+@pytest.mark.parametrize(
+    ("observation", "cause"),
+    [
+        (np.zeros((1, 10, 9, 9)), r"shaped \(10, 9, 9\)"),
+        (np.zeros((9, 9, 10)), r"shaped \(10, 9, 9\)"),
+        (np.zeros((10, 9, 9)), "not one-hot"),
+        (np.ones((10, 9, 9)), "not one-hot"),
+        (encode(Position(BEGINNER)) / 2, "not one-hot"),
+        (np.full((9, 9), -1), "holds -1"),
+        (np.full((9, 9), 0.5), "holds 0.5"),
+    ],
+)
+def test_decode_refuses_what_is_no_observation(observation, cause):
+    with pytest.raises(RulesError, match=cause):
+        decode(observation, BEGINNER)
 
 
 def test_a_game_is_not_mistaken_for_a_position():

@@ -1,4 +1,7 @@
-"""A Gymnasium environment. Importing this registers it as ``Minesweeper-v0``."""
+"""Gymnasium environments for one game and for many.
+
+Importing this registers them as ``Minesweeper-v0`` and ``MinesweeperVector-v0``.
+"""
 
 from minesweeper.helpers.extras import require
 
@@ -6,9 +9,23 @@ require("gymnasium", extra="rl")  # First, so that a missing extra is reported b
 
 import gymnasium  # noqa: E402
 
-from minesweeper.env.environment import MinesweeperEnv, Rewards  # noqa: E402
-from minesweeper.env.observation import CHANNELS, HIDDEN_CHANNEL, encode  # noqa: E402
+from minesweeper.env.environment import MinesweeperEnv  # noqa: E402
+from minesweeper.env.observation import CHANNELS, HIDDEN_CHANNEL, decode, encode  # noqa: E402
+from minesweeper.env.settings import Rewards  # noqa: E402
+from minesweeper.env.vector import MinesweeperVectorEnv  # noqa: E402
 
-__all__ = ["CHANNELS", "HIDDEN_CHANNEL", "MinesweeperEnv", "Rewards", "encode"]
+__all__ = [
+    "CHANNELS",
+    "HIDDEN_CHANNEL",
+    "MinesweeperEnv",
+    "MinesweeperVectorEnv",
+    "Rewards",
+    "decode",
+    "encode",
+]
 
 gymnasium.register("Minesweeper-v0", entry_point="minesweeper.env:MinesweeperEnv")
+# Under an id of its own, since make_vec prefers a vector entry point, and seeds would change.
+gymnasium.register(
+    "MinesweeperVector-v0", vector_entry_point="minesweeper.env:MinesweeperVectorEnv"
+)

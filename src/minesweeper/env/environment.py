@@ -1,50 +1,37 @@
-"""The game behind Gymnasium's interface."""
+"""One game behind Gymnasium's interface."""
 
-from math import isfinite
-from numbers import Real
+from collections.abc import Mapping
 from operator import index as as_int
+from reprlib import repr as brief
 from typing import Any, SupportsIndex
 
-import attrs
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from minesweeper.core.board import Dealer, uniform
+from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Status
-from minesweeper.core.rules import BEGINNER, Rules
-from minesweeper.env.frames import frame_of
-from minesweeper.env.observation import CHANNELS, HIDDEN_CHANNEL, encode
-from minesweeper.errors import IllegalMoveError
+from minesweeper.core.rules import BEGINNER, FirstClick, Rules
+from minesweeper.env.frames import rendered
+from minesweeper.env.observation import HIDDEN_CHANNEL, encode, labels_of, space_of
+from minesweeper.env.settings import (
+    RENDER_MODES,
+    Rewards,
+    check_settings,
+    count_from,
+    rewards_from,
+    rules_from,
+)
+from minesweeper.errors import IllegalMoveError, RulesError
 
 # Looking up an enum's member is slow before Python 3.12, and every step needs these.
 _PLAYING, _WON, _REVEAL = Status.PLAYING, Status.WON, Action.REVEAL
 
 
-def _finite(reward: float) -> float:
-    if not isinstance(reward, Real) or not isfinite(reward):
-        raise ValueError(f"a reward is a finite number, not {reward!r}")
-    return float(reward)
-
-
-@attrs.frozen(kw_only=True)
-class Rewards:
-    """What a step pays. Each step earns exactly one of the four."""
-
-    win: float = attrs.field(default=1.0, converter=_finite)
-    """For opening the last safe cell."""
-    loss: float = attrs.field(default=-1.0, converter=_finite)
-    """For revealing a mine."""
-    safe: float = attrs.field(default=0.1, converter=_finite)
-    """For any other reveal of a hidden cell, however many cells it opens."""
-    masked: float = attrs.field(default=-0.1, converter=_finite)
-    """For choosing a cell that is already open, which changes nothing."""
-
-
-class MinesweeperEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
+class MinesweeperEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
     """One game an episode. Action ``row * cols + col`` reveals that cell.
 
     An observation is :func:`encode` of the position. ``info`` holds ``action_mask``, an int8 array
@@ -57,46 +44,57 @@ class MinesweeperEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
     (0.1, False, 0)
 
     Args:
-        rules: The size, mine count and first-click rule.
-        rewards: What a step pays. By default, ``Rewards()``.
+        rules: The size, mine count and first-click rule: :class:`~minesweeper.Rules`, a dict of
+            its fields, or ``"beginner"``, ``"intermediate"`` or ``"expert"``.
+        rows: Replaces the height in ``rules``.
+        cols: Replaces the width in ``rules``.
+        mines: Replaces the mine count in ``rules``.
+        first_click: Replaces the rule in ``rules``: ``"opening"``, ``"safe"`` or ``"unprotected"``.
+        rewards: What a step pays: :class:`Rewards`, or a dict of some of its fields.
         dealer: Places the mines.
         max_masked: An episode is truncated when it has had this many masked actions, so an agent
             that obeys the mask is never cut short. By default, the number of cells.
+        codes: Whether an observation is one number a cell, in place of one-hot planes.
+        mine_count: Whether ``info["mine_count"]`` gives the number of mines on the board.
+        labels: Whether ``info["labels"]`` gives the true mines, as booleans shaped (rows, cols).
+            They are all false until the mines are dealt. Train on them, but never play by them.
         render_mode: ``"ansi"`` for text, ``"rgb_array"`` for pixels, or None.
+
+    Raises:
+        RulesError: If there is no such level, or no such board.
+        TypeError: If a setting is of the wrong kind.
+        ValueError: If a setting is out of range.
     """
 
-    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}  # noqa: RUF012
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
 
     def __init__(
         self,
-        rules: Rules = BEGINNER,
+        rules: Rules | str | Mapping[str, Any] = BEGINNER,
         *,
-        rewards: Rewards | None = None,
+        rows: int | None = None,
+        cols: int | None = None,
+        mines: int | None = None,
+        first_click: FirstClick | str | None = None,
+        rewards: Rewards | Mapping[str, float] | None = None,
         dealer: Dealer = uniform,
         max_masked: int | None = None,
+        codes: bool = False,
+        mine_count: bool = False,
+        labels: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        if not isinstance(rules, Rules):
-            raise TypeError(f"rules are Rules, such as EXPERT, not {rules!r}")
-        if not isinstance(rewards, Rewards | None):
-            raise TypeError(f"rewards are Rewards, such as Rewards(safe=0), not {rewards!r}")
-        if not callable(dealer):
-            raise TypeError(f"a dealer is a function, such as no_guess, not {dealer!r}")
-        if max_masked is not None and not (
-            isinstance(max_masked, SupportsIndex) and max_masked > 0
-        ):
-            raise ValueError(f"max_masked is a whole number from 1, not {max_masked!r}")
-        if render_mode not in (None, *self.metadata["render_modes"]):
-            raise ValueError(f"a render mode is ansi or rgb_array, not {render_mode!r}")
-        self._rules, self._dealer = rules, dealer
-        self._rewards = rewards or Rewards()
-        self._cells = rules.rows * rules.cols
-        self._max_masked = as_int(max_masked or self._cells)
+        check_settings(dealer, render_mode, codes=codes, mine_count=mine_count, labels=labels)
+        self._rules = rules_from(rules, rows=rows, cols=cols, mines=mines, first_click=first_click)
+        self._rewards, self._dealer = rewards_from(rewards), dealer
+        self._cells = cells = self._rules.rows * self._rules.cols
+        self._max_masked = cells if max_masked is None else count_from("max_masked", max_masked)
+        self._codes, self._mine_count, self._labels = codes, mine_count, labels
         self._masked = 0
         self._game: Game | None = None
         self.render_mode = render_mode
-        self.action_space = gymnasium.spaces.Discrete(self._cells)
-        self.observation_space = gymnasium.spaces.Box(0, 1, (CHANNELS, rules.rows, rules.cols))
+        self.action_space = gymnasium.spaces.Discrete(cells)
+        self.observation_space = space_of(self._rules, codes=codes)
 
     @property
     def game(self) -> Game:
@@ -107,21 +105,29 @@ class MinesweeperEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+    ) -> tuple[NDArray[Any], dict[str, Any]]:
         """Start a game, and return the observation and ``info``.
 
-        A seed fixes this game and all that follow it. There are no options.
-        """
-        if options:
-            raise ValueError(f"reset takes no options, but got {options!r}")
-        super().reset(seed=seed)
-        deal = int(self.np_random.integers(2**63))
-        self._game, self._masked = Game(self._rules, seed=deal, dealer=self._dealer), 0
-        return self._observe(self._game)
+        Args:
+            seed: Fixes this game and all that follow it. Each game's own seed is drawn from it,
+                so ``reset(seed=7)`` is not the board of ``Game(rules, seed=7)``.
+            options: ``{"board": board}`` plays this episode on a :class:`~minesweeper.Board` of
+                the environment's size, with any number of mines and an unprotected first click.
 
-    def step(
-        self, action: SupportsIndex
-    ) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
+        Raises:
+            RulesError: If the board has another size. Nothing changes.
+            ValueError: If there is any other option.
+        """
+        if options and set(options) != {"board"}:
+            raise ValueError(f'the only option is "board", but reset got {brief(options)}')
+        game = self._game_on(options["board"]) if options else None
+        super().reset(seed=seed)
+        if game is None:
+            game = Game(self._rules, seed=int(self.np_random.integers(2**63)), dealer=self._dealer)
+        self._game, self._masked = game, 0
+        return self._observe(game)
+
+    def step(self, action: SupportsIndex) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
         """Reveal a cell, and return the observation, reward, terminated, truncated and ``info``.
 
         Raises:
@@ -142,15 +148,15 @@ class MinesweeperEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
         return observation, reward, status is not _PLAYING, self._masked >= self._max_masked, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Return which actions are on hidden cells, under the name that sb3-contrib looks for."""
-        return np.asarray(encode(self.game.position)[HIDDEN_CHANNEL].ravel(), np.bool_)
+        """Return which actions are on hidden cells, under the name that sb3-contrib looks for.
+
+        The wrappers of ``gymnasium.make`` do not pass it on: call ``env.unwrapped.action_masks()``.
+        """
+        return np.asarray(encode(self.game.position, codes=True).ravel() == HIDDEN_CHANNEL)
 
     def render(self) -> Any:
         """Return what the player sees, as text or as an RGB array; None without a render mode."""
-        if self.render_mode is None:
-            return None
-        position = self.game.position
-        return f"{position}\n" if self.render_mode == "ansi" else frame_of(position)
+        return rendered(self.game.position, self.render_mode) if self.render_mode else None
 
     def _move(self, action: SupportsIndex) -> Move:
         try:
@@ -163,8 +169,21 @@ class MinesweeperEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
             )
         return Move(_REVEAL, divmod(index, self._rules.cols))
 
-    @staticmethod
-    def _observe(game: Game) -> tuple[NDArray[np.float32], dict[str, Any]]:
-        observation = encode(game.position)
-        mask = observation[HIDDEN_CHANNEL].ravel().astype(np.int8)
-        return observation, {"action_mask": mask, "is_success": game.status is _WON}
+    def _game_on(self, board: Board) -> Game:
+        game, rules = Game.from_board(board), self._rules
+        if (board.rows, board.cols) != (rules.rows, rules.cols):
+            raise RulesError(
+                f"the board is {board.rows}x{board.cols}, but the environment's spaces are for "
+                f"{rules.rows}x{rules.cols}: make one with the board's rows and cols"
+            )
+        return game
+
+    def _observe(self, game: Game) -> tuple[NDArray[Any], dict[str, Any]]:
+        observation = encode(game.position, codes=self._codes)
+        hidden = observation == HIDDEN_CHANNEL if self._codes else observation[HIDDEN_CHANNEL]
+        info = {"action_mask": hidden.ravel().astype(np.int8), "is_success": game.status is _WON}
+        if self._mine_count:
+            info["mine_count"] = game.rules.mines
+        if self._labels:
+            info["labels"] = labels_of(game)
+        return observation, info

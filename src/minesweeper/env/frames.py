@@ -1,10 +1,10 @@
-"""A position as pixels, for videos of an episode."""
+"""A position as text, or as pixels for videos of an episode."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minesweeper.core.position import Position
-from minesweeper.env.observation import codes_of
+from minesweeper.env.observation import cells_of
 
 _Color = tuple[int, int, int]
 
@@ -44,9 +44,14 @@ _TILES = np.stack(
 )
 
 
+def rendered(position: Position, render_mode: str) -> str | NDArray[np.uint8]:
+    """Return the position in one of the environments' render modes."""
+    return f"{position}\n" if render_mode == "ansi" else frame_of(position)
+
+
 def frame_of(position: Position) -> NDArray[np.uint8]:
     """Return an RGB picture of the position, shaped (height, width, 3)."""
     rows, cols = position.rules.rows, position.rules.cols
     zoom = max(1, min(_MOST_ZOOM, _LONG_SIDE // (_TILE * max(rows, cols))))
-    dots = _TILES[codes_of(position)].swapaxes(1, 2).reshape(rows * _TILE, cols * _TILE, 3)
+    dots = _TILES[cells_of(position)].swapaxes(1, 2).reshape(rows * _TILE, cols * _TILE, 3)
     return dots.repeat(zoom, axis=0).repeat(zoom, axis=1)

@@ -1,0 +1,239 @@
+"""Many games at once, behind Gymnasium's vector interface."""
+
+from collections.abc import Mapping
+from enum import Enum
+from reprlib import repr as brief
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from minesweeper.core.board import Dealer, uniform
+from minesweeper.core.grid import HIDDEN
+from minesweeper.core.rules import BEGINNER, FirstClick, Rules
+from minesweeper.env.batch import Batch, Indexes, Mask
+from minesweeper.env.frames import rendered
+from minesweeper.env.observation import one_hot, space_of
+from minesweeper.env.settings import (
+    RENDER_MODES,
+    Rewards,
+    check_settings,
+    count_from,
+    rewards_from,
+    rules_from,
+)
+from minesweeper.errors import IllegalMoveError
+
+_NEXT_STEP, _SAME_STEP, _DISABLED = "NextStep", "SameStep", "Disabled"
+# From Gymnasium 1.1, wrappers look for a member of this enum. 1.0 lacks it, and looks for nothing.
+_AutoresetMode = getattr(gymnasium.vector, "AutoresetMode", str)
+
+
+class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, NDArray[Any]]):
+    """Many games in NumPy arrays, many times as fast as a vector of :class:`MinesweeperEnv`.
+
+    Observations, rewards and the entries of ``info`` are those of :class:`MinesweeperEnv`, with
+    one more axis in front, for the game.
+
+    >>> envs = MinesweeperVectorEnv(3, "expert", codes=True)
+    >>> observations, info = envs.reset(seed=1)
+    >>> observations, rewards, terminated, truncated, info = envs.step([0, 93, 479])
+    >>> observations.shape, info["action_mask"].shape, rewards.tolist()
+    ((3, 16, 30), (3, 480), [0.1, 0.1, 0.1])
+
+    The arguments not listed here are those of :class:`MinesweeperEnv`. Any ``dealer`` but
+    ``uniform`` deals one game at a time, at its usual speed.
+
+    Args:
+        num_envs: How many games are played at once.
+        autoreset_mode: When a finished game gives way to a new one, as a member of Gymnasium's
+            ``AutoresetMode`` or its value. With ``"NextStep"``, the next step does it: that step
+            ignores the game's action and pays 0. With ``"SameStep"``, the last step does it, and
+            puts what it would have returned in ``info["final_obs"]`` and ``info["final_info"]``.
+            With ``"Disabled"``, only :meth:`reset` does.
+
+    Raises:
+        RulesError: If there is no such level, or no such board.
+        TypeError: If a setting is of the wrong kind.
+        ValueError: If a setting is out of range.
+    """
+
+    metadata = {  # noqa: RUF012
+        "render_modes": RENDER_MODES,
+        "render_fps": 4,
+        "autoreset_mode": _AutoresetMode(_NEXT_STEP),
+    }
+
+    def __init__(
+        self,
+        num_envs: int,
+        rules: Rules | str | Mapping[str, Any] = BEGINNER,
+        *,
+        rows: int | None = None,
+        cols: int | None = None,
+        mines: int | None = None,
+        first_click: FirstClick | str | None = None,
+        rewards: Rewards | Mapping[str, float] | None = None,
+        dealer: Dealer = uniform,
+        max_masked: int | None = None,
+        codes: bool = False,
+        mine_count: bool = False,
+        labels: bool = False,
+        render_mode: str | None = None,
+        autoreset_mode: Enum | str = _NEXT_STEP,
+    ) -> None:
+        check_settings(dealer, render_mode, codes=codes, mine_count=mine_count, labels=labels)
+        self._mode = getattr(autoreset_mode, "value", autoreset_mode)
+        if self._mode not in (_NEXT_STEP, _SAME_STEP, _DISABLED):
+            raise ValueError(
+                f"an autoreset mode is NextStep, SameStep or Disabled, not {autoreset_mode!r}"
+            )
+        self.num_envs = count_from("num_envs", num_envs)
+        self._rules = rules_from(rules, rows=rows, cols=cols, mines=mines, first_click=first_click)
+        self._rewards = rewards_from(rewards)
+        self._cells = cells = self._rules.rows * self._rules.cols
+        self._max_masked = cells if max_masked is None else count_from("max_masked", max_masked)
+        self._codes, self._mine_count, self._labels = codes, mine_count, labels
+        self._batch = Batch(self.num_envs, self._rules, dealer)
+        self._masked = np.zeros(self.num_envs, np.intp)
+        self._was_reset = False
+        self.metadata = self.metadata | {"autoreset_mode": _AutoresetMode(self._mode)}
+        self.render_mode = render_mode
+        self.single_action_space = gymnasium.spaces.Discrete(cells)
+        self.single_observation_space = space_of(self._rules, codes=codes)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[Any], dict[str, Any]]:
+        """Start new games, and return the observations and ``info``.
+
+        Args:
+            seed: One whole number. With the actions, it fixes these games and all that follow.
+                The games draw on one stream of chance, so a board depends on the other games too.
+            options: ``{"reset_mask": mask}`` restarts only the games that a boolean array marks.
+
+        Raises:
+            ValueError: If there is any other option, or a list of seeds.
+        """
+        others = dict(options or {})
+        games = np.asarray(others.pop("reset_mask", np.ones(self.num_envs, np.bool_)))
+        if others:
+            raise ValueError(f'the only option is "reset_mask", but reset got {brief(others)}')
+        if games.shape != (self.num_envs,) or games.dtype != np.bool_:
+            raise ValueError(f"a reset_mask has one boolean for each game, not {brief(games)}")
+        if np.ndim(seed):  # type: ignore[arg-type]
+            raise ValueError(f"one seed fixes all the games: give a number, not {brief(seed)}")
+        super().reset(seed=seed)
+        self._restart(games)
+        self._was_reset = True
+        return self._observe(games)
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[NDArray[Any], NDArray[np.float64], Mask, Mask, dict[str, Any]]:
+        """Reveal a cell in each game, and return what :meth:`MinesweeperEnv.step` does, batched.
+
+        Raises:
+            IllegalMoveError: If the actions are outside the action space, or a game is over while
+                autoreset is disabled. Nothing changes.
+        """
+        self._check_reset()
+        cells, batch, pays = self._checked(actions), self._batch, self._rewards
+        over = np.logical_or(*self._endings())
+        if self._mode == _DISABLED and over.any():
+            raise IllegalMoveError(
+                f"game {over.argmax()} is over, and autoreset is disabled: call "
+                'reset(options={"reset_mask": terminated | truncated})'
+            )
+        playing = np.flatnonzero(~over)
+        changed = batch.reveal(playing, cells[playing], self.np_random)
+        self._masked += ~changed
+        self._restart(over)
+        rewards = np.select(
+            [over, ~changed, batch.lost, batch.won],
+            [0.0, pays.masked, pays.loss, pays.win],
+            default=pays.safe,
+        )
+        terminated, truncated = self._endings()
+        final = self._finish(terminated | truncated) if self._mode == _SAME_STEP else {}
+        observations, info = self._observe(np.ones(self.num_envs, np.bool_))
+        return observations, rewards, terminated, truncated, info | final
+
+    def action_masks(self) -> Mask:
+        """Return which actions are on hidden cells, shaped (games, actions)."""
+        self._check_reset()
+        return np.equal(self._batch.codes(), HIDDEN).reshape(self.num_envs, -1)
+
+    def render(self) -> tuple[Any, ...] | None:
+        """Return what each player sees, as text or as an RGB array; None without a render mode."""
+        if self.render_mode is None:
+            return None
+        self._check_reset()
+        return tuple(rendered(position, self.render_mode) for position in self._batch.positions())
+
+    def _check_reset(self) -> None:
+        if not self._was_reset:
+            raise ResetNeeded("there are no games yet: call reset() first")
+
+    def _checked(self, actions: ArrayLike) -> Indexes:
+        try:
+            cells = np.asarray(actions)
+        except ValueError:  # The rows differ in length.
+            cells = np.asarray(actions, object)
+        if cells.shape != (self.num_envs,) or cells.dtype.kind not in "iu":
+            raise IllegalMoveError(
+                f"a step takes one whole number for each game, shaped ({self.num_envs},), "
+                f"not {cells.dtype} shaped {cells.shape}"
+            )
+        if (outside := (cells < 0) | (cells >= self._cells)).any():
+            raise IllegalMoveError(
+                f"an action is row * cols + col, from 0 to {self._cells - 1}, "
+                f"but game {outside.argmax()} got {cells[outside][0]}"
+            )
+        return cells.astype(np.intp)
+
+    def _endings(self) -> tuple[Mask, Mask]:
+        """Return which games are terminated, and which are truncated."""
+        return self._batch.won | self._batch.lost, self._masked >= self._max_masked
+
+    def _restart(self, games: Mask) -> None:
+        self._batch.restart(games)
+        self._masked[games] = 0
+
+    def _finish(self, over: Mask) -> dict[str, Any]:
+        """Restart these games, and return their last sight in the form of Gymnasium's vectors."""
+        if not over.any():
+            return {}
+        codes = self._batch.codes()
+        final = np.full(self.num_envs, None)
+        for game, observation in zip(np.flatnonzero(over), self._encoded(codes[over]), strict=True):
+            final[game] = observation
+        info = _marked({"final_obs": final, "final_info": _marked(self._info(codes), over)}, over)
+        self._restart(over)
+        return info
+
+    def _observe(self, games: Mask) -> tuple[NDArray[Any], dict[str, Any]]:
+        codes = self._batch.codes()
+        return self._encoded(codes), _marked(self._info(codes), games)
+
+    def _encoded(self, codes: NDArray[np.uint8]) -> NDArray[Any]:
+        return codes if self._codes else one_hot(codes)
+
+    def _info(self, codes: NDArray[np.uint8]) -> dict[str, Any]:
+        mask = (codes == HIDDEN).reshape(self.num_envs, -1).view(np.int8)
+        info = {"action_mask": mask, "is_success": self._batch.won}
+        if self._mine_count:
+            info["mine_count"] = np.full(self.num_envs, self._rules.mines)
+        if self._labels:
+            info["labels"] = self._batch.mines()
+        return info
+
+
+def _marked(info: dict[str, Any], games: Mask) -> dict[str, Any]:
+    """Add Gymnasium's ``_key`` beside each ``key``, to say for which games it holds."""
+    return info | {f"_{key}": games.copy() for key in info}
