@@ -55,6 +55,25 @@ def rules_from(args: argparse.Namespace) -> Rules:
     return Rules(rows=args.rows, cols=args.cols, mines=args.mines, first_click=first_click)
 
 
+def add_position_options(parser: argparse.ArgumentParser) -> None:
+    """Add the mine total and the meanings of symbols. Read them with :func:`position_from`."""
+    add = parser.add_argument_group("position options").add_argument
+    add("--mines", type=natural, metavar="M", help="the mine total, if no header gives it")
+    add("--dialect", type=str.lower, choices=DIALECTS, help="default: told from the symbols")
+    for meaning, thing in _MEANINGS.items():
+        add(f"--{meaning}", action="append", metavar="SYMBOL", help=f"this stands for {thing}")
+
+
+def position_from(name: str, args: argparse.Namespace) -> Position:
+    """Return the position in a file, code or link, read as the position options say."""
+    symbols: dict[str, str] = {}
+    for meaning in _MEANINGS:
+        for symbol in getattr(args, meaning) or ():
+            if (first := symbols.setdefault(symbol, meaning)) != meaning:
+                raise UsageError(f"{symbol!r} is given to both --{first} and --{meaning}: drop one")
+    return read_position(source(name), mines=args.mines, dialect=args.dialect, symbols=symbols)
+
+
 def natural(text: str) -> int:
     """Read a whole number from 0."""
     if not text.isdecimal():
