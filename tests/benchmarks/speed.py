@@ -5,15 +5,20 @@ from contextlib import suppress
 
 from minesweeper import Game, Position, Rules, TooComplexError, analyze, load_strategy, play
 from minesweeper.analysis import indexed_odds
-from minesweeper.analysis.counting import clues, component
+from minesweeper.analysis.counting import bit_boards, clues, component
 from tests.benchmarks.yardstick import CLASSIC, guess_positions, seconds, unit
 from tests.oracle import lattice
 
 
-def cold_odds(position):
+def clear_caches():
     component._memory.clear()
     clues.settle.cache_clear()
     indexed_odds._count_within.cache_clear()
+    bit_boards.first_step.cache_clear()
+
+
+def cold_odds(position):
+    clear_caches()
     with suppress(TooComplexError):
         return analyze(position).safes  # This needs the odds of every cell.
 

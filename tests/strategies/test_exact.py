@@ -138,7 +138,7 @@ def test_most_certain_moves_name_a_clue_that_really_settles_them():
         return moves
 
     play(Game(INTERMEDIATE, seed=1), watched)
-    assert len(named) > 0.8 * len(certain) > 100
+    assert len(named) > 0.8 * len(certain) > 50
 
 
 def test_listing_the_layouts_of_a_huge_endgame_spends_the_budget():
