@@ -240,6 +240,7 @@ def test_a_python_without_threads_or_their_clock_plays_too():
             raise RuntimeError("can't start new thread")
         threading.Thread.start, sys.modules["multiprocessing"] = refuse, None
         import minesweeper as m
+        sys.platform = "emscripten"
         for options in {}, {"workers": 2}, {"time_limit": 1}:
             try:
                 print(m.benchmark({"it": m.Safest()}, m.BEGINNER, games=2, **options).games)

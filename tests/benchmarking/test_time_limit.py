@@ -30,7 +30,7 @@ def test_an_endless_loop_fails_its_game_and_is_stopped():
     standing = report.strategies["it"]
     assert (standing.examples[Ending.TIMED_OUT], standing.retries_per_game) == ((0,), 0)
     assert "time limit of 0.5 s" in standing.failures[0].error
-    assert "in looping" in standing.failures[0].error
+    assert "in looping" in standing.failures[0].error.splitlines()[1]
     for thread in set(threading.enumerate()) - before:
         thread.join(60)
         assert not thread.is_alive()

@@ -49,18 +49,17 @@ class Ledger:
 
     def add(self, batch: Batch) -> None:
         """Store and count the next games that were played."""
+        earlier = {number: self._stored(number) for number in batch}
         for number, played in batch.items():
-            earlier = self._stored(number)
-            for name in played.keys() & earlier.keys():
-                played[name] = attrs.evolve(played[name], redone=earlier[name].redone + 1)
-            if self._file is not None:
-                self._file.append(number, played)
-            elif self._setup.record:
-                self._in_memory.append(played)
-            self._totals.add(earlier | played)
-            self._catch_up()
+            for name in played.keys() & earlier[number].keys():
+                played[name] = attrs.evolve(played[name], redone=earlier[number][name].redone + 1)
         if self._file is not None:
-            self._file.flush()
+            self._file.append(batch)
+        elif self._setup.record:
+            self._in_memory += batch.values()
+        for number, played in batch.items():
+            self._totals.add(earlier[number] | played)
+            self._catch_up()
         self.done += len(batch)
 
     def report(self) -> Report:

@@ -7,6 +7,8 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
+from pathlib import Path
 from types import FunctionType
 from typing import TypeVar
 
@@ -14,6 +16,7 @@ from minesweeper.helpers.wording import printable
 
 SECONDS_OF_PATIENCE = 30.0
 _FRAMES_SHOWN = 8
+_OUR_FOLDER = Path(__file__).parent
 # Java and Julia use segmentation faults in normal running, so their handlers must stay.
 _FAULTING_RUNTIMES = {"jpype", "jnius", "juliacall", "julia"}
 
@@ -65,9 +68,11 @@ def _warn(name: str, number: int, seed: int, thread: int) -> None:
 
 
 def stack_of(thread: int) -> str:
-    """Return the innermost lines that a thread is running, or nothing if it has ended."""
+    """Return the innermost lines that a thread is running, short of the benchmark's own."""
     frame = sys._current_frames().get(thread)
-    return "".join(traceback.format_stack(frame, _FRAMES_SHOWN)) if frame else ""
+    frames = traceback.extract_stack(frame, _FRAMES_SHOWN) if frame else []
+    theirs = takewhile(lambda line: Path(line.filename).parent != _OUR_FOLDER, reversed(frames))
+    return "".join(traceback.format_list(list(theirs)[::-1]))
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from minesweeper import (
     uniform,
 )
 from minesweeper.benchmarking.experiment import FAULTS
+from minesweeper.benchmarking.workers.dispatch import has_processes
 from minesweeper.cli import options
 from minesweeper.cli.progress import show_progress
 from minesweeper.cli.shell import command_line
@@ -171,7 +172,7 @@ def _board_in(name: str) -> Board:
 
 def _cores() -> int:
     """Return how many cores this process may use, which can be fewer than the machine has."""
-    if sys.platform in ("emscripten", "wasi"):  # They have no processes.
+    if not has_processes():
         return 1
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1

@@ -69,7 +69,7 @@ def test_no_games_rule_nothing_out_and_a_few_settle_nothing():
 def test_a_mean_has_students_interval(count, t):
     values = Sums()
     for value in range(count):
-        values.add(value)
+        values.add(100 + value)
     reach = t * stdev(range(count)) / count**0.5
     low, high = mean_interval(values)
     assert (values.mean - low, high - values.mean) == pytest.approx((reach, reach), rel=0.002)

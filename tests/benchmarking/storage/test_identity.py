@@ -262,6 +262,10 @@ def test_a_declared_identity_is_taken_at_its_word_inside_a_wrapper_too(run):
         run(FirstOf(remote))
 
 
+def test_a_method_goes_by_its_objects_identity():
+    assert identity_of(Remote().__call__).text == Remote.identity
+
+
 def test_a_decorator_does_not_pass_for_what_it_wraps(run):
     def agent(position, rng):
         return []

@@ -87,11 +87,12 @@ def test_a_version_2_file_is_still_read(file):
         assert (whole.status is Status.WON) == (row["score"] > 0)
 
 
-def test_a_stored_run_is_read_without_its_strategies_and_left_as_it_is(whole, file):
+def test_a_stored_run_is_read_without_its_strategies_and_left_as_it_is(whole, file, caplog):
     report, stored = whole
     file.write_bytes(stored + b'{"game":8,"se')
     loaded = load_report(file)
     assert (loaded, file.read_bytes()) == (report, stored + b'{"game":8,"se')
+    assert "last line is torn" in caplog.text
     with pytest.raises(StrategyError, match="has no strategies"):
         loaded.replay("lot", 0)
 

@@ -66,7 +66,7 @@ def difference_interval(differences: Sums) -> tuple[float, float]:
 
 
 def mean_interval(values: Sums) -> tuple[float, float] | None:
-    """Return Student's interval for the mean of any numbers, or None with fewer than two."""
+    """Return Student's interval for the mean of numbers from 0 up, or None with fewer than two."""
     freedom = values.count - 1
     if freedom < 1:
         return None
@@ -80,4 +80,4 @@ def mean_interval(values: Sums) -> tuple[float, float] | None:
         )
         t = Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
     reach = t * sqrt(values.spread / freedom / values.count)
-    return values.mean - reach, values.mean + reach
+    return max(values.mean - reach, 0.0), values.mean + reach

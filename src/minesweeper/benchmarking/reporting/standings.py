@@ -60,7 +60,7 @@ class Standing:
     cleared: float | None = None
     """The mean share of the safe cells that were open at the end, from 0 to 1."""
     cleared_interval: tuple[float, float] | None = None
-    """Its 95% interval, which takes two games."""
+    """Its 95% interval."""
     efficiency: float | None = None
     """The mean 3BV per click of the won games, wasted clicks included. From a position, only the
     3BV that was left counts. It is None if no game was won."""

@@ -1,7 +1,6 @@
 """Adding games up in constant memory."""
 
 from itertools import combinations
-from math import inf
 
 from minesweeper.benchmarking.experiment import FAULTS, Ending, Record, Round, Setup, game_seed
 from minesweeper.benchmarking.reporting.archive import Archive, Kept
@@ -101,9 +100,12 @@ class _StrategyTotals:
 
     def standing(self) -> Standing:
         low, high = rate_interval(self.scores)
+        # A mean of only some of the games could be biased, so then there is none.
         games, wins = self.scores.count, self.endings[Ending.WON]
-        cleared, cleared_interval = _estimate(self.cleared, games, most=1.0)
-        efficiency, efficiency_interval = _estimate(self.efficiency, wins)
+        has_cleared, has_efficiency = (
+            0 < games == self.cleared.count,
+            0 < wins == self.efficiency.count,
+        )
         return Standing(
             win_rate=self.scores.mean,
             low=low,
@@ -117,21 +119,11 @@ class _StrategyTotals:
             examples={ending: tuple(numbers) for ending, numbers in self.examples.items()},
             failed=self.failed,
             failures=tuple(self.failures),
-            cleared=cleared,
-            cleared_interval=cleared_interval,
-            efficiency=efficiency,
-            efficiency_interval=efficiency_interval,
-            wasted_per_game=_estimate(self.wasted, games)[0],
+            cleared=self.cleared.mean if has_cleared else None,
+            cleared_interval=rate_interval(self.cleared) if has_cleared else None,
+            efficiency=self.efficiency.mean if has_efficiency else None,
+            efficiency_interval=mean_interval(self.efficiency) if has_efficiency else None,
+            wasted_per_game=self.wasted.mean if self.wasted.count == games else None,
             retries_per_game=self.retries.mean,
             redone=self.redone,
         )
-
-
-def _estimate(
-    values: Sums, games: int, most: float = inf
-) -> tuple[float | None, tuple[float, float] | None]:
-    """Return a mean and its interval. Give none if some games lack it, as it could be biased."""
-    if not games or values.count < games:
-        return None, None
-    interval = mean_interval(values)
-    return values.mean, interval and (max(interval[0], 0.0), min(interval[1], most))

@@ -11,7 +11,7 @@ import os
 import re
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property, reduce
 from hashlib import sha256
@@ -20,28 +20,22 @@ from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType
 from typing import Any
 
 from minesweeper.benchmarking.storage import bytecode
+from minesweeper.benchmarking.storage.contents import (
+    SCALARS,
+    attributes,
+    declared_identity,
+    definitions,
+    sketch,
+)
 from minesweeper.benchmarking.storage.origins import LIBRARY, is_installed, is_standard, package_of
 from minesweeper.strategies.loading.names import FileStrategy
 from minesweeper.version import __version__
 
-_SCALARS = (type(None), type(...), bool, float, complex)
 # Their objects are handles on the outside world, whose insides differ in every process.
 _HANDLES = {"asyncio", "concurrent", "multiprocessing", "os", "socket", "subprocess", "threading"}
 # Any release may retune these, in ways too fine for a sample of games to show.
 _AGENTS = (f"{LIBRARY}.strategies.", f"{LIBRARY}.guessers.")
-# Python and attrs fill these in with values that differ between processes.
-_BOOKKEEPING = {"__hash__", "__annotate__", "__annotate_func__", "_abc_impl"}
 _FILE_NAME = re.compile(r"[^\n\0]{1,1000}\.[A-Za-z]\w{0,15}")
-_SKETCH_DEPTH = 4
-
-
-def declared_identity(thing: object) -> str | None:
-    """Return the text in a callable's ``identity``, unless it only took that from what it wraps."""
-    if not callable(thing) or inspect.getattr_static(thing, "identity", None) is None:
-        return None
-    text = getattr(thing, "identity", None)
-    copied = text == getattr(_attributes(thing).get("__wrapped__"), "identity", None)
-    return text if isinstance(text, str) and not copied and not isinstance(thing, type) else None
 
 
 class Digest:
@@ -78,14 +72,14 @@ class Digest:
             return ascii(thing)
         if kind is int:
             return hex(thing)
-        if kind in _SCALARS:
+        if kind in SCALARS:
             return repr(thing)
         if kind in (bytes, bytearray):
             return f"<{_short(thing)}>"
         if kind is tuple:
             return f"({','.join(map(self._write, thing))})"
         if kind in (set, frozenset):
-            return f"{{{','.join(map(self._write, sorted(thing, key=_sketch)))}}}"
+            return f"{{{','.join(map(self._write, sorted(thing, key=sketch)))}}}"
         if id(thing) not in self._numbers:
             self._numbers[id(thing)] = len(self._met)
             self._met.append(thing)
@@ -107,17 +101,17 @@ class Digest:
             return "file", thing.strategy
         if isinstance(thing, ModuleType):
             if self._is_own(package_of(thing.__name__)) and _is_python(thing):
-                return "module", *_definitions(vars(thing))
+                return "module", *definitions(vars(thing))
             self.whole &= not self._is_own(package_of(thing.__name__))
             return self._installed(thing.__name__, "")
         if (declared := declared_identity(thing)) is not None:
-            return "declared", declared
+            return "declared", declared, thing.__name__ if kind is MethodType else None
         if name := self._installed_name(thing):
             return name
         if kind is FunctionType:
             return self._function(thing)
         if isinstance(thing, type):
-            return "class", thing.__qualname__, thing.__bases__, *_definitions(vars(thing))
+            return "class", thing.__qualname__, thing.__bases__, *definitions(vars(thing))
         if kind is MethodType:
             return "method", thing.__func__, thing.__self__
         if isinstance(thing, property):
@@ -151,7 +145,7 @@ class Digest:
         kind, package = type(thing), package_of(type(thing).__module__)
         if self._is_own(package):
             # Its own attributes too, since a class may leave out of its pickle what it likes.
-            return kind, *_attributes(thing).items(), self._reduced(thing)
+            return kind, *attributes(thing).items(), self._reduced(thing)
         if package in _HANDLES:
             self.whole = False
             return (kind,)
@@ -162,7 +156,7 @@ class Digest:
             # Its pickle holds a memory address.
             data = thing.detach().cpu().contiguous().reshape(-1).view(torch.uint8).numpy().tobytes()
             return "tensor", str(thing.dtype), tuple(thing.shape), data
-        if callable(thing) and (wrapped := _attributes(thing).get("__wrapped__")):
+        if callable(thing) and (wrapped := attributes(thing).get("__wrapped__")):
             return kind, wrapped  # A cache or a compiler round a function.
         if package == LIBRARY and hasattr(thing, "fresh"):
             with suppress(Exception, SystemExit):
@@ -225,42 +219,6 @@ class Digest:
 def _is_python(module: ModuleType) -> bool:
     """Return whether a module is free of compiled code, which cannot be read."""
     return (vars(module).get("__file__") or ".py").endswith((".py", ".pyc"))
-
-
-def _definitions(namespace: Mapping[str, object]) -> Iterable[tuple[str, object]]:
-    """Return what a module or a class defines, less Python's own notes on it."""
-    return [
-        (name, value)
-        for name, value in sorted(namespace.items())
-        if name not in _BOOKKEEPING
-        and (not name.endswith("__") or callable(value) or isinstance(value, classmethod))
-    ]
-
-
-def _attributes(thing: object) -> dict[str, object]:
-    """Return what an object holds in its dictionary and its slots."""
-    held: dict[str, object] = {}
-    with suppress(AttributeError):
-        held |= object.__getattribute__(thing, "__dict__")
-    for kind in type(thing).__mro__:
-        if "__slots__" in vars(kind):
-            for name, slot in vars(kind).items():
-                if inspect.ismemberdescriptor(slot):
-                    with suppress(AttributeError):
-                        held[name] = slot.__get__(thing)
-    return held
-
-
-def _sketch(thing: Any, depth: int = _SKETCH_DEPTH) -> str:
-    """Describe an object by its content, to put a set in an order that no address or hash sets."""
-    if type(thing) in (str, bytes, int, *_SCALARS):
-        return hex(thing) if type(thing) is int else repr(thing)
-    if isinstance(thing, type) or inspect.isroutine(thing) or not depth:
-        return str(getattr(thing, "__qualname__", ""))
-    if isinstance(thing, (set, frozenset)):
-        return str(sorted(_sketch(part, depth - 1) for part in thing))
-    parts = thing if isinstance(thing, (tuple, list)) else _attributes(thing).values()
-    return f"({','.join(_sketch(part, depth - 1) for part in parts)})"
 
 
 def _file_digest(path: Path) -> str:

@@ -8,7 +8,8 @@ import attrs
 
 from minesweeper.analysis.odds import analyze
 from minesweeper.benchmarking.experiment import Setup
-from minesweeper.benchmarking.storage.digest import Digest, declared_identity
+from minesweeper.benchmarking.storage.contents import declared_identity
+from minesweeper.benchmarking.storage.digest import Digest
 from minesweeper.core.board import uniform
 from minesweeper.strategies.loading.names import FileStrategy
 from minesweeper.strategies.protocol import Strategy, fresh

@@ -58,10 +58,13 @@ def load_report(path: str | os.PathLike[str]) -> Report:
         behind = min(names, key=stored.count)
         for number in range(stored.count(behind)):
             totals.add(stored.round(number))
+    warn = logging.getLogger("minesweeper").warning
+    if stored.torn:
+        warn(f"{stored.name}: its last line is torn or unreadable, and is left out")
     if totals.games < stored.longest:
-        logging.getLogger("minesweeper").warning(
-            "%s holds %d games, but the report covers only the %d that %r has played too",
-            *(stored.name, stored.longest, totals.games, behind),
+        warn(
+            f"{stored.name} holds {stored.longest:,} games, but the report covers only the "
+            f"{totals.games:,} that {behind!r} has played too"
         )
     return totals.report(stored)
 

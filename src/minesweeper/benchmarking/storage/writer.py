@@ -7,12 +7,13 @@ from typing import BinaryIO
 
 import attrs
 
-from minesweeper.benchmarking.experiment import Round, Setup
+from minesweeper.benchmarking.experiment import Setup
 from minesweeper.benchmarking.storage.identity import dealer_identity, identity_of, note_wear
 from minesweeper.benchmarking.storage.lines import Header, game_line, header_line
 from minesweeper.benchmarking.storage.reader import StoredGames, check_ordinary
 from minesweeper.benchmarking.storage.resuming import check_players, check_settings
 from minesweeper.benchmarking.workers.dispatch import Workers
+from minesweeper.benchmarking.workers.jobs import Batch
 
 
 @contextmanager
@@ -49,14 +50,11 @@ class ResultsFile:
         newcomers = {n: one for n, one in wanted.strategies.items() if n not in stored.headers}
         self._newcomers = Header(self.setup, wanted.dealer, newcomers)
 
-    def append(self, number: int, records: Round) -> None:
-        """Store a game."""
+    def append(self, batch: Batch) -> None:
+        """Store games where a kill cannot lose them. One write, in case two runs are at it."""
         if not self._ready:
             self._make_ready()
-        self._stream.write(game_line(self.setup.seed, number, records))
-
-    def flush(self) -> None:
-        """Put the games where a kill cannot lose them."""
+        self._stream.write(b"".join(game_line(self.setup.seed, *game) for game in batch.items()))
         self._stream.flush()
         self._size = self._stream.tell()
 

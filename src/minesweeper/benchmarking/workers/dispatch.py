@@ -1,6 +1,7 @@
 """Choosing where a benchmark's games are played."""
 
 import os
+import sys
 from collections.abc import Generator, Iterable
 from typing import Any
 
@@ -13,6 +14,11 @@ from minesweeper.errors import StrategyError
 
 # An executor does not say how many workers it has. Too many jobs cost less than too few.
 _LEAST_EXECUTOR_WORKERS = 8
+
+
+def has_processes() -> bool:
+    """Return whether this Python can start processes, which one in WebAssembly cannot."""
+    return sys.platform not in ("emscripten", "wasi")
 
 
 @attrs.frozen
@@ -35,7 +41,7 @@ class Workers:
         if not count:
             return
         setup = attrs.evolve(setup, boards=())
-        # These two load multiprocessing, which is slow to import and which Pyodide lacks.
+        # The first two ways load multiprocessing, which is slow to import.
         if self.executor is not None:
             from minesweeper.benchmarking.workers.executors import capacity, play_on
 
@@ -43,10 +49,10 @@ class Workers:
             plan = Plan(tasks, count, self.count or capacity(self.executor) or guess)
             yield from play_on(self.executor, setup, plan)
         elif self.count and (self.count > 1 or setup.time_limit is not None):
-            try:
-                from minesweeper.benchmarking.workers.processes import play_in_processes
-            except ImportError as error:
-                raise StrategyError("this Python has no processes: leave workers out") from error
+            if not has_processes():
+                raise StrategyError("this Python has no processes: leave workers out")
+            from minesweeper.benchmarking.workers.processes import play_in_processes
+
             yield from play_in_processes(setup, Plan(tasks, count, self.count))
         else:
             plan = Plan(tasks, count, workers=1)

@@ -71,7 +71,8 @@ def play_job(
                 if (name, task.number) in stuck:
                     batch[task.number][name] = _killed(setup)
                 elif name in task.names:
-                    announce(name, task.number, game_seed(setup.seed, task.number))
+                    if setup.time_limit is None:
+                        announce(name, task.number, game_seed(setup.seed, task.number))
                     if starting is not None:
                         starting(name, task.number)
                     label = describe(setup, name, task.number)
