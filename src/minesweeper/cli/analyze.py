@@ -20,7 +20,6 @@ from minesweeper import (
 )
 from minesweeper.cli import candidates, options
 from minesweeper.cli.cores import cores
-from minesweeper.formats import DIALECTS, read_position
 from minesweeper.render import percent, supports_color, to_svg, to_text
 
 # The chance to win is a bonus, so it gets a second or two unless --budget asks for more.
@@ -40,9 +39,7 @@ def register(subparsers: options.Subparsers) -> None:
         description="Give the exact chance of a mine in each cell, and the best move.",
     )
     add = parser.add_argument
-    add("file", metavar="FILE", help="a position, such as a .mine file; - for stdin")
-    add("--mines", type=options.natural, metavar="M", help="the mine total, if no header gives it")
-    add("--dialect", type=str.lower, choices=DIALECTS, help="default: told from the symbols")
+    add("file", metavar="FILE", help="a position, such as a .mine file or a link; - for stdin")
     add("--svg", type=options.target, metavar="FILE", help="draw the odds in this file too")
     add("--budget", type=options.natural, metavar="STEPS", help="the most work for an exact answer")
     add("--top", type=options.natural, metavar="N", help="list the N best moves")
@@ -54,6 +51,7 @@ def register(subparsers: options.Subparsers) -> None:
     )
     add("--seed", type=options.natural, default=0, metavar="N", help="of playouts (default: 0)")
     add("--workers", type=int, metavar="N", help="for playouts (default: one for each core)")
+    options.add_position_options(parser)
     options.add_json_option(parser)
     parser.set_defaults(run=run)
 
@@ -74,7 +72,7 @@ class _Findings:
 def run(args: argparse.Namespace) -> int:
     """Print the analysis, and draw it if asked."""
     options.check_distinct(args.file, args.svg)
-    position = read_position(options.source(args.file), mines=args.mines, dialect=args.dialect)
+    position = options.position_from(args.file, args)
     analysis = analyze(position) if args.budget is None else analyze(position, budget=args.budget)
     found = _findings(analysis, args.budget or _ENDGAME_BUDGET)
     best = found.best.cell if found.best else None

@@ -11,10 +11,12 @@ from typing import BinaryIO, TypeAlias
 
 from minesweeper import (
     FirstClick,
+    Position,
     Rules,
 )
 from minesweeper.core.rules import LEVELS
 from minesweeper.errors import UsageError
+from minesweeper.formats import DIALECTS, read_position
 from minesweeper.formats.links import is_address, is_code
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
