@@ -1,7 +1,6 @@
 """``minesweeper bench``: measure and compare strategies."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,6 +18,7 @@ from minesweeper import (
 from minesweeper.benchmarking.experiment import FAULTS
 from minesweeper.benchmarking.workers.dispatch import has_processes
 from minesweeper.cli import options
+from minesweeper.cli.cores import cores
 from minesweeper.cli.progress import show_progress
 from minesweeper.cli.shell import command_line
 from minesweeper.cli.streams import prints_to_stderr
@@ -132,12 +132,13 @@ def _benchmark(args: argparse.Namespace) -> Report:
         print("Without --out FILE, the recorded games end with this command.", file=sys.stderr)
     with ExitStack() as stack:
         cluster = None if args.dask is None else stack.enter_context(_dask(args.dask))
+        on_all_cores = args.workers is None and cluster is None and has_processes()
         return benchmark(
             strategies,
             **deal,
             games=args.games,
             seed=args.seed,
-            workers=_cores() if args.workers is None and cluster is None else args.workers,
+            workers=cores() if on_all_cores else args.workers,
             executor=cluster,
             method=args.method,
             out=args.out,
@@ -168,14 +169,6 @@ def _board_in(name: str) -> Board:
         return read_board(options.source(name))
     except FormatError as error:
         raise FormatError(f"{name}: {error}") from None
-
-
-def _cores() -> int:
-    """Return how many cores this process may use, which can be fewer than the machine has."""
-    if not has_processes():
-        return 1
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 @contextmanager
