@@ -24,7 +24,7 @@ from minesweeper.cli.shell import command_line
 from minesweeper.cli.streams import prints_to_stderr
 from minesweeper.core.board import Board
 from minesweeper.errors import FormatError, UsageError
-from minesweeper.formats import read_board, read_position
+from minesweeper.formats import read_board
 from minesweeper.helpers.extras import require
 from minesweeper.helpers.wording import printable
 from minesweeper.playing.loop import PATIENCE
@@ -56,7 +56,8 @@ def register(subparsers: options.Subparsers) -> None:
         metavar="STRATEGY",
         help="a built-in or installed name, module:name or file.py:name",
     )
-    options.add_board_options(parser)
+    options.add_position_options(parser)
+    options.add_board_options(parser)  # Its --mines serves for a position too.
     add = parser.add_argument
     # A fixed seed, unlike the other commands, so that the same command resumes and compares.
     add(
@@ -161,7 +162,7 @@ def _deal(args: argparse.Namespace) -> dict[str, Any]:
             raise UsageError(f"{source} gives the board: drop --{name.replace('_', '-')}")
     if args.boards:
         return {"boards": [_board_in(name) for name in args.boards]}
-    return {"start": read_position(options.source(args.position), mines=args.mines)}
+    return {"start": options.position_from(args.position, args)}
 
 
 def _board_in(name: str) -> Board:
