@@ -3,7 +3,6 @@
 import io
 import os
 import tempfile
-import time
 from contextlib import closing
 from pathlib import Path
 from unittest import mock
@@ -48,24 +47,26 @@ def positions():
 
 
 def desktop():
+    """An Expert game with the odds on, and a hint that rests on mines."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     import pygame
 
+    from examples.desktop import view
+    from examples.desktop.layout import Layout
     from examples.desktop.table import Table
-    from examples.desktop.window import Window
+    from examples.desktop.window import SIZE
 
-    with closing(Table(MoveLogger(io.StringIO()))) as table, closing(Window(table)) as window:
-        table.level = "Expert"
-        table.reset(seed=14)
-        advance(table.game, 177)
+    pygame.font.init()
+    with closing(Table(MoveLogger(io.StringIO()), level="expert", seed=14)) as table:
+        advance(table.game, 150)
+        while not ((advice := hint(table.game.position)).pattern and advice.mines):
+            advance(table.game, 1)
         table.stopwatch = mock.Mock(seconds=83)
         table.toggle_odds()
-        table.choose_agent("safest")
-        table.ai_move()
-        while table.thinking:
-            window.frame()
-            time.sleep(0.01)
-        pygame.image.save(window.screen, IMAGES / "desktop.png")
+        table.ask_hint()
+        table.thinker.deliver(within=60)
+        picture = view.picture(table, Layout(SIZE, EXPERT), pointer=(0, 0), sunk=[])
+        pygame.image.save(picture, IMAGES / "desktop.png")
 
 
 def shrink(path):
