@@ -1,5 +1,6 @@
 """The picture of a table."""
 
+import re
 from collections.abc import Iterable
 
 import pygame
@@ -87,7 +88,8 @@ def _note(canvas: Surface, note: Note, layout: Layout) -> None:
     if note.offer:
         pygame.draw.rect(canvas, paint.ACCENT, room, 2, border_radius=10)
         room = room.move_to(width=layout.answers.left - room.left).inflate(-2 * PAD, -8)
-    paint.fitted(canvas, note.text, 15, paint.BRIGHT, room)
+    text = re.sub(r"(?<=\d,) (?=\d)", "\N{NO-BREAK SPACE}", note.text)  # A cell stays on one line.
+    paint.fitted(canvas, text, 15, paint.BRIGHT, room)
 
 
 def _controls(canvas: Surface, controls: Controls, pointer: tuple[int, int]) -> None:
