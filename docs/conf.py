@@ -3,13 +3,22 @@
 import re
 from importlib import import_module
 
+from docutils import nodes
+from sphinx import addnodes
+
 import minesweeper
 
 project = "minesweeper-kit"
 release = minesweeper.__version__
 copyright = "the minesweeper-kit developers"
 
-extensions = ["sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.viewcode"]
+extensions = [
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "sphinx.ext.viewcode",
+    "sphinx_copybutton",
+]
+copybutton_exclude = ".linenos, .gp, .go"  # Leave prompts and output behind.
 html_theme = "furo"
 html_title = f"{project} {release}"
 exclude_patterns = ["_build"]
@@ -26,6 +35,9 @@ nitpicky = True
 nitpick_ignore_regex = [
     ("py:.*", r"(collections|concurrent|fractions|gymnasium|numpy|os|pathlib|random|typing)\..*"),
     ("py:.*", r"(Assertion|Key|Type|Value|OS|Runtime|ModuleNotFound)Error|KeyboardInterrupt"),
+    ("py:.*", r"ConnectionError|UserWarning|typing_extensions\..*"),
+    # Type variables and protocols that only spell out a signature.
+    ("py:.*", r"(minesweeper\..*\.)?(Label|Known|HasProbabilities)"),
 ]
 
 _SPECIALISTS = "efficiency", "env", "formats", "guessers", "logic", "puzzles", "render"
@@ -37,6 +49,9 @@ _AS_WRITTEN = {
     r"\(<function all_safe>.*?<function mine_count>\)": "INFERENCE_RULES",
     r"<(?:built-in )?function (\w+)>": r"\1",
     r"tuple\[int, int\]": "Cell",
+    r"[\w.~]*Callable\[\[[\w.~]*Rules, Cell, [\w.~]*Random\], [\w.~]*Board\]": "Dealer",
+    r"[\w.~]*Callable\[\[[\w.~]*Event\], object\]": "Observer",
+    r"[\w.~]*Callable\[\[[\w.~]*Analysis, [\w.~]*Random\], [\w.~]*Move \| None\]": "Guesser",
 }
 
 
@@ -63,7 +78,31 @@ def _as_written(app, what, name, thing, options, signature, returns):
     return tidy(signature), tidy(returns)
 
 
+def _summarize(app, doctree):
+    """Open each page of the API reference with a table of its names and their first sentences."""
+    if not app.env.docname.startswith("reference/api/"):
+        return
+    entries = [d for d in doctree.findall(addnodes.desc) if isinstance(d.parent, nodes.section)]
+    body = nodes.tbody()
+    for entry in entries:
+        signature = entry.next_node(addnodes.desc_signature)
+        name = nodes.literal(text=signature.next_node(addnodes.desc_name).astext())
+        link = nodes.reference("", "", name, refid=signature["ids"][0])
+        texts = [
+            p.astext() for p in entry.next_node(addnodes.desc_content).findall(nodes.paragraph)
+        ]
+        text = next(text for text in texts if not text.startswith("Bases:"))
+        summary = re.split(r"(?<=\.)\s", text)[0]
+        cells = nodes.paragraph("", "", link), nodes.paragraph(text=summary)
+        body += nodes.row("", *[nodes.entry("", cell) for cell in cells])
+    columns = nodes.colspec(colwidth=1), nodes.colspec(colwidth=3)
+    page = doctree.next_node(nodes.section)
+    first = page.first_child_matching_class((addnodes.desc, nodes.section))
+    page.insert(first, nodes.table("", nodes.tgroup("", *columns, body, cols=2), align="left"))
+
+
 def setup(app):
     """Install the hooks."""
+    app.connect("doctree-read", _summarize)
     app.connect("missing-reference", _link_to_public_name)
     app.connect("autodoc-process-signature", _as_written)

@@ -21,6 +21,9 @@ class Board:
     >>> print(board)
     ..*
     ...
+
+    Raises:
+        RulesError: If the size is past the limits, or a mine is off the board.
     """
 
     rows: int
@@ -112,6 +115,15 @@ def uniform(rules: Rules, first: Cell, rng: Random) -> Board:
     Each cell draws one key, row by row, and the lowest keys outside the protected zone are mined.
     This uses only ``Random.random``, whose sequence Python keeps stable, and two first clicks on
     one seed share almost the whole board.
+
+    >>> from minesweeper import BEGINNER
+    >>> uniform(BEGINNER, (4, 4), Random(1)).number((4, 4))
+    0
+
+    Args:
+        rules: The size, the mine count and what the first click is protected from.
+        first: The first cell to be revealed.
+        rng: The source of chance.
     """
     draw = rng.random
     keys = [draw() for _ in range(rules.rows * rules.cols)]

@@ -47,6 +47,9 @@ class Game:
         dealer: Places the mines.
         observers: Called in order with each :class:`Event`, after the move has taken effect. If
             one raises, the others are still told, and then the move raises that error.
+
+    Raises:
+        RulesError: If the seed is negative or not whole.
     """
 
     def __init__(
@@ -72,7 +75,15 @@ class Game:
 
     @classmethod
     def from_board(cls, board: Board, *, observers: Iterable[Observer] = ()) -> "Game":
-        """Return a game on this layout, with no first-click protection and no seed."""
+        """Return a game on this layout, with no first-click protection and no seed.
+
+        >>> Game.from_board(Board(rows=1, cols=3, mines=[(0, 0)])).reveal((0, 2)).opened
+        ((0, 2), (0, 1))
+
+        Args:
+            board: Where the mines are.
+            observers: As for a new game.
+        """
         if not isinstance(board, Board):
             raise TypeError(f"expected a Board, not {type(board).__name__}")
         rules = Rules(

@@ -65,22 +65,32 @@ class Move:
     def reveal(
         cls, cell: Cell, *, reason: str = "", risk: float | None = None, at_random: bool = False
     ) -> "Move":
-        """Return a move that opens the cell."""
+        """Return a move that opens the cell.
+
+        Args:
+            cell: The cell to open.
+            reason: Why, for logs and reviews.
+            risk: Its chance of a mine as the player sees it. Give 0 only if it is proven safe.
+            at_random: Whether the cell was drawn by lot.
+        """
         return cls(Action.REVEAL, cell, reason=reason, risk=risk, at_random=at_random)
 
     @classmethod
     def flag(cls, cell: Cell, *, reason: str = "", risk: float | None = None) -> "Move":
-        """Return a move that flags the cell."""
+        """Return a move that flags the cell, with the player's :attr:`reason` and :attr:`risk`."""
         return cls(Action.FLAG, cell, reason=reason, risk=risk)
 
     @classmethod
     def unflag(cls, cell: Cell, *, reason: str = "", risk: float | None = None) -> "Move":
-        """Return a move that takes the cell's flag away."""
+        """Return a move that takes the cell's flag away, with a :attr:`reason` and :attr:`risk`."""
         return cls(Action.UNFLAG, cell, reason=reason, risk=risk)
 
     @classmethod
     def chord(cls, cell: Cell, *, reason: str = "", risk: float | None = None) -> "Move":
-        """Return a move that opens the unflagged neighbours of a satisfied number."""
+        """Return a move that opens a number's unflagged neighbours, if it has all its flags.
+
+        The :attr:`risk` is that of all those cells together, and :attr:`reason` is as for a reveal.
+        """
         return cls(Action.CHORD, cell, reason=reason, risk=risk)
 
     @property

@@ -54,6 +54,17 @@ class Position:
     >>> print(position)
     01HH
     HHFH
+
+    Args:
+        rules: The rules in force.
+        numbers: The number on each open cell. By default none is open.
+        flags: The flagged cells.
+        exploded: The mines that went off.
+
+    Raises:
+        IllegalMoveError: If a cell is off the board.
+        RulesError: If a number is not 0 to 8, or an open cell has a flag. Whether any mines could
+            give these numbers is for :func:`analyze` to say.
     """
 
     rules: Rules

@@ -14,6 +14,13 @@ class Autopilot:
 
     It sees positions only, so it can think in another thread while the game stays in yours.
 
+    >>> from minesweeper import BEGINNER, Game, Safest
+    >>> game, pilot = Game(BEGINNER, seed=1), Autopilot(Safest())
+    >>> while move := pilot.next_move(game.position):
+    ...     _ = game.apply(move)
+    >>> game.status
+    <Status.WON: 'won'>
+
     Args:
         strategy: The player. If it has ``fresh()``, what that returns plays.
         seed: Seeds the strategy's ``rng``, as in :func:`play`. If there is none, one is drawn.

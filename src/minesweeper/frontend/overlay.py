@@ -27,6 +27,9 @@ def overlay(position: Position) -> Overlay:
 
     There are no odds once the game is over, or while the first click is still protected.
 
+    >>> overlay(Position.from_grid(["11", "??"], mines=1, hidden="?"))
+    Overlay(odds={(1, 0): 0.5, (1, 1): 0.5}, exact=True)
+
     Raises:
         ContradictionError: If no layout fits the position.
     """

@@ -12,6 +12,12 @@ class Stopwatch:
 
     It runs on when the last move is undone, and goes back to zero when the first reveal is.
 
+    >>> from minesweeper import EXPERT, Game
+    >>> watch = Stopwatch()
+    >>> _ = Game(EXPERT, seed=1, observers=[watch]).reveal((3, 3))
+    >>> watch.running, watch.times
+    (True, (0.0,))
+
     Args:
         clock: Returns the time in seconds.
     """

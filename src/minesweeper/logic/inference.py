@@ -29,21 +29,55 @@ class Known(Protocol[Label]):
 def all_safe(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    """Infer from ``{A, B} = 0`` that both are safe."""
+    r"""Infer from ``{A, B} = 0`` that both are safe.
+
+    >>> from minesweeper import KnowledgeBase
+    >>> knowledge = KnowledgeBase([all_safe])
+    >>> knowledge.add(Sentence("AB", 0))
+    >>> print(*knowledge.infer(), sep="\n")
+    all safe: {A, B} = 0, so A, B are safe
+
+    Args:
+        news: The sentences that this rule has not seen yet.
+        knowledge: The knowledge base that holds them, and all the others.
+    """
     return (Inference("all safe", (new,), new) for new in news if new.known_safes)
 
 
 def all_mines(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    """Infer from ``{A, B} = 2`` that both are mines."""
+    r"""Infer from ``{A, B} = 2`` that both are mines.
+
+    >>> from minesweeper import KnowledgeBase
+    >>> knowledge = KnowledgeBase([all_mines])
+    >>> knowledge.add(Sentence("AB", 2))
+    >>> print(*knowledge.infer(), sep="\n")
+    all mines: {A, B} = 2, so A, B are mines
+
+    Args:
+        news: The sentences that this rule has not seen yet.
+        knowledge: The knowledge base that holds them, and all the others.
+    """
     return (Inference("all mines", (new,), new) for new in news if new.known_mines)
 
 
 def subset_difference(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    """Infer from ``{A, B} = 1`` and ``{A, B, C, D} = 2`` that ``{C, D} = 1``."""
+    r"""Infer from ``{A, B} = 1`` and ``{A, B, C, D} = 2`` that ``{C, D} = 1``.
+
+    >>> from minesweeper import KnowledgeBase
+    >>> knowledge = KnowledgeBase([subset_difference])
+    >>> knowledge.add(Sentence("AB", 1))
+    >>> knowledge.add(Sentence("ABCD", 2))
+    >>> print(*knowledge.infer(), sep="\n")
+    subset difference: {A, B} = 1 and {A, B, C, D} = 2, so {C, D} = 1
+
+    Args:
+        news: The sentences that this rule has not seen yet.
+        knowledge: The knowledge base that holds them, and all the others.
+    """
     for part, whole in _pairs(news, knowledge):
         if part.cells < whole.cells:
             cells, count = whole.cells - part.cells, whole.count - part.count
@@ -55,11 +89,23 @@ def subset_difference(
 def overlap_bounds(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    """Infer from ``{A, B, C} = 1`` and ``{B, C, D} = 2`` that D is a mine and A is safe.
+    r"""Infer from ``{A, B, C} = 1`` and ``{B, C, D} = 2`` that D is a mine and A is safe.
 
     The shared cells hold at most the smaller count, so the larger must find the difference in
     cells of its own. If that fills them, the shared cells take all of the smaller count. This
     gives the 1-2, 1-2-1 and 1-2-2-1 patterns.
+
+    >>> from minesweeper import KnowledgeBase
+    >>> knowledge = KnowledgeBase([overlap_bounds])
+    >>> knowledge.add(Sentence("ABC", 1))
+    >>> knowledge.add(Sentence("BCD", 2))
+    >>> print(*knowledge.infer(), sep="\n")
+    overlap bounds: {A, B, C} = 1 and {B, C, D} = 2, so {D} = 1
+    overlap bounds: {A, B, C} = 1 and {B, C, D} = 2, so {A} = 0
+
+    Args:
+        news: The sentences that this rule has not seen yet.
+        knowledge: The knowledge base that holds them, and all the others.
     """
     for low, high in _pairs(news, knowledge):
         own, surplus = high.cells - low.cells, high.count - low.count
@@ -74,9 +120,19 @@ def overlap_bounds(
 def mine_count(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    """Settle the rest of the board, once some sentences account for every mine or safe cell.
+    r"""Settle the rest of the board, once some sentences account for every mine or safe cell.
 
     The sentences must share no cell. They are picked greedily, so a deduction can be missed.
+
+    >>> from minesweeper import KnowledgeBase
+    >>> knowledge = KnowledgeBase([mine_count], total=Sentence("ABCD", 1))
+    >>> knowledge.add(Sentence("AB", 1))
+    >>> print(*knowledge.infer(), sep="\n")
+    mine count: {A, B} = 1 and {A, B, C, D} = 1, so {C, D} = 0
+
+    Args:
+        news: The sentences that this rule has not seen yet.
+        knowledge: The knowledge base that holds them, and all the others.
     """
     unknown, mines_left = knowledge.unknown, knowledge.mines_left
     if mines_left is None:

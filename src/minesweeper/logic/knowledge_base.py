@@ -73,6 +73,10 @@ class KnowledgeBase(Generic[Label]):
         """Return the mine total and a sentence for each clue, ready for :meth:`infer`.
 
         Flags are ignored, and open cells are not listed among the :attr:`safes`.
+
+        Args:
+            position: What the player sees.
+            inference_rules: The rules to reason by, simplest first.
         """
         check_position(position)
         # Unlike `position.hidden`, this leaves no board-sized set on a position that is kept.
