@@ -56,6 +56,8 @@ def test_every_argument_is_explained_unless_its_name_is_enough():
         words = set(re.findall(r"\w+", (inspect.getdoc(thing) or "").split(">>>")[0]))
         words |= set(re.findall(r"^ +\*?(\w+):", inspect.getdoc(thing) or "", re.MULTILINE))
         arguments = set(inspect.signature(thing).parameters)
+        if name == "MinesweeperVectorEnv":  # It refers to the single one for what they share.
+            arguments -= set(inspect.signature(dict(public())["MinesweeperEnv"]).parameters)
         unexplained += [f"{name}: {each}" for each in arguments - words - fields - PLAIN_ARGUMENTS]
     assert sorted(unexplained) == []
 

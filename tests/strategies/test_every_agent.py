@@ -57,12 +57,17 @@ def test_its_certainties_hold_in_every_layout_whatever_the_flags(name, position)
     assert bool(moves) == (position.status is Status.PLAYING)
     fitting, flags = layouts(position), set(position.flags)
     for move in moves:
-        assert move.cell in position.hidden
+        assert (move.cell in position.hidden) != (move.action is Action.CHORD)
         assert move.reason
         if move.action is Action.FLAG:
             assert all(move.cell in layout for layout in fitting)
+            flags.add(move.cell)
         elif move.action is Action.UNFLAG:
             flags.remove(move.cell)
+        elif move.action is Action.CHORD:
+            around = set(position.rules.neighbors(move.cell))
+            assert move.risk == 0
+            assert all(around & layout == around & flags for layout in fitting)
         else:
             assert move.cell not in flags
             assert move.risk is not None

@@ -46,7 +46,7 @@ class Report:
     _archive: Archive = attrs.field(eq=False)
 
     def game_seed(self, number: int) -> int:
-        """Return the seed that repeats a game, in :class:`Game` or in ``minesweeper solve``."""
+        """Return the seed that repeats the game with this number, in :class:`Game` or ``solve``."""
         if not 0 <= whole_number(number) < MAX_GAMES:
             raise RulesError(f"games are numbered from 0 to {MAX_GAMES - 1:,}, not {number}")
         return game_seed(self.seed, number)

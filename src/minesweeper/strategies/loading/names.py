@@ -27,11 +27,12 @@ _BUILT_IN = {
     "safest": "minesweeper.strategies.safest:Safest",
     "lookahead": "minesweeper.strategies.lookahead:Lookahead",
     "champion": "minesweeper.strategies.lookahead:Lookahead.champion",
+    "efficient": "minesweeper.strategies.efficient:Efficient",
 }
 
 
 def strategy_names() -> list[str]:
-    """Return the built-in names, weakest first, and then those of installed plug-ins.
+    """Return the built-in names, and then those of installed plug-ins.
 
     >>> strategy_names()[:4]
     ['random', 'basic', 'knowledge', 'safest']
