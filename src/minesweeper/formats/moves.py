@@ -46,7 +46,7 @@ _CELL_FIRST = rf"{_CELL}{_any_of('action type')}{_VERB}"
 
 # A sentence begins, or its reasons end: "so ...", "since the 1 is satisfied, ...".
 _START = (
-    r"(?:^|(?<![:,])(?<!not)(?<!never)\n|[.!;] |\b(?:so|therefore|thus|hence)\b"
+    r"(?:^|(?<![:,])\n|[.!;] |\b(?:so|therefore|thus|hence)\b"
     r"|\b(?:since|because|given|based on)\b[^.\n]{1,200}?,(?= (?:i|we|my|the)\b))"
 )
 # The sentence ends, or its reasons begin.
@@ -69,8 +69,10 @@ _ANSWER = re.compile(
 )
 _SECOND_THOUGHT = re.compile(
     r"\b(?:wait|actually|instead|rather|oops|sorry|however|but|correction|alternatively|unless"
-    r"|never ?mind|scratch|safer|better|wrong move|do not|don t)\b|\bno[,.!]|\bno$|(?:\n|\. )or\b"
+    r"|never ?mind|scratch|safer|better|mistake|wrong move|do not|don t)\b"
+    r"|\bno[,.!]|\bno$|(?:\n|\. )or\b"
 )
+_UNFINISHED = re.compile(r"\b(?:to|if|or|not|never|t|cannot|avoid|can|could|would|might)[\s,]*$")
 _OTHER_AXES = re.compile(
     r"\b(?:1|one).?(?:based|indexed)|\bfrom (?:1|one)\b|\bcol(?:umn)?,? ?row\b|\bx ?[,=:]"
 )
@@ -106,7 +108,7 @@ def parse_move(text: str) -> Move:
             raise FormatError(f"{_cell(cell)} may be meant to open or to flag: {_WAY_OUT}")
         return Move.reveal(_cell(cell))
     stated = next(filter(None, (re.search(pattern, answer) for pattern in _STATEMENTS)), None)
-    if stated is None:
+    if stated is None or _UNFINISHED.search(answer[: stated.start()][-20:]):
         raise FormatError(f"{quote(text.strip())} is not a clear move: {_WAY_OUT}")
     _refuse_rivals(stated, answer)
     return _move(stated)

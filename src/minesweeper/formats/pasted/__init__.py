@@ -3,13 +3,15 @@
 The stages, each in its own module:
 
 1. ``lines``: clean the text, and number its lines.
-2. ``block``: find the lines of the grid, and its header.
+2. ``block`` and ``prose``: find the lines of the grid, and its header.
 3. ``frames`` and ``labels``: strip what is drawn and written around the cells.
 4. ``cells`` and ``blanks``: split the lines into cells, and check the grid's shape.
 5. ``symbols``: say what each symbol may mean.
+6. ``readings``: choose the one position that the text can be.
 
 A stage that cannot tell two ways apart does not guess: ``3*2`` may be a header or a row, so it
-passes on both. Later stages drop those that do not work, and the caller judges what is left.
+passes on both. Later stages drop those that do not work. The one exception to the order is that
+ruled lines go first, since they would hide where the block ends.
 """
 
 from collections.abc import Callable, Iterable, Iterator

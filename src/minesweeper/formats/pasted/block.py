@@ -11,10 +11,9 @@ import attrs
 from minesweeper.core.rules import check_size
 from minesweeper.errors import FormatError
 from minesweeper.formats.files import Line, located, quote
-from minesweeper.formats.pasted.labels import only_a_part
-from minesweeper.formats.pasted.parts import Block, Header
+from minesweeper.formats.pasted.labels import is_heading, only_a_part
+from minesweeper.formats.pasted.parts import Block, Header, characters_of
 from minesweeper.formats.pasted.prose import (
-    characters_of,
     is_prose,
     is_row_with_a_remark,
     is_row_with_a_word,
@@ -98,7 +97,7 @@ def _under_header(line: Line, sheet: Sheet) -> Block:
     for number, text in sheet.rows[:place]:
         cells = characters_of(text)
         like_the_grid = set(cells) <= symbols and not re.fullmatch(r"-+|\d+", cells)
-        if len(cells) == header.cols and (among_rows or like_the_grid):
+        if len(cells) == header.cols and (like_the_grid or (among_rows and not is_heading(text))):
             raise FormatError(f"line {number} is a row, but the header is on line {line.number}")
     _refuse_prose_between(grid, sheet.prose)
     return _unfolded(Block(lines=sheet.lines[sheet.lines.index(line) + 1 :], header=header))
@@ -169,6 +168,7 @@ def _refuse_lookalike(line: Line, rows: list[Line]) -> None:
 def _unfolded(block: Block) -> Block:
     """Give a line to each row of a grid that is written on one, with ``/`` between its rows."""
     number, text = block.filled[0]
-    if len(block.filled) > 1 or not re.search(r"[^/\s] ?/", text):
+    slash = " / " if text.count(" / ") == text.count("/") else "/"
+    if len(block.filled) > 1 or not re.search(rf"[^/\s]{slash}", text):
         return block
-    return attrs.evolve(block, lines=[Line(number, part) for part in re.split(" / |/", text)])
+    return attrs.evolve(block, lines=[Line(number, part) for part in text.split(slash)])

@@ -10,31 +10,33 @@ from minesweeper.errors import FormatError
 from minesweeper.formats.files import located
 from minesweeper.formats.pasted.blanks import with_blank_zeros
 from minesweeper.formats.pasted.labels import refuse_leftover_labels
-from minesweeper.formats.pasted.parts import BLANK, Block, Row, Table
-from minesweeper.formats.pasted.prose import characters_of
-from minesweeper.formats.pasted.symbols import Legend, has_zero_and_hidden
+from minesweeper.formats.pasted.parts import BLANK, Block, Row, Table, characters_of
+from minesweeper.formats.pasted.symbols import ZERO, Legend, has_zero_and_hidden
 from minesweeper.helpers.wording import plural
 
 _PADDING = " \t,;\"'`"
 _MINESWEEPR = re.compile(r"[0-8.\s]*[x*][0-8.x*\s]*")  # There, any white space ends a row.
+# pandas writes 1 as 1.0.
+_WHOLE_FLOAT = re.compile(r"(?:(?<=[\s,;|-]\d)|(?<=^\d))\.0(?=[\s,;|]|$)")
 _BRACKETS = str.maketrans("()[]", "    ")  # They point at a cell, as in 1 (2)[#].
 
 
 def split_cells(block: Block, legend: Legend) -> Iterator[Table]:
     """Yield each way to split the lines into cells, the most natural first."""
-    lines = [line for line in block.lines if characters_of(line.text)]
+    lines = block.written
     text = "\n".join(line.text.strip() for line in lines)
     if not lines:
         raise FormatError("there is no grid: expected rows of cells, such as 01HH")
     if delimiter := re.search(r"[,;|\t]", text):
         yield from _delimited(block, delimiter[0], legend)
         return
-    words = [Row(number, row.translate(_BRACKETS).split()) for number, row in lines]
+    words = [Row(number, _cells(row.translate(_BRACKETS), None)) for number, row in lines]
     spaced = any(len(row.cells) > 1 for row in words)
     separated = spaced and all(len(word) == 1 for row in words for word in row.cells)
     if legend.has_blank_zeros:
         if separated:
-            yield Table(attrs.evolve(block, last_resort=True), words)
+            last_resort = block.last_resort or ZERO not in text
+            yield Table(attrs.evolve(block, last_resort=last_resort), words)
         yield from with_blank_zeros(block, separated, legend)
         return
     if spaced or block.column_labels == 1:
@@ -42,13 +44,18 @@ def split_cells(block: Block, legend: Legend) -> Iterator[Table]:
     if not spaced:
         bare = [(number, row.strip().strip('"`')) for number, row in lines]
         yield Table(block, [Row(number, _characters(row, legend)) for number, row in bare])
-    if spaced and not separated and _MINESWEEPR.fullmatch(text):
+    elif not separated and _MINESWEEPR.fullmatch(text):
         yield Table(block, [Row(row.number, list(word)) for row in words for word in row.cells])
     if BLANK in legend.given:
         yield Table(block, [Row(number, list(row)) for number, row in block.lines if row])
     elif "h" not in text.lower():  # With H for hidden, a zero is written, and space is a margin.
         tables = with_blank_zeros(block, separated, legend)
         yield from (table for table in tables if BLANK in table.symbols)
+
+
+def _cells(text: str, delimiter: str | None) -> list[str]:
+    """Split a row at a delimiter, or at white space."""
+    return [cell.strip(_PADDING) or BLANK for cell in _WHOLE_FLOAT.sub("", text).split(delimiter)]
 
 
 def _characters(text: str, legend: Legend) -> list[str]:
@@ -59,12 +66,9 @@ def _characters(text: str, legend: Legend) -> list[str]:
 def _delimited(block: Block, delimiter: str, legend: Legend) -> Iterator[Table]:
     """Split at a delimiter. Empty cells around the grid may be its margin, or cells of it."""
     lines = [line for line in block.lines if delimiter in line.text or characters_of(line.text)]
-    rows = [
-        Row(number, [cell.strip(_PADDING) or BLANK for cell in text.split(delimiter)])
-        for number, text in lines
-    ]
+    rows = [Row(number, _cells(text, delimiter)) for number, text in lines]
     inner = _without_margin(rows, block)
-    if all(len(row.cells) == 1 for row in inner) and (block.width or 0) != 1:
+    if all(len(row.cells) == 1 for row in inner) and block.width != 1:
         # Each row is in one cell of a spreadsheet.
         yield Table(block, [Row(n, _characters(cells[0], legend)) for n, cells in inner])
         return
@@ -127,5 +131,4 @@ def check_shape(table: Table) -> None:
         raise FormatError(f"line {rows[0].number}: a labelled row is blank: write its cells")
     with located(f"line {rows[-1].number}"):
         check_size(len(rows), width)
-    if not (header and header.cols) and not (block.column_labels and block.row_labels):
-        refuse_leftover_labels(table)
+    refuse_leftover_labels(table)

@@ -13,6 +13,8 @@ from minesweeper.formats.pasted.symbols import Legend, has_zero_and_hidden
 _BOX = "\u2500-\u257f"
 _UPRIGHT = re.compile("[\u2502\u2503\u2506\u2507\u250a\u250b\u2551\N{BROKEN BAR}]")
 _STROKES = re.compile(rf"[-_=~+|:\s{_BOX}]+")
+_CORNERED = re.compile(r"[^\w\s|]?[-_\N{EM DASH}]{2,}[^\w\s|]?")  # Such as .----.
+_ENCLOSED = re.compile(r'\|.*\||"[^"]*"')
 _BOXED_CELLS = re.compile(r"([^\[]*)((?:\[[^\[\]]{1,3}\] ?){2,})\s*")
 
 
@@ -24,22 +26,23 @@ def strip_rules(lines: list[Line], legend: Legend) -> list[Line]:
     lines = [Line(number, _barred(text)) for number, text in lines]
     texts = [text.strip() for _, text in lines if text.strip()]
     drawn = {text for text in texts if _STROKES.fullmatch(text)}
-    if not drawn:
+    cornered = set(filter(_CORNERED.fullmatch, texts))
+    if not drawn and not cornered:
         return lines
     rows = [text for text in texts if text not in drawn and _is_surely_a_row(text, legend)]
     style = _Style(rows, set("".join(legend.given)))
-    rules = set(filter(style.is_rule, drawn))
+    rules = set(filter(style.is_rule, drawn)) | (cornered if style.barred else set())
     return [line for line in lines if line.text.strip() not in rules]
 
 
 def strip_borders(block: Block) -> Block:
-    """Take off the bars at the two ends of the rows, if every row has both."""
-    rows = [line.text.strip() for line in block.filled]
-    if (
-        block.bordered
-        or not rows
-        or not all(len(row) > 1 and row[0] == row[-1] == "|" for row in rows)
-    ):
+    """Take off the bars or the quotes at the two ends of the rows, if every row has both.
+
+    A bar with blanks beyond it at both ends may only set off blank cells, so it stays.
+    """
+    texts = [line.text for line in block.filled]
+    enclosed = all(_ENCLOSED.fullmatch(text.strip()) for text in texts)
+    if block.bordered or not enclosed or all(re.fullmatch(r" +\|.*\| +", text) for text in texts):
         return block
     lines = [Line(number, text.strip()[1:-1]) for number, text in block.filled]
     return attrs.evolve(block, lines=lines, bordered=True, first_column=None)

@@ -37,15 +37,16 @@ def strip_labels(block: Block) -> Iterator[Block]:
         rows, indent = _row_labels(rest), len(heading) - len(heading.lstrip())
         clear = bool(rows) and indent > rows[0].end("label")
         if rows and (firsts := {labels[0], rows[0]["label"]}) != {"0", "1"}:
-            as_we_print = firsts == {"0"} and not re.search(r"[^\d ]", heading + rows[0]["mark"])
+            bare = not (block.bordered or re.search(r"[^\d ]", heading + rows[0]["mark"]))
+            as_we_print = bare and firsts == {"0"}
             own, first_column = block.own or as_we_print, indent if clear else None
             yield _without(rows, attrs.evolve(rest, own=own, first_column=first_column))
         if not clear and (_reach(labels) >= _PAST_PATTERNS or re.search(_NAME, heading)):
             yield rest
     if (rows := _row_labels(block)) and _stand_apart(rows):
         yield _without(rows, block)
-    if len(block.filled) > 1 and _is_cropped(block.filled):
-        raise only_a_part(block.filled[0].number)
+    if len(block.written) > 1 and _is_cropped(block.written):
+        raise only_a_part(block.written[0].number)
     yield block
 
 
@@ -65,15 +66,16 @@ def only_a_part(number: int) -> FormatError:
 
 
 def refuse_leftover_labels(table: Table) -> None:
-    """Refuse a grid with an edge that counts 1, 2, 3, which may be labels, and cannot be clues."""
-    rows = table.rows
-    edges = [(f"line {rows[end].number}", rows[end].cells) for end in (0, -1)] + [
-        (f"the {name} column", [row.cells[end] for row in rows])
-        for name, end in (("first", 0), ("last", -1))
-    ]
-    for place, cells in edges:
+    """Refuse an edge that counts, as labels do, unless the text gives the grid's size."""
+    block, rows = table.block, table.rows
+    if (block.header and block.header.cols) or (block.column_labels and block.row_labels):
+        return
+    edges = {f"line {rows[end].number}": rows[end].cells for end in (0, -1)}
+    edges["the first column"] = [row.cells[0] for row in rows]
+    edges["the last column"] = [row.cells[-1] for row in rows]
+    for place, cells in edges.items():
         counts = all(map(str.isdecimal, cells)) and any(map(_are_consecutive, (cells, cells[::-1])))
-        if len(cells) > 2 and counts and _reach(cells) >= _PAST_CLUES:
+        if counts and len(cells) > 2:
             raise FormatError(
                 f"{place} may be labels or cells: remove the labels, or start with a header that "
                 f"gives the size, such as {len(rows[0].cells)}x{len(rows)}"
@@ -117,20 +119,20 @@ def _column_labels(text: str) -> list[list[str]]:
 
 def _headings(block: Block) -> Iterator[tuple[str, list[str], Block]]:
     """Yield each line that may label the columns, with its labels and the rest of the block."""
-    filled = block.filled
+    written = block.written
     found = [
-        (labels, line, filled[:above])
-        for above, line in enumerate(filled[:3])
+        (labels, line, written[:above])
+        for above, line in enumerate(written[:3])
         for labels in _column_labels(line.text)
-        if all(_has_digits(filled[above - place], place, labels) for place in range(1, above + 1))
+        if all(_has_digits(written[above - place], place, labels) for place in range(1, above + 1))
     ]
-    if not found and filled and is_heading(filled[-1].text):
-        found = [(labels, filled[-1], []) for labels in _column_labels(filled[-1].text)]
+    if not found and written and is_heading(written[-1].text):
+        found = [(labels, written[-1], []) for labels in _column_labels(written[-1].text)]
     for labels, line, higher in found:
-        repeated_below = filled[-1:] if _words(filled[-1].text) == _words(line.text) else []
+        repeated_below = written[-1:] if _words(written[-1].text) == _words(line.text) else []
         heading = {line, *higher, *repeated_below}
         rest = attrs.evolve(block, lines=[other for other in block.lines if other not in heading])
-        if rest.filled:
+        if rest.written:
             yield line.text, labels, rest
 
 
@@ -150,7 +152,7 @@ def _starts(lines: list[Line]) -> list[re.Match[str]]:
 
 def _row_labels(block: Block) -> list[re.Match[str]]:
     """Return the label that starts each row, if they count the rows, upwards or downwards."""
-    found = _starts(block.filled)
+    found = _starts(block.written)
     labels = [match["label"] for match in found]
     return found if _count_from_the_start(labels) or _count_from_the_start(labels[::-1]) else []
 
@@ -180,7 +182,7 @@ def _without(labels: list[re.Match[str]], block: Block) -> Block:
     border = "|" * (barred and all(rest.rstrip().endswith("|") for rest in rests))
     lines = [
         Line(line.number, border.rjust(match.end()) + rest)
-        for line, match, rest in zip(block.filled, labels, rests, strict=True)
+        for line, match, rest in zip(block.written, labels, rests, strict=True)
     ]
     return attrs.evolve(block, lines=lines, row_labels=len(labels))
 

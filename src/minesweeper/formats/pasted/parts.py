@@ -1,5 +1,6 @@
 """What the stages hand on to each other."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +10,12 @@ from minesweeper.formats.files import Line
 
 BLANK = " "
 """The symbol of a cell in which nothing is written."""
+BETWEEN_CELLS = r'[ \t,;|"]'
+
+
+def characters_of(text: str) -> str:
+    """Return a line without anything that may stand between its cells."""
+    return re.sub(BETWEEN_CELLS, "", text)
 
 
 @attrs.frozen
@@ -44,6 +51,11 @@ class Block:
     def filled(self) -> list[Line]:
         """The lines that are not blank."""
         return [line for line in self.lines if line.text.strip()]
+
+    @property
+    def written(self) -> list[Line]:
+        """The lines that have more on them than delimiters."""
+        return [line for line in self.lines if characters_of(line.text)]
 
     @property
     def width(self) -> int | None:

@@ -3,24 +3,19 @@
 import re
 
 from minesweeper.formats.pasted.labels import is_heading
+from minesweeper.formats.pasted.parts import BETWEEN_CELLS, characters_of
 from minesweeper.formats.pasted.symbols import Legend
 
 _BY = r" *[xX*\N{MULTIPLICATION SIGN}] *"
 _HEADER = re.compile(rf"(\d+){_BY}(\d+)(?:(?:{_BY}| */ *)(\d+))?", re.ASCII)
-_BETWEEN_CELLS = r'[ \t,;|"]'
 _CELL_LETTERS, _LIKE_DIGITS = frozenset("hfmx"), frozenset("olizsb")
-_WORDS_FOR_CELLS = re.compile(r"(?i)flag(ged)?|mine|bomb|hidden|unknown|empty|blank|safe")
+_WORDS_FOR_CELLS = re.compile(r"(?i)flag(ged)?|mine|bomb|hidden|unknown|empty|blank|safe|zero")
 _NOT_PROSE = re.compile(r"\b(?:None|null|nan|NaN)\b|^\W*(?i:row)[ _]?(?=\d)")
 
 
 def match_header(text: str) -> re.Match[str] | None:
     """Match a line such as ``30x16x99``. The groups are the width, the height and any total."""
     return _HEADER.fullmatch(text.strip(" \t,;\"'`"))
-
-
-def characters_of(text: str) -> str:
-    """Return a line without anything that may stand between its cells."""
-    return re.sub(_BETWEEN_CELLS, "", text)
 
 
 def is_prose(text: str, legend: Legend) -> bool:
@@ -40,7 +35,7 @@ def is_row_with_a_remark(text: str, rows: list[str]) -> bool:
     grid = [characters_of(row) for row in rows]
     cell = "[0-8" + re.escape("".join(set().union(*grid))) + "]"
     more = max(*map(len, grid), 1) - 1
-    row = re.compile(rf"{cell}(?:{_BETWEEN_CELLS}*{cell}){{{more},}}(?!\w)")
+    row = re.compile(rf"{cell}(?:{BETWEEN_CELLS}*{cell}){{{more},}}(?!\w)")
     return bool(row.match(text.strip()) or row.match(text.strip()[::-1]))
 
 
@@ -57,5 +52,7 @@ def is_row_with_a_word(text: str, neighbor: str, rows: list[str]) -> bool:
         for cell in cells
     ]
     if len(cells) == len(model) > 1 and " " not in cells:
-        return sum(is_cell) + is_cell[0] / 2 > len(cells) / 2 if spaced else any(is_cell)
+        # Among words, one is often a digit: Level 2.
+        half = sum(is_cell) >= len(cells) / 2 and (is_cell[0] or len(cells) > 2)
+        return half if spaced else any(is_cell)
     return any(is_cell[:1]) and sum(is_cell) > max(len(cells), len(model) - 1) / 2

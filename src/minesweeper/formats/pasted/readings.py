@@ -1,6 +1,6 @@
-"""The last step for a position: choosing among the ways in which its text can be read."""
+"""Stage 6: choosing among the ways in which its text can be read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import attrs
@@ -57,18 +57,19 @@ class Reading:
             self.rules, numbers, flags=self._cells(FLAG), exploded=self._cells(EXPLODED)
         )
 
-    def touches_hidden(self, symbol: str) -> bool:
-        """Return whether a symbol stands for a zero that has a hidden cell beside it."""
-        hidden = set(self._cells(HIDDEN))
-        return self.key.meanings.get(symbol) == ZERO and any(
-            shown == symbol and not hidden.isdisjoint(self.rules.neighbors(cell))
+    def breaks_an_opening(self, symbol: str) -> bool:
+        """Return whether a symbol's meaning puts a covered cell beside a zero, which opens it."""
+        opposite = {ZERO: HIDDEN, HIDDEN: ZERO, FLAG: ZERO}.get(self.key.meanings.get(symbol, ""))
+        others = set(self._cells(opposite)) if opposite else set()
+        return bool(others) and any(
+            shown == symbol and not others.isdisjoint(self.rules.neighbors(cell))
             for cell, shown in self._symbols.items()
         )
 
     @cached_property
     def objection(self) -> str | None:
         """Why this is not a possible position, or None if it is one."""
-        if self.touches_hidden(BLANK):
+        if self.breaks_an_opening(BLANK):
             return "a zero would touch a hidden cell"
         if self.key.meanings.get("*") == MINE and not self._shows_every_mine():
             return "the mines that it shows do not add up to the total"
@@ -83,7 +84,7 @@ class Reading:
     @property
     def is_plausible(self) -> bool:
         """Whether it is possible, or might be if some blanks within its frame are padding."""
-        return not (self.touches_hidden(BLANK) if self.table.block.bordered else self.objection)
+        return not (self.breaks_an_opening(BLANK) if self.table.block.bordered else self.objection)
 
     def _shows_every_mine(self) -> bool:
         return sum(symbol in "*FX" for symbol in self._symbols.values()) == self.rules.mines
@@ -120,16 +121,20 @@ def readings_of(table: Table, legend: Legend, mines: int | None) -> Iterator[Rea
         rules = Rules(
             rows=len(table.rows),
             cols=len(table.rows[0].cells),
-            mines=mine_total(header, mines),
+            mines=_mine_total(header, mines),
             first_click=FirstClick.UNPROTECTED,
         )
     readings = [Reading(table, key, rules) for key in keys]
-    for reading in readings:
-        _refuse_rule_as_zeros(reading, legend)
+    for symbol in _only_in_outer_lines(table, legend):
+        if all(reading.breaks_an_opening(symbol) for reading in readings):
+            raise FormatError(
+                f"line {table.place_of(symbol)[0]}: {quote(symbol)} may be a frame or cells: "
+                "remove it, or start with a header that gives the size"
+            )
     yield from readings
 
 
-def mine_total(header: Header | None, given: int | None) -> int:
+def _mine_total(header: Header | None, given: int | None) -> int:
     """Return the total that the header or the caller gives. They must agree."""
     if header is None or header.mines is None:
         if given is None:
@@ -145,21 +150,22 @@ def mine_total(header: Header | None, given: int | None) -> int:
     return header.mines
 
 
-def _refuse_rule_as_zeros(reading: Reading, legend: Legend) -> None:
-    """Refuse dashes that only line the top or the bottom, and could not be zeros there."""
-    table = reading.table
-    if legend.dialect or table.block.row_labels or (table.block.header or Header(0, 0, 0, 0)).rows:
+def _only_in_outer_lines(table: Table, legend: Legend) -> Iterator[str]:
+    """Yield each symbol that may be a frame: it fills some outer rows or columns, and no more."""
+    if legend.dialect or table.block.width or table.block.row_labels:
         return
-    for dash in table.symbols & set("-_") - legend.given.keys():
-        lines = [row for row in table.rows if dash in row.cells]
-        ruled = all(
-            row in (table.rows[0], table.rows[-1]) and set(row.cells) == {dash} for row in lines
-        )
-        if ruled and reading.touches_hidden(dash):
-            raise FormatError(
-                f"line {lines[0].number} may be a frame or a row: remove it, or "
-                + how_to_say(dash, ZERO)
-            )
+    for symbol in sorted(table.symbols & set("-_*#.") - legend.given.keys()):
+        rows = [row.cells for row in table.rows]
+        inner_rows = _inside(rows, symbol)
+        inner_columns = _inside(list(zip(*inner_rows, strict=True)), symbol)
+        if not any(symbol in column for column in inner_columns):
+            yield symbol
+
+
+def _inside(lines: Sequence[Sequence[str]], symbol: str) -> list[Sequence[str]]:
+    """Return the lines without the first and the last, where those are nothing but a symbol."""
+    ends = (0, len(lines) - 1)
+    return [line for i, line in enumerate(lines) if i not in ends or set(line) != {symbol}]
 
 
 def only_position(readings: list[Reading]) -> Position:

@@ -1,5 +1,6 @@
 """Stage 5: what each symbol may mean."""
 
+import re
 from collections.abc import Iterable, Mapping, Set
 from itertools import product
 from typing import NamedTuple
@@ -191,13 +192,17 @@ def _stranger(table: Table, symbol: str, fault: str) -> FormatError:
         fault = f"cell {cell} is {quote(symbol)}, which {fault}"
     else:
         fault = f"{quote(symbol)} {fault}"
+    if re.fullmatch(r".|-?\d\d?|[^\W\d]+", symbol):
+        advice = "write H for a hidden cell, F for a flag and 0 for a zero, or "
+        return FormatError(
+            f"line {line}: {fault}: {advice}{how_to_say(symbol, _COMMON.get(symbol))}"
+        )
     return FormatError(
-        f"line {line}: {fault}: write H for a hidden cell, F for a flag and 0 for a zero, or "
-        + how_to_say(symbol, _COMMON.get(symbol, HIDDEN))
+        f"line {line}: {fault}: write one symbol for each cell, and lay out every line alike"
     )
 
 
-def how_to_say(symbol: str, meaning: str) -> str:
+def how_to_say(symbol: str, meaning: str | None) -> str:
     """Return the advice to state a symbol's meaning, with this meaning as the example."""
-    name, shown = {ZERO: "zero", FLAG: FLAG}.get(meaning, HIDDEN), quote(symbol)
+    name, shown = {ZERO: "zero", FLAG: FLAG}.get(meaning or "", HIDDEN), quote(symbol)
     return f"say what it means, as in symbols={{{shown}: '{name}'}} or --{name}=\"{shown[1:-1]}\""
