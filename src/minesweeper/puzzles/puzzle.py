@@ -76,9 +76,9 @@ class Puzzle:
 
     @property
     def code(self) -> str:
-        """One word to share: a game id that Simon Tatham's Mines opens as the same puzzle.
+        """One word to share, which Simon Tatham's Mines opens as the same puzzle.
 
-        It is scrambled, so that nobody sees the mines by accident, but it is no secret.
+        It is a scrambled game id, so nobody sees the mines by accident, but it is no secret.
         """
         return format_game_id(self.board, self.start)
 
