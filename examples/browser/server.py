@@ -1,56 +1,63 @@
 """The web server: one page, and the JSON calls that it makes."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+import mimetypes
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
 
-from flask import Flask, Response, abort, g, jsonify, request
+from flask import Flask, Response, abort, g, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 
-from examples.browser.visitors import LEVELS, Visitor, Visitors
-from minesweeper import IllegalMoveError, Status, hint, move_for_click
+from examples.browser.notes import Fields
+from examples.browser.visitors import GRADES, LEVELS, Visitor, Visitors
+from minesweeper import IllegalMoveError, Status, TooComplexError, move_for_click
 
 COOKIE, COOKIE_SECONDS = "minesweeper", 7 * 24 * 60 * 60
 # With the number of visitors, these bound the server's memory. No real game comes near them.
 MAX_MOVES, MAX_REQUEST_BYTES = 2_000, 256
+# Python asks Windows' registry for these, and a browser refuses a script that comes as text/plain.
+FILE_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
-Fields = dict[str, Any]
 Value = TypeVar("Value")
 _KINDS: dict[type, str] = {int: "a whole number", str: "text", bool: "true or false"}
 
 
-def new_game(visitor: Visitor, body: Fields) -> Fields:
-    """Start a game of a ``level``, with or without ``no_guess``."""
-    level = _field(body, "level", str)
-    if level not in LEVELS:
-        abort(400, f"level must be one of {', '.join(LEVELS)}")
-    visitor.start(level, guess_free=_field(body, "no_guess", bool, default=False))
-    return {}
+def new_game(visitor: Visitor, body: Fields) -> None:
+    """Start a game of a ``level``. One with ``no_guess`` may have a ``difficulty``."""
+    level = _choice(body, "level", [*LEVELS])
+    guess_free = _field(body, "no_guess", bool, default=False)
+    difficulty = _choice(body, "difficulty", ["any", *GRADES], default="any")
+    if difficulty in GRADES and not guess_free:
+        abort(400, "only a no-guess board has a difficulty: set no_guess to true")
+    visitor.start(level, guess_free=guess_free, difficulty=difficulty)
 
 
-def click(visitor: Visitor, body: Fields) -> Fields:
+def click(visitor: Visitor, body: Fields) -> None:
     """Click the cell at ``row`` and ``col``, to open it or to ``flag`` it."""
     cell = _field(body, "row", int), _field(body, "col", int)
     flag = _field(body, "flag", bool, default=False)
-    visitor.game.apply(move_for_click(visitor.game.position, cell, flag=flag))
-    return {}
+    visitor.play(move_for_click(visitor.game.position, cell, flag=flag))
 
 
-def give_hint(visitor: Visitor, body: Fields) -> Fields:
+def give_hint(visitor: Visitor, body: Fields) -> None:
     """Say what to do next, and why."""
-    advice = hint(visitor.game.position)
-    return {"message": advice.text, "target": advice.move.cell, "clues": sorted(advice.clues)}
+    visitor.advise()
 
 
-def ai_move(visitor: Visitor, body: Fields) -> Fields:
+def ai_move(visitor: Visitor, body: Fields) -> None:
     """Have the agent make one move."""
     move = visitor.autopilot.next_move(visitor.game.position)
     if move is None:
         abort(409, "the agent has no move to make")
-    visitor.game.apply(move)
-    return {"message": f"AI: {move}", "target": move.cell, "kind": move.kind}
+    visitor.play_for_ai(move)
 
 
-ACTIONS: dict[str, Callable[[Visitor, Fields], Fields]] = {
+ACTIONS: dict[str, Callable[[Visitor, Fields], None]] = {
     "new": new_game,
     "click": click,
     "hint": give_hint,
@@ -62,14 +69,23 @@ def create_app(*, capacity: int = 200) -> Flask:
     """Return the application, which remembers the games of this many visitors."""
     app, visitors = Flask(__name__), Visitors(capacity)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    for suffix, file_type in FILE_TYPES.items():
+        mimetypes.add_type(file_type, suffix)
 
-    def find_visitor(*, or_admit: bool) -> Visitor:
+    @contextmanager
+    def current_visitor(*, or_admit: bool) -> Iterator[Visitor]:
+        """Hold the caller's game, unless it has moved on from the revision that they name."""
+        seen = request.args.get("revision")
         visitor = visitors.find(request.cookies.get(COOKIE, ""))
         if visitor is None:
             if not or_admit:
                 abort(410, "your game is no longer stored: press Reset for a new one")
-            g.token, visitor = visitors.admit()
-        return visitor
+            (g.token, visitor), seen = visitors.admit(), None
+        with visitor.lock:
+            if seen not in (None, visitor.revision):
+                error = "the game has changed since that revision, so nothing was done"
+                abort(make_response(_view(visitor) | {"error": error}, 412))
+            yield visitor
 
     @app.get("/")
     def page() -> Response:
@@ -77,25 +93,28 @@ def create_app(*, capacity: int = 200) -> Flask:
 
     @app.get("/api/game")
     def show() -> Fields:
-        visitor = find_visitor(or_admit=True)
-        with visitor.lock:
-            return visitor.view(with_odds="odds" in request.args)
+        with current_visitor(or_admit="revision" not in request.args) as visitor:
+            return _view(visitor)
 
     @app.post("/api/<action>")
     def act(action: str) -> Fields:
         if action not in ACTIONS:
             abort(404, f"the actions are {', '.join(ACTIONS)}")
         body = _json_body()
-        visitor = find_visitor(or_admit=action == "new")
-        with visitor.lock:
+        with current_visitor(or_admit=action == "new") as visitor:
             if action != "new":
                 _check_playable(visitor)
-            return ACTIONS[action](visitor, body) | visitor.view(with_odds="odds" in request.args)
+            ACTIONS[action](visitor, body)
+            return _view(visitor)
 
-    app.register_error_handler(HTTPException, _refuse)
-    app.register_error_handler(IllegalMoveError, _refuse)
+    for refusal in (HTTPException, IllegalMoveError, TooComplexError):
+        app.register_error_handler(refusal, _refuse)
     app.after_request(_add_headers)
     return app
+
+
+def _view(visitor: Visitor) -> Fields:
+    return visitor.view(with_odds="odds" in request.args)
 
 
 def _json_body() -> Fields:
@@ -112,6 +131,13 @@ def _field(body: Fields, name: str, kind: type[Value], default: Value | None = N
     value = body.get(name, default)
     if type(value) is not kind:  # Not isinstance, to which True is a whole number.
         abort(400, f"{name} must be {_KINDS[kind]}")
+    return value
+
+
+def _choice(body: Fields, name: str, choices: list[str], default: str | None = None) -> str:
+    value = _field(body, name, str, default)
+    if value not in choices:
+        abort(400, f"{name} must be one of {', '.join(choices)}")
     return value
 
 

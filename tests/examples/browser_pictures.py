@@ -1,11 +1,11 @@
 """Draw the browser game's pictures again: ``python -m tests.examples.browser_pictures``."""
 
-import shutil
 import threading
 from contextlib import contextmanager
 from unittest import mock
 
 from minesweeper import EXPERT, Game
+from tests.chromium import chromium
 from tests.examples.pictures import IMAGES, advance, shrink
 
 LAPTOP = {"viewport": {"width": 1200, "height": 780}}
@@ -31,15 +31,13 @@ def server_with(game):
 
 
 def browser():
-    from playwright.sync_api import sync_playwright
-
     devices = {"browser.png": LAPTOP, "phone.png": PHONE | {"device_scale_factor": 2}}
-    game = advance(Game(EXPERT, seed=13), 175)
-    with sync_playwright() as driver, server_with(game) as address:
-        chromium = driver.chromium.launch(executable_path=shutil.which("chromium"))
+    game = advance(Game(EXPERT, seed=13), 182)
+    with chromium() as running, server_with(game) as address:
         for name, device in devices.items():
-            page = chromium.new_page(**device)
+            page = running.new_page(**device)
             page.goto(address)
+            page.wait_for_selector("td")
             page.click("#hint")
             page.wait_for_selector(".target")
             page.mouse.move(0, 0)

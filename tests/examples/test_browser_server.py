@@ -1,11 +1,12 @@
 import pytest
 
-from minesweeper import BEGINNER, EXPERT, FirstClick, Game, Position, hint
+from minesweeper import BEGINNER, EXPERT, Board, FirstClick, Game, Position, hint
+from minesweeper.puzzles import Puzzle
 
 flask = pytest.importorskip("flask", reason='the browser example needs the extra "examples"')
 
 from examples.browser import __main__ as program  # noqa: E402
-from examples.browser import server, visitors  # noqa: E402
+from examples.browser import notes, server, visitors  # noqa: E402
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def test_the_mines_are_sent_only_after_the_end(app):
     hidden = [tile for tile in hidden if tile["face"] != "open"]
     assert hidden == [hidden[0]] * len(game.position.hidden)
     told = {"level", "no_guess", "status", "mines_left", "seconds", "running", "estimated", "tiles"}
-    assert set(during.json) == told
+    assert set(during.json) == told | {"difficulty", "odds", "game_id", "revision"}
     after = faces(click(client, *min(game.board.mines)))
     assert (after.count("exploded"), after.count("mine")) == (1, 9)
     assert click(client, 0, 0).status_code == 409
@@ -56,6 +57,54 @@ def test_the_visitor_longest_away_is_forgotten_and_told_so(app):
     refused = click(second, 0, 0)
     assert (refused.status_code, "no longer stored" in refused.json["error"]) == (410, True)
     assert second.post("/api/new", json={"level": "expert"}).json["mines_left"] == 99
+
+
+@pytest.mark.parametrize("action", server.ACTIONS)
+@pytest.mark.parametrize("change", ["new", "click"])
+def test_a_call_about_an_old_revision_gets_the_game_and_changes_nothing(app, action, change):
+    client, body = visit(app), {"level": "beginner", "row": 2, "col": 2}
+    old = client.get("/api/game").json["revision"]
+    now = client.post(f"/api/{change}?revision={old}", json=body)
+    refused = client.post(f"/api/{action}?revision={old}", json=body)
+    assert (now.status_code, refused.status_code) == (200, 412)
+    assert faces(refused) == faces(now)
+    assert client.get(f"/api/game?revision={now.json['revision']}").status_code == 200
+
+
+def test_a_forgotten_game_is_not_swapped_for_a_new_one_unasked(app):
+    client = app.test_client()
+    assert client.get("/api/game?revision=old").status_code == 410
+    assert client.post("/api/new?revision=old", json={"level": "expert"}).status_code == 200
+
+
+@pytest.mark.parametrize("grade", ["easy", "medium", "hard"])
+def test_a_no_guess_board_has_the_difficulty_asked_for(app, grade):
+    client = visit(app)
+    client.post("/api/new", json={"level": "beginner", "no_guess": True, "difficulty": grade})
+    answer = click(client, 2, 2)
+    while answer.json["status"] == "playing":
+        answer = client.post("/api/ai-move", json={})
+    ends = zip(BEGINNER.cells(), faces(answer), strict=True)
+    board = Board(rows=9, cols=9, mines=[cell for cell, face in ends if face != "open"])
+    assert Puzzle(board, (2, 2)).difficulty.value == grade
+
+
+def test_a_hint_about_a_wrong_flag_goes_with_the_flag(app):
+    client = visit(app)
+    click(client, 2, 2)
+    safe = client.post("/api/hint", json={}).json["target"]
+    click(client, *safe, flag=True)
+    advice = client.post("/api/hint", json={}).json
+    assert (advice["kind"], advice["legend"]["target"]) == ("wrong flag", "Wrong flag")
+    assert click(client, *safe).json["message"] == advice["message"]  # The flag is in the way.
+    assert "message" not in click(client, *safe, flag=True).json
+
+
+def test_the_legend_names_a_pattern_and_never_calls_a_guess_safe():
+    pattern = hint(Position.from_grid(["???", "121"], mines=2, hidden="?"))
+    guess = hint(Position.from_grid(["??", "11"], mines=1, hidden="?"))
+    assert notes.note_on_hint(pattern)["legend"]["clue"] == "1-2-1 pattern"
+    assert notes.note_on_hint(guess)["legend"]["target"] == "50/50 guess"
 
 
 def test_a_game_cannot_grow_without_end(app, monkeypatch):
@@ -79,6 +128,8 @@ def test_a_game_cannot_grow_without_end(app, monkeypatch):
         ("new", '{"level": "hard"}', 400, "beginner, intermediate, expert"),
         ("new", '{"level": []}', 400, "level must be text"),
         ("new", '{"level": "expert", "no_guess": 1}', 400, "no_guess must be true or false"),
+        ("new", '{"level": "expert", "difficulty": "hard"}', 400, "set no_guess to true"),
+        ("new", '{"level": "expert", "difficulty": "evil"}', 400, "any, easy, medium, hard"),
         ("cheat", "{}", 404, "the actions are"),
     ],
 )

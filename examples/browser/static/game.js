@@ -1,182 +1,145 @@
-// The page only draws what the server sends. It knows no rules, and never sees the mines.
+// The controls. The page only draws what the server sends: it knows no rules, and sees no mines.
 
-const $ = (id) => document.getElementById(id);
-const board = $("board");
+import { drawBoard, goTo } from "./board.js";
+import { setClock, stopClock } from "./clock.js";
+import { Connection } from "./connection.js";
+import { drawNote, drawNotice } from "./note.js";
+import { $, write } from "./page.js";
+
+// In milliseconds.
+const PAUSE = 120; // Between the moves of Automate.
+const PAUSE_AFTER_GUESS = 1000; // Long enough to read it.
+const SETTLING = 500; // A board that changes unasked takes no click until it has been seen.
+
+const MIDDLE = 1; // The mouse button.
+
 const levels = [...document.querySelectorAll("[data-level]")];
+const server = new Connection({
+  answer: draw,
+  notice: drawNotice,
+  stale: () => (settledAt = performance.now() + SETTLING),
+  cut: stopClock,
+});
 
-// Milliseconds that Automate waits after a move: longer after a guess, so that it can be read.
-const PAUSE = 120;
-const PAUSE_AFTER_GUESS = 1000;
-const HEADLINES = { playing: "", won: "You won", lost: "You lost" };
-const STEPS = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-  Home: [0, -Infinity],
-  End: [0, Infinity],
-};
-
-let game = { level: "beginner", no_guess: false }; // The server's last answer.
-let answeredAt = 0;
-let cells = []; // The board's buttons, row by row.
-let queue = Promise.resolve();
+let settledAt = 0;
 let automation = null; // A token for the run of Automate that is under way.
 
-const isOn = (id) => $(id).matches("[aria-checked=true], [aria-pressed=true]");
-
-// Talking to the server
-
-/** Send a call after those before it, so that quick clicks keep their order. */
-function send(action, body) {
-  queue = queue.then(() => call(action, body));
-  return queue;
-}
-
-/** Make a call, draw the answer, and return whether it worked. */
-async function call(action, body) {
-  if (body && action !== "new" && game.status !== "playing") return false;
-  const post = { method: "POST", headers: { "Content-Type": "application/json" } };
-  const url = `api/${action}${isOn("odds") ? "?odds" : ""}`;
-  let response, answer;
-  try {
-    response = await fetch(url, body && { ...post, body: JSON.stringify(body) });
-    answer = await response.json();
-  } catch {
-    say("The server does not answer. Is it still running?");
-    return false;
-  }
-  if (response.ok) draw(answer);
-  else say(`Sorry, ${answer.error}.`);
-  return response.ok;
-}
-
-// Drawing
-
-function draw(answer) {
-  game = answer;
-  answeredAt = performance.now();
-  drawTime();
-  $("mines").textContent = game.mines_left;
-  $("headline").textContent = HEADLINES[game.status];
+function draw(game) {
+  const isOver = game.status !== "playing";
+  write("mines", String(game.mines_left));
+  write("headline", isOver ? `${game.speaker === "ai" ? "AI" : "You"} ${game.status}` : "");
   $("headline").className = game.status;
-  say(game.message ?? (game.estimated ? "These odds are estimates." : ""));
-  $("no-guess").setAttribute("aria-checked", game.no_guess);
-  for (const each of levels) each.setAttribute("aria-pressed", each.dataset.level === game.level);
-  for (const id of ["hint", "ai-move", "automate"]) $(id).disabled = game.status !== "playing";
-  drawBoard(); // Last, since a long message takes room from the board.
+  // Not `disabled`, which would drop the keyboard's focus.
+  for (const id of ["hint", "ai-move", "automate"]) $(id).setAttribute("aria-disabled", isOver);
+  setClock(game.seconds, game.running);
+  drawChoices(game);
+  drawBoard(game.tiles);
+  drawNote(game);
 }
 
-/** Show a message, with no line break inside a cell's name. */
-function say(text) {
-  $("message").textContent = text.replace(/(\d,) (\d)/g, "$1\u00a0$2");
+// Moves
+
+function move(action, body = {}, isStillMeant = () => true) {
+  return server.post(action, (game) => game.status === "playing" && isStillMeant(game) && body);
 }
 
-function drawBoard() {
-  const [rows, cols] = [game.tiles.length, game.tiles[0].length];
-  if (rows !== cells.length || cols !== cells[0].length) buildBoard(rows, cols);
-  game.tiles.forEach((line, row) => line.forEach((tile, col) => drawTile(cells[row][col], tile)));
-  for (const [row, col] of game.clues ?? []) cells[row][col].classList.add("clue");
-  if (game.target) {
-    const target = cells[game.target[0]][game.target[1]];
-    target.classList.add("target");
-    target.scrollIntoView({ block: "nearest", inline: "nearest" });
-    setTabStop(target);
-  }
-}
-
-function drawTile(button, tile) {
-  button.className = "";
-  button.textContent = tile.label;
-  button.dataset.face = tile.face;
-  button.style.backgroundColor = tile.fill;
-  button.style.color = tile.ink;
-  button.setAttribute("aria-label", tile.name);
-}
-
-function buildBoard(rows, cols) {
-  const add = (parent, tag, fields) =>
-    parent.appendChild(Object.assign(document.createElement(tag), fields));
-  const upTo = (count) => [...Array(count).keys()];
-  board.replaceChildren();
-  board.style.setProperty("--rows", rows);
-  board.style.setProperty("--cols", cols);
-  const top = board.insertRow();
-  for (const col of ["", ...upTo(cols)]) add(top, "th", { textContent: col, scope: "col" });
-  cells = upTo(rows).map((row) => {
-    const line = board.insertRow();
-    add(line, "th", { textContent: row, scope: "row" });
-    return upTo(cols).map((col) => add(line.insertCell(), "button", { tabIndex: -1, row, col }));
-  });
-  setTabStop(cells[0][0]);
-}
-
-function drawTime() {
-  const since = game.running ? (performance.now() - answeredAt) / 1000 : 0;
-  const seconds = Math.floor((game.seconds ?? 0) + since);
-  $("time").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-}
-
-/** The whole board is one stop for the Tab key, and the arrow keys move within it. */
-function setTabStop(button) {
-  board.querySelector("[tabindex='0']")?.setAttribute("tabindex", -1);
-  button.tabIndex = 0;
-}
-
-// Controls
-
-function click(event, flag) {
+/** Open or flag the cell of an event. On a number it chords. `only` limits it to some cells. */
+function click(event, { flag, only }) {
   const button = event.target.closest("td")?.firstChild;
   if (!button) return;
   event.preventDefault();
-  send("click", { row: button.row, col: button.col, flag });
+  const { row, col } = button;
+  const stateIn = (game) => (game.tiles[row][col].face === "open" ? "open" : "closed");
+  const seen = server.game;
+  if ((only && only !== stateIn(seen)) || performance.now() < settledAt) return;
+  // While the click waits its turn, a new game may begin, or its cell become a number and chord.
+  const isStillMeant = (game) => game.game_id === seen.game_id && stateIn(game) === stateIn(seen);
+  move("click", { row, col, flag }, isStillMeant);
 }
 
-function pressKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key.toLowerCase() === "f" && !event.repeat) click(event, true);
-  if (!(event.key in STEPS)) return;
-  event.preventDefault();
-  const [down, across] = STEPS[event.key];
-  const nearest = (list, index) => list[Math.max(0, Math.min(index, list.length - 1))];
-  nearest(nearest(cells, event.target.row + down), event.target.col + across).focus();
-}
-
-function startGame(changes) {
-  setAutomation(null);
-  send("new", { level: game.level, no_guess: game.no_guess, ...changes });
-}
-
-function setAutomation(token) {
-  automation = token;
-  $("automate").textContent = token ? "Stop" : "Automate";
+async function askForHint() {
+  if (await move("hint")) goTo(server.game.target);
 }
 
 async function automate() {
   const token = Symbol("run");
+  const isMine = () => automation === token;
   setAutomation(token);
-  while (automation === token && (await send("ai-move", {})) && game.status === "playing") {
-    const guessed = ["calculated", "random"].includes(game.kind);
+  while ((await move("ai-move", {}, isMine)) && server.game.status === "playing") {
+    const guessed = ["calculated", "random"].includes(server.game.kind);
     await new Promise((wake) => setTimeout(wake, guessed ? PAUSE_AFTER_GUESS : PAUSE));
   }
-  if (automation === token) setAutomation(null);
+  if (isMine()) setAutomation(null);
 }
 
-board.addEventListener("click", (event) => click(event, isOn("flag-mode")));
-board.addEventListener("contextmenu", (event) => click(event, true));
-board.addEventListener("keydown", pressKey);
-board.addEventListener("focusin", (event) => setTabStop(event.target));
-for (const each of levels) each.onclick = () => startGame({ level: each.dataset.level });
-$("no-guess").onclick = () => startGame({ no_guess: !game.no_guess });
-$("reset").onclick = () => startGame({});
-$("hint").onclick = () => send("hint", {});
-$("ai-move").onclick = () => send("ai-move", {});
-$("automate").onclick = () => (automation ? setAutomation(null) : automate());
-$("flag-mode").onclick = () => $("flag-mode").setAttribute("aria-checked", !isOn("flag-mode"));
-$("odds").onclick = () => {
-  $("odds").setAttribute("aria-pressed", !isOn("odds"));
-  send("game");
-};
+function setAutomation(token) {
+  automation = token;
+  write("automate", token ? "Stop" : "Automate");
+}
 
-setInterval(drawTime, 250);
-send("game");
+// New games
+
+/** `change` is given the game when this call's turn comes, so that quick choices add up. */
+async function startGame(change = () => ({})) {
+  setAutomation(null);
+  await server.post("new", async (game) => {
+    if (game.running && !server.isGone && !(await isGivenUp())) return null;
+    const { level, no_guess, difficulty } = { ...game, ...change(game) };
+    return { level, no_guess, difficulty: no_guess ? difficulty : "any" };
+  });
+  if (server.game) drawChoices(server.game); // The list shows a choice even if nothing came of it.
+}
+
+function isGivenUp() {
+  const dialog = $("confirm");
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "new")));
+}
+
+function drawChoices(game) {
+  for (const each of levels) each.setAttribute("aria-pressed", each.dataset.level === game.level);
+  $("no-guess").setAttribute("aria-checked", game.no_guess);
+  $("difficulty").disabled = !game.no_guess;
+  $("difficulty").value = game.difficulty;
+}
+
+// Switches
+
+/** Make a button a switch that outlasts a reload. A new tab begins as the last was left. */
+function keepSwitch(id, attribute, onChange) {
+  const set = (isOn) => {
+    $(id).setAttribute(attribute, isOn);
+    sessionStorage[id] = localStorage[id] = isOn;
+    onChange?.(isOn);
+  };
+  set((sessionStorage[id] ?? localStorage[id]) === "true");
+  $(id).onclick = () => set($(id).getAttribute(attribute) !== "true");
+}
+
+function pressKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if ($("confirm").open || event.target === $("difficulty")) return;
+  const key = event.key.toUpperCase();
+  if (key === "F") click(event, { flag: true, only: "closed" });
+  else document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`)?.click();
+}
+
+const onBoard = (type, listener) => $("board").addEventListener(type, listener);
+onBoard("click", (event) => click(event, { flag: $("flag-mode").matches("[aria-checked=true]") }));
+onBoard("contextmenu", (event) => click(event, { flag: true, only: "closed" }));
+onBoard("auxclick", (event) => event.button === MIDDLE && click(event, { only: "open" }));
+onBoard("mousedown", (event) => event.button === MIDDLE && event.preventDefault()); // No scrolling.
+document.addEventListener("keydown", pressKey);
+for (const each of levels) each.onclick = () => startGame(() => ({ level: each.dataset.level }));
+$("no-guess").onclick = () => startGame((game) => ({ no_guess: !game.no_guess }));
+$("difficulty").onchange = ({ target: { value } }) => startGame(() => ({ difficulty: value }));
+$("reset").onclick = () => startGame();
+$("hint").onclick = askForHint;
+$("ai-move").onclick = () => move("ai-move");
+$("automate").onclick = () => (automation ? setAutomation(null) : automate());
+keepSwitch("flag-mode", "aria-checked");
+keepSwitch("odds", "aria-pressed", (isOn) => {
+  server.wantsOdds = isOn;
+  server.refresh(); // At the start, this is what fetches the game.
+});
