@@ -62,6 +62,15 @@ def bound_by(statement):
     return {statement.name} if hasattr(statement, "name") else names_in(statement, ast.Store)
 
 
+def read_by(statement):
+    """The page's names that a statement reads. A definition's own locals are not among them."""
+    names = names_in(statement, ast.Load)
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        arguments = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+        return names - arguments - names_in(statement, ast.Store)
+    return names
+
+
 def defined(statements):
     """Run the last statement and those that it needs, but not the page's slow benchmarks."""
     [name] = wanted = bound_by(statements[-1])
@@ -69,7 +78,7 @@ def defined(statements):
     for statement in reversed(statements):
         if wanted & bound_by(statement):
             needed.insert(0, statement)
-            wanted = (wanted - bound_by(statement)) | names_in(statement, ast.Load)
+            wanted = (wanted - bound_by(statement)) | read_by(statement)
     names = {"__name__": "page"}
     exec(compile(ast.Module(needed, []), "<page>", "exec"), names)
     return names[name]
@@ -128,7 +137,7 @@ def test_the_search_finds_strategies_and_keeps_the_globals_that_they_read(tmp_pa
     page.write_text(
         ">>> from minesweeper import Move, Rules\n"
         ">>> rules = Rules(rows=8, cols=8, mines=13)\n"
-        ">>> slow = 1 / 0\n"
+        ">>> position = 1 / 0\n"
         ">>> def careful(position, rng):\n"
         "...     return [Move.reveal(min(position.hidden, key=rules.neighbors))]\n"
     )
