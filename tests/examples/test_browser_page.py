@@ -356,7 +356,12 @@ def test_a_click_in_a_stale_tab_is_refused_and_the_tab_refreshed(visit, visitor,
         other.goto(page.url)
         cell(other, (2, 2)).click()
         expect(showing(other, "open")).not_to_have_count(0)
-    cell(page, min(game.board.mines)).dblclick(delay=60)
+    mine = cell(page, min(game.board.mines))
+    # The second half of a double click comes just as the tab has caught up.
+    mine.evaluate("""mine => new MutationObserver((_, watch) => {
+        if (notice.textContent.includes("moved on")) watch.disconnect(), mine.click();
+    }).observe(notice, {childList: true})""")
+    mine.click()
     expect(page.locator("#notice")).to_contain_text("nothing was done")
     expect(showing(page, "open")).to_have_count(81 - len(game.position.hidden))
     settle(page)
