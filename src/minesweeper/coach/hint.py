@@ -53,7 +53,7 @@ class Hint:
     clues: frozenset[Cell]
     """The open cells to highlight."""
     kind: HintKind | None = attrs.field(default=None, eq=False, kw_only=True)
-    """What it rests on: for a proof, its hardest step. :func:`hint` always gives one."""
+    """What it rests on, which for a proof is its hardest step. :func:`hint` always gives one."""
     pattern: str | None = attrs.field(default=None, eq=False, kw_only=True)
     """``1-1``, ``1-2``, ``1-2-1`` or ``1-2-2-1`` if that pattern is the whole reason."""
     mines: frozenset[Cell] = attrs.field(default=frozenset(), eq=False, kw_only=True)
