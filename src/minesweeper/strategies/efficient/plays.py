@@ -68,7 +68,7 @@ def _reveal_score(forecast: Forecast, cell: Cell) -> float:
     ]
     unknowns = len(undecided.intersection(around))
     return (
-        weights.reveal_goal * forecast.goal[cell]
+        weights.reveal_isolated * forecast.isolated[cell]
         + weights.reveal_zero * forecast.zero[cell]
         + weights.reveal_site * forecast.chorded[cell]
         + weights.reveal_follow_up * _follow_up(forecast, cell, done=())
@@ -96,8 +96,8 @@ def _chord_score(forecast: Forecast, number: Cell, opened: list[Cell], flags: li
     for cell in opened:
         rivals = [forecast.chorded.get(site, 0) for site in neighbors(cell) if site != number]
         best_rival = max(best_rival, *rivals, 0)
-        score += forecast.goal[cell] * (
-            weights.chord_goal + weights.chord_any_rival * _any_of(rivals)
+        score += forecast.isolated[cell] * (
+            weights.chord_isolated + weights.chord_any_rival * _any_of(rivals)
         )
     news = any(not forecast.undecided.isdisjoint(neighbors(cell)) for cell in opened)
     return (
@@ -123,7 +123,7 @@ def _follow_up(forecast: Forecast, cell: Cell, done: Container[Cell]) -> float:
             if near in forecast.unflagged:
                 saving -= 1
             else:
-                saving += forecast.goal[near] / (1 - forecast.risks[near])
+                saving += forecast.isolated[near] / (1 - forecast.risks[near])
                 opened.append(near)
     return saving * forecast.clear_chance(opened) if saving > 0 else 0
 

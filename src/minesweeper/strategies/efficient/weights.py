@@ -17,8 +17,8 @@ class Weights:
     # The log odds that a site is chorded in the end.
     site: float = -3.38
     """To begin with."""
-    site_goal: float = 0.94
-    """For each goal that it would open."""
+    site_isolated: float = 0.94
+    """For each isolated number that it would open."""
     site_flag: float = -1.21
     """For each proven mine beside it that has no flag."""
     site_risk: float = -0.86
@@ -33,10 +33,10 @@ class Weights:
     # The score of a chord, in units of the click that each of its flags costs.
     chord: float = -0.41
     """To begin with."""
-    chord_goal: float = 1.06
-    """For each goal that it opens."""
+    chord_isolated: float = 1.06
+    """For each isolated number that it opens."""
     chord_any_rival: float = -1.13
-    """For each of those goals that a rival would open anyway."""
+    """For each of those that a rival would open anyway."""
     chord_best_rival: float = -0.89
     """For the chance of the likeliest rival."""
     chord_site: float = 3.17
@@ -53,8 +53,8 @@ class Weights:
     """If it shows a number beside an undecided cell."""
 
     # The score of a reveal, in the same units.
-    reveal_goal: float = 0.71
-    """For the chance that the cell is a goal."""
+    reveal_isolated: float = 0.71
+    """For the chance that the cell is an isolated number."""
     reveal_zero: float = 1.71
     """For the chance that it is a zero."""
     reveal_site: float = 0.31
