@@ -26,7 +26,7 @@ _STEPS, _STEPS_A_CELL = 100_000, 4
 
 # One play a turn is the most efficient, since each shows something. A turn costs the whole board,
 # though, so it has one more play for every so many cells, or so many safe cells that wait.
-_CELLS_A_PLAY, _SAFES_A_PLAY = 1_000, 40
+_CELLS_A_PLAY, _SAFES_A_PLAY = 500, 40
 
 # Plays that are further apart than this share no cell, and hardly change each other's worth.
 _REACH = 4

@@ -17,6 +17,8 @@ from .weights import Weights
 class Forecast:
     """Rough chances for one position, as tables that each follow from the one before.
 
+    They cover only the cells near the safe ones.
+
     Attributes:
         risks: The chance of a mine in each hidden cell.
         unflagged: The proven mines that have no flag.
@@ -32,22 +34,28 @@ class Forecast:
     def __init__(self, analysis: Analysis, weights: Weights) -> None:
         self.weights = weights
         self.neighbors = neighbors = _neighbors_under(analysis.position.rules)
-        self.risks = risks = dict(analysis.probabilities.items())
-        mines, safes = analysis.mines, analysis.safes
-        self.unflagged = mines - analysis.position.flags
-        self.undecided = risks.keys() - mines - safes
+        odds, mines = analysis.probabilities, analysis.mines
+        hidden = odds.keys()
 
-        beside_safes = self._blocks(safes)
-        numbers = beside_safes.difference(risks)
-        self.ready = sorted([n for n in numbers if self.undecided.isdisjoint(neighbors(n))])
-        flaggable = self._blocks(self.ready) & self.unflagged
-        # Only the sites that a play can affect are rated. Each table that feeds theirs needs one
-        # more ring of cells.
+        beside_safes = self._blocks(analysis.safes)
+        numbers = [cell for cell in beside_safes if cell not in hidden]
+        blocked = (self._blocks(numbers) & hidden) - mines - analysis.safes
+        self.ready = sorted([number for number in numbers if blocked.isdisjoint(neighbors(number))])
+        flaggable = (self._blocks(self.ready) & mines) - analysis.position.flags
+
+        # Only the sites that a play can affect are rated, so a large board costs little more. Each
+        # table that feeds theirs needs one more ring of cells.
         sites = (beside_safes | self._blocks(flaggable)) - mines
-        in_reach = (self._blocks(sites) & risks.keys()) - mines
-        beyond = (self._blocks(in_reach) & risks.keys()) - mines
+        in_reach = (self._blocks(sites) & hidden) - mines
+        beyond = (self._blocks(in_reach) & hidden) - mines
+        nearby = self._blocks(beyond | sites) & hidden
+        self.risks = risks = {cell: odds[cell] for cell in nearby}
+        self.unflagged = (nearby & mines) - analysis.position.flags
+        self.undecided = nearby - mines - analysis.safes
 
-        self._clear = _clear_factors(risks, weights.shared_risk)
+        # Less than a cell's own safety: risky cells side by side mostly share a number, so if one
+        # is clear the next is mined.
+        self._clear = {c: max(0, 1 - r - weights.shared_risk * r * r) for c, r in risks.items()}
         self.zero = {c: (1 - risks[c]) * self.clear_chance(neighbors(c)) for c in beyond}
         no_zero = {cell: 1 - chance for cell, chance in self.zero.items()}
         self.isolated = {
@@ -82,16 +90,6 @@ class Forecast:
 def values(table: Mapping[Cell, float], cells: Iterable[Cell], default: float) -> Iterator[float]:
     """Look each cell up in a table, with no loop in Python: this is most of the agent's work."""
     return map(table.get, cells, repeat(default))
-
-
-def _clear_factors(risks: Mapping[Cell, float], shared_risk: float) -> dict[Cell, float]:
-    """Return what each cell multiplies into the chance that a group of cells holds no mine.
-
-    It is less than the cell's own safety: risky cells side by side mostly share a number, so if
-    one is clear the next is mined.
-    """
-    factors = {risk: max(0, 1 - risk - shared_risk * risk * risk) for risk in set(risks.values())}
-    return dict(zip(risks, map(factors.__getitem__, risks.values()), strict=True))
 
 
 @lru_cache(maxsize=2)
