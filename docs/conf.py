@@ -33,7 +33,10 @@ toc_object_entries_show_parents = "hide"
 nitpicky = True
 # The build needs no network, so names from other projects are shown without a link.
 nitpick_ignore_regex = [
-    ("py:.*", r"(collections|concurrent|enum|fractions|gymnasium|numpy|os|pathlib|random|typing)\..*"),
+    (
+        "py:.*",
+        r"(collections|concurrent|enum|fractions|gymnasium|numpy|os|pathlib|random|typing)\..*",
+    ),
     ("py:.*", r"(Assertion|Key|Type|Value|OS|Runtime|ModuleNotFound)Error|KeyboardInterrupt"),
     ("py:.*", r"ConnectionError|UserWarning|typing_extensions\..*"),
     # Type variables and protocols that only spell out a signature.

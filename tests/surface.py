@@ -33,9 +33,7 @@ def recorded():
 
 def broken(before, now):
     """The recorded facts that a program could rely on, and that no longer hold."""
-    return sorted(
-        line for line in before - now if not any(_widens(line, new) for new in now - before)
-    )
+    return sorted(line for line in before - now if not any(_widens(line, new) for new in now))
 
 
 def _widens(old, new):

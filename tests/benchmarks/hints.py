@@ -34,9 +34,8 @@ def main(games=100, first_seed=2027):
             kinds[advice.kind.value] += 1
     milliseconds = (process_time() - start) * 1000 / len(lengths)
     short = sum(length <= 240 for length in lengths) / len(lengths)
-    print(
-        f"{len(lengths):,} hints in {games} games from seed {first_seed}, {milliseconds:.1f} ms each"
-    )
+    print(f"{len(lengths):,} hints in {games} games from seed {first_seed}")
+    print(f"{milliseconds:.1f} ms each")
     print(f"characters: median {median(lengths):.0f}, most {max(lengths)}; {short:.2%} within 240")
     print("steps, up to 6 or more:", dict(sorted(steps.items())))
     print("kinds:", dict(kinds.most_common()))

@@ -17,6 +17,8 @@ from tests.cli.long_run import (
     wait_for_pause,
 )
 
+pytestmark = pytest.mark.slow
+
 NODE = "tests.cli.loopback_dask"
 
 

@@ -20,6 +20,8 @@ from werkzeug.serving import make_server  # noqa: E402
 from examples.browser.server import COOKIE, create_app  # noqa: E402
 from examples.browser.visitors import Visitor, Visitors  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 expect = playwright.expect
 CALLS = re.compile("/api/")
 TOUCH = {"has_touch": True, "is_mobile": True}

@@ -18,6 +18,8 @@ from tests.benchmarks import close_calls, fit_weights  # noqa: E402
 from tests.benchmarks.playouts import play_outs  # noqa: E402
 from tests.benchmarks.yardstick import CLASSIC  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 needs_compiler = pytest.mark.skipif(
     os.name != "posix" or not shutil.which("c++"), reason="the play-outs need a C++ compiler"
 )
