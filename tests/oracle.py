@@ -107,13 +107,20 @@ def guesses(draw):
     return position
 
 
-def count_layouts(position):
+def count_layouts(position, safes=frozenset(), mines=frozenset()):
     """Count the layouts cell by cell, merging those that leave the clues the same needs.
 
-    Counts by mines used are packed into one integer, ``bits`` to each.
+    Counts by mines used are packed into one integer, ``bits`` to each. Naming cells
+    that are known to be safe or mines makes it quicker.
     """
-    rules, hidden = position.rules, position.hidden
-    around = {clue: hidden.intersection(rules.neighbors(clue)) for clue, _ in position.clues()}
+    rules, hidden = position.rules, position.hidden - safes - mines
+    around, wanted, left = {}, {}, rules.mines - len(mines)
+    for clue, shown in position.clues():
+        if cells := hidden.intersection(rules.neighbors(clue)):
+            around[clue], wanted[clue] = (
+                cells,
+                shown - len(mines.intersection(rules.neighbors(clue))),
+            )
     total, free = Counter({0: 1}), len(hidden.difference(*around.values()))
     for cells in _sweeps(around):
         states, bits = {frozenset(): 1}, len(cells) + 1
@@ -124,7 +131,7 @@ def count_layouts(position):
             for (state, ways), mine in product(states.items(), (0, 1)):
                 needs = dict(state)
                 for clue in clues:
-                    needs[clue] = needs.get(clue, position.number(clue)) - mine
+                    needs[clue] = needs.get(clue, wanted[clue]) - mine
                 if all(0 <= needs[clue] <= room[clue] for clue in clues):
                     unfinished = [(clue, need) for clue, need in needs.items() if room.get(clue, 1)]
                     reached[frozenset(unfinished)] += ways << (mine * bits)
@@ -134,7 +141,7 @@ def count_layouts(position):
             if ways := (states[frozenset()] >> (used * bits)) % 2**bits:
                 joined.update({before + used: others * ways for before, others in total.items()})
         total = joined
-    return sum(n * comb(free, rules.mines - k) for k, n in total.items() if k <= rules.mines)
+    return sum(n * comb(free, left - k) for k, n in total.items() if k <= left)
 
 
 def _sweeps(around):

@@ -23,7 +23,7 @@ from minesweeper.analysis.certain import certain
 from minesweeper.analysis.counting.mine_total import chance
 from minesweeper.analysis.estimate import estimate
 from minesweeper.formats import parse_position
-from tests.oracle import lattice, layouts, number, position_from, positions
+from tests.oracle import count_layouts, lattice, layouts, number, position_from, positions
 
 
 def assert_describes(analysis, possible):
@@ -106,7 +106,13 @@ def test_every_corpus_position_matches_its_answer(corpus):
         position = parse_position((corpus / "positions" / name).read_text(encoding="utf-8"))
         odds, right = analyze(position), answer["probabilities"]
         assert max(abs(odds.probability((r, c)) - right[r][c]) for r, c in position.hidden) < 1e-9
-        assert odds.layouts == int(answer.get("layouts", odds.layouts))
+        if "layouts" in answer:
+            assert odds.layouts == int(answer["layouts"])
+        else:
+            certain_cells = [
+                {(r, c) for r, c in position.hidden if right[r][c] == p} for p in (0, 1)
+            ]
+            assert odds.layouts == count_layouts(position, *certain_cells)
 
 
 def test_the_mine_total_counts():

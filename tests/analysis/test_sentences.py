@@ -137,6 +137,7 @@ def test_a_cell_in_no_sentence_has_the_density_or_is_refused():
     ("sentences", "options", "error", "words"),
     [
         ([("AB", 1)], {}, TypeError, "not a Sentence"),
+        (Sentence("AB", 1), {}, TypeError, "a list of sentences"),
         ([], {"total": 10}, TypeError, "total is a Sentence"),
         ([], {"density": 0}, RulesError, "above 0 and below 1"),
         ([], {"density": "0.2"}, RulesError, "above 0 and below 1"),

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 
 from minesweeper import (
     EXPERT,
+    Board,
     ContradictionError,
     FirstClick,
     Game,
@@ -88,6 +89,7 @@ def test_with_no_open_cell_it_promises_no_protection():
         ([(0, 0), (0, 1)], ContradictionError, r"\(0, 0\) is open"),
         ([(0, 2), (0, 3)], ContradictionError, r"the 1 at \(0, 0\) would touch 0 mines"),
         ([(0, 1), (0, 4)], RulesError, "off the board"),
+        (Board(rows=2, cols=4, mines=[(0, 1), (0, 3)]), RulesError, "board is 2x4"),
         (2, TypeError, "the cells that hold a mine"),
     ],
 )

@@ -101,6 +101,10 @@ def analyze_sentences(
         RulesError: If the density is out of range, or is given with a total.
         TooComplexError: If the budget is too small.
     """
+    if not isinstance(sentences, Iterable):
+        raise TypeError(
+            f"give a list of sentences, such as knowledge.sentences, not {type(sentences).__name__}"
+        )
     given = list(sentences)
     for sentence in given:
         check_sentence(sentence)

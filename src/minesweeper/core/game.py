@@ -112,17 +112,21 @@ class Game:
         Args:
             position: Where to start. Its flags stay, right or wrong. If it has no open cell, the
                 first click is unprotected, since the mines are already placed.
-            mines: Every mine, such as :meth:`Analysis.sample` draws.
+            mines: Every mine, such as :meth:`Analysis.sample` draws, or a :class:`Board`.
             observers: As for a new game.
 
         Raises:
             ContradictionError: If the mines do not fit the numbers or the mine total.
-            RulesError: If a mine is off the board.
+            RulesError: If a mine is off the board, or a :class:`Board` has another size.
         """
         check_position(position)
         rules = position.rules
-        cells = mines.mines if isinstance(mines, Board) else mines
-        board = Board(rows=rules.rows, cols=rules.cols, mines=cells)
+        rows, cols = rules.rows, rules.cols
+        board = mines if isinstance(mines, Board) else Board(rows=rows, cols=cols, mines=mines)
+        if (board.rows, board.cols) != (rows, cols):
+            raise RulesError(
+                f"the board is {board.rows}x{board.cols}, but the position is {rows}x{cols}"
+            )
         _check_fit(position, board)
         if not position.started:
             rules = rules.with_first_click(FirstClick.UNPROTECTED)
