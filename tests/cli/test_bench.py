@@ -7,7 +7,17 @@ import sys
 
 import pytest
 
-from minesweeper import BEGINNER, Rules, benchmark, load_report, load_strategy, no_guess, uniform
+from minesweeper import (
+    BEGINNER,
+    Board,
+    Rules,
+    benchmark,
+    load_report,
+    load_strategy,
+    no_guess,
+    uniform,
+)
+from minesweeper.puzzles import Puzzle
 from tests.cli.command import answer, output, refusal, run
 from tests.cli.long_run import (
     bench_words,
@@ -74,6 +84,7 @@ def test_what_a_strategy_prints_stays_out_of_the_json(folder):
         ("safest --boards notes.txt", "notes.txt: "),
         ("safest --boards notes.txt --mines 3", "drop --mines"),
         ("safest --position notes.txt --level expert", "drop --level"),
+        ("safest --hidden x", "drop --hidden"),
         ("safest --out -", "name a file"),
         ("safest --out absent/run.jsonl", "no folder absent"),
         ("safest --out notes.txt", "not a results file"),
@@ -148,6 +159,13 @@ def test_the_command_plays_each_given_board(folder):
     assert answer(*words)["strategies"]["safest"]["win_rate"] == 0.5
     assert answer(*words, "--games", 1)["games"] == 1
     assert answer(*shlex.split(output(*words).splitlines()[-1])[1:])["status"] == "lost"
+
+
+def test_a_puzzle_among_the_boards_begins_at_its_start():
+    # The agent's own first click, in the corner, would be on the mine.
+    code = Puzzle(Board(rows=1, cols=5, mines=[(0, 0), (0, 2)]), (0, 4)).code
+    (row,) = answer("bench", "safest", "--workers", 1, "--boards", code)["strategies"].values()
+    assert row["cleared"] >= 2 / 3
 
 
 def test_the_command_passes_on_its_limits():

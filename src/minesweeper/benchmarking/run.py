@@ -15,9 +15,9 @@ from minesweeper.benchmarking.workers.dispatch import Workers
 from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.game import Game
 from minesweeper.core.position import Position
-from minesweeper.core.rules import Rules
+from minesweeper.core.rules import Rules, checked_count
 from minesweeper.errors import RulesError
-from minesweeper.playing.loop import PATIENCE, checked_count
+from minesweeper.playing.loop import PATIENCE
 from minesweeper.puzzles import Puzzle
 from minesweeper.strategies.protocol import Strategy
 

@@ -13,10 +13,9 @@ from minesweeper.benchmarking.experiment import MAX_GAMES, GivenBoard, Setup
 from minesweeper.core.board import Board, uniform
 from minesweeper.core.game import Game
 from minesweeper.core.position import Position, Status, check_position
-from minesweeper.core.rules import Rules
+from minesweeper.core.rules import Rules, checked_count
 from minesweeper.errors import RulesError
 from minesweeper.helpers.wording import plural
-from minesweeper.playing.loop import checked_count
 from minesweeper.puzzles import Puzzle
 from minesweeper.strategies.protocol import Strategy, check_callable
 

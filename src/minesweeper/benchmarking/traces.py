@@ -16,8 +16,8 @@ from minesweeper.core.events import Observer
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position
-from minesweeper.core.rules import MAX_SIDE, Rules
+from minesweeper.core.position import position_from_rows
+from minesweeper.core.rules import MAX_SIDE
 from minesweeper.errors import FormatError
 
 _ACTIONS = {action.value[0]: action for action in Action}
@@ -54,13 +54,6 @@ def rebuild(setup: Setup, number: int, trace: Trace, observers: Iterable[Observe
     for move in moves:
         game.apply(move)
     return game
-
-
-def position_from_rows(rules: Rules, rows: list[str]) -> Position:
-    """Return the position that prints as these rows."""
-    symbols = {(r, c): symbol for r, row in enumerate(rows) for c, symbol in enumerate(row)}
-    numbers = {cell: int(symbol) for cell, symbol in symbols.items() if symbol not in "HF"}
-    return Position(rules, numbers, flags=[cell for cell in symbols if symbols[cell] == "F"])
 
 
 def _checksum(game: Game) -> int:

@@ -24,10 +24,11 @@ from minesweeper.cli.shell import command_line
 from minesweeper.cli.streams import prints_to_stderr
 from minesweeper.core.board import Board
 from minesweeper.errors import FormatError, UsageError
-from minesweeper.formats import read_board
+from minesweeper.formats.boards import read_board_and_start
 from minesweeper.helpers.extras import require
 from minesweeper.helpers.wording import printable
 from minesweeper.playing.loop import PATIENCE
+from minesweeper.puzzles import Puzzle
 
 STRATEGY_FAILED = 1
 _DASK_TIMEOUT = 10  # Seconds to wait for a scheduler to answer.
@@ -154,22 +155,24 @@ def _benchmark(args: argparse.Namespace) -> Report:
 
 def _deal(args: argparse.Namespace) -> dict[str, Any]:
     """Return the arguments of :func:`benchmark` that say where the boards come from."""
+    if args.position is None:
+        options.refuse_given(args, options.SYMBOL_OPTIONS, "only --position has symbols to explain")
     if args.position is None and args.boards is None:
         return {"rules": options.rules_from(args), "dealer": no_guess if args.no_guess else uniform}
     source, clashing = ("--position", "boards") if args.position else ("--boards", "mines")
-    for name in ("level", "rows", "cols", "first_click", "no_guess", clashing):
-        if getattr(args, name) is not None and getattr(args, name) is not False:
-            raise UsageError(f"{source} gives the board: drop --{name.replace('_', '-')}")
+    unused = ("level", "rows", "cols", "first_click", "no_guess", clashing)
+    options.refuse_given(args, unused, f"{source} gives the board")
     if args.boards:
         return {"boards": [_board_in(name) for name in args.boards]}
     return {"start": options.position_from(args.position, args)}
 
 
-def _board_in(name: str) -> Board:
+def _board_in(name: str) -> Board | Puzzle:
     try:
-        return read_board(options.source(name))
+        board, start = read_board_and_start(options.source(name))
     except FormatError as error:
         raise FormatError(f"{name}: {error}") from None
+    return board if start is None else Puzzle(board, start)
 
 
 @contextmanager

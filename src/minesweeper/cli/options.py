@@ -5,7 +5,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -22,6 +22,7 @@ from minesweeper.formats.links import is_address, is_code
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 DEFAULT_STRATEGY = "lookahead"
+SYMBOL_OPTIONS = ("dialect", "hidden", "zero", "flag")
 _SIZE_OPTIONS = ("rows", "cols", "mines")
 _MEANINGS = {"hidden": "a hidden cell", "zero": "an open cell with no number", "flag": "a flag"}
 
@@ -72,6 +73,13 @@ def position_from(name: str, args: argparse.Namespace) -> Position:
             if (first := symbols.setdefault(symbol, meaning)) != meaning:
                 raise UsageError(f"{symbol!r} is given to both --{first} and --{meaning}: drop one")
     return read_position(source(name), mines=args.mines, dialect=args.dialect, symbols=symbols)
+
+
+def refuse_given(args: argparse.Namespace, names: Iterable[str], why: str) -> None:
+    """Refuse the first of these options that was given, since it would have no effect."""
+    for name in names:
+        if getattr(args, name) is not None and getattr(args, name) is not False:
+            raise UsageError(f"{why}: drop --{name.replace('_', '-')}")
 
 
 def natural(text: str) -> int:

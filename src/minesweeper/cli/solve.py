@@ -23,7 +23,6 @@ from minesweeper import (
 from minesweeper.cli import dealing, options
 from minesweeper.cli.streams import prints_to_stderr
 from minesweeper.core.rules import rules_json
-from minesweeper.errors import UsageError
 from minesweeper.formats import save_game
 from minesweeper.formats.boards import read_board_and_start
 from minesweeper.puzzles import Puzzle
@@ -73,10 +72,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _given_game(args: argparse.Namespace) -> Game:
-    for name in _DEALING_OPTIONS:
-        if getattr(args, name) is not None and getattr(args, name) is not False:
-            flag = "--" + name.replace("_", "-")
-            raise UsageError(f"--board gives the mines and their rules: drop {flag}")
+    options.refuse_given(args, _DEALING_OPTIONS, "--board gives the mines and their rules")
     board, start = read_board_and_start(options.source(args.board))
     if start is None or (args.start and tuple(args.start) != start):
         return Game.from_board(board)

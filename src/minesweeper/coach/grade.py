@@ -13,8 +13,14 @@ from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.coach.hint import hint
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status, check_position, position_of, view_of
-from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.core.position import (
+    Position,
+    check_playing,
+    check_position,
+    position_of,
+    view_of,
+)
+from minesweeper.errors import TooComplexError
 from minesweeper.guessers.close_enough import is_close_enough
 
 # An estimate cannot rank cells whose risks are closer than this.
@@ -83,8 +89,7 @@ def grade(position: Position, move: Move) -> Grade:
     position.targets(move)
     with suppress(TooComplexError):
         analyze(position)  # A judge trusts its game, and would not notice an impossible one.
-    if position.status is not Status.PLAYING:
-        raise IllegalMoveError(f"the game is already {position.status.value}: there is no move")
+    check_playing(position)
     return Judge()(position, move)
 
 

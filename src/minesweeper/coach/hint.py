@@ -16,8 +16,8 @@ from minesweeper.coach.proof import shortest_proof
 from minesweeper.coach.proof_text import Telling
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Move
-from minesweeper.core.position import Position, Status
-from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.core.position import Position, check_playing
+from minesweeper.errors import TooComplexError
 from minesweeper.guessers.candidate import Candidate, Kind
 from minesweeper.guessers.ranking import best_move
 from minesweeper.guessers.safest import safest_cell
@@ -100,8 +100,7 @@ def hint(position: Position) -> Hint:
     """
     # This comes first, so that an impossible position is never called a won one.
     safes, mines = _certainties(position)
-    if position.status is not Status.PLAYING:
-        raise IllegalMoveError(f"the game is already {position.status.value}: there is no move")
+    check_playing(position)
     if not position.started:
         return _first_click(position)
     if not safes:

@@ -24,7 +24,7 @@ from minesweeper.core.grid import (
 )
 from minesweeper.core.move import Action, Move, not_a_move, targets
 from minesweeper.core.rules import FirstClick, Rules
-from minesweeper.errors import RulesError
+from minesweeper.errors import IllegalMoveError, RulesError
 from minesweeper.helpers.notebook import picture
 
 _IS_EXPLODED = selector(EXPLODED)
@@ -260,6 +260,23 @@ def check_position(position: object) -> None:
         raise TypeError(
             f"expected a Position, such as game.position, not {type(position).__name__}"
         )
+
+
+def check_playing(position: Position) -> None:
+    """Refuse a game that is over, where a move is asked for."""
+    if position.status is not Status.PLAYING:
+        raise IllegalMoveError(f"the game is already {position.status.value}: there is no move")
+
+
+def position_from_rows(rules: Rules, rows: Iterable[str]) -> Position:
+    """Return the position that prints as these rows."""
+    symbols = [((r, c), symbol) for r, row in enumerate(rows) for c, symbol in enumerate(row)]
+    return Position(
+        rules,
+        {cell: int(symbol) for cell, symbol in symbols if symbol not in "HFX"},
+        flags=[cell for cell, symbol in symbols if symbol == "F"],
+        exploded=[cell for cell, symbol in symbols if symbol == "X"],
+    )
 
 
 def position_of(rules: Rules, view: bytes) -> Position:

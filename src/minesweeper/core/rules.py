@@ -31,6 +31,15 @@ def whole_number(value: int) -> int:
     return as_int(value)
 
 
+def checked_count(name: str, value: int, least: int, most: int | None = None) -> int:
+    """Return a setting as a plain int, or refuse it by name."""
+    whole = hasattr(value, "__index__") and not isinstance(value, bool)
+    if not whole or value < least or (most is not None and value > most):
+        limit = "" if most is None else f" to {most:,}"
+        raise RulesError(f"{name} must be a whole number from {least}{limit}, not {value!r}")
+    return int(value)
+
+
 def check_size(rows: int, cols: int) -> None:
     """Refuse a board outside the limits, before any memory is taken for it."""
     if not (1 <= rows <= MAX_SIDE and 1 <= cols <= MAX_SIDE):

@@ -10,6 +10,7 @@ from minesweeper.core.move import Move
 from minesweeper.efficiency.chord_set import ChordSet
 from minesweeper.efficiency.greedy import GreedyPlay
 from minesweeper.efficiency.terrain import Terrain, connected
+from minesweeper.helpers.effort import checked_effort
 
 # A round of annealing cools from one temperature, in clicks, to the other in this many sweeps over
 # the numbers. Many quick rounds beat a few slow ones, since the best of each is kept.
@@ -40,15 +41,11 @@ def fewest_clicks(board: Board, *, effort: int = 40) -> Sequence[Move]:
         TypeError: If ``board`` is not a :class:`~minesweeper.Board`, or ``effort`` is not an int.
         ValueError: If ``effort`` is negative.
     """
-    if isinstance(effort, bool) or not hasattr(effort, "__index__"):
-        raise TypeError(f"effort is a whole number of rounds, not {effort!r}")
-    if effort < 0:
-        raise ValueError(f"effort is a number of rounds, 0 or more, not {effort}")
-    terrain = Terrain(board)
+    rounds, terrain = checked_effort("effort", effort), Terrain(board)
     greedy = GreedyPlay(terrain).chorded
     best, trial, rng = ChordSet(terrain, greedy), ChordSet(terrain, greedy), Random(0)
     shortest = list(_moves(terrain, best))
-    for _ in range(effort):
+    for _ in range(rounds):
         _anneal(trial, terrain.numbers, rng)
         if _adopt_gains(best, trial):  # A price can be wrong about a long loop, so count in full.
             shortest = min(shortest, list(_moves(terrain, best)), key=len)

@@ -14,14 +14,13 @@ from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Status
-from minesweeper.core.rules import BEGINNER, FirstClick, Rules
+from minesweeper.core.rules import BEGINNER, FirstClick, Rules, checked_count
 from minesweeper.env.frames import rendered
 from minesweeper.env.observation import HIDDEN_CHANNEL, encode, labels_of, space_of
 from minesweeper.env.settings import (
     RENDER_MODES,
     Rewards,
     check_settings,
-    count_from,
     rewards_from,
     rules_from,
 )
@@ -88,7 +87,8 @@ class MinesweeperEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
         self._rules = rules_from(rules, rows=rows, cols=cols, mines=mines, first_click=first_click)
         self._rewards, self._dealer = rewards_from(rewards), dealer
         self._cells = cells = self._rules.rows * self._rules.cols
-        self._max_masked = cells if max_masked is None else count_from("max_masked", max_masked)
+        max_masked = cells if max_masked is None else max_masked
+        self._max_masked = checked_count("max_masked", max_masked, 1)
         self._codes, self._mine_count, self._labels = codes, mine_count, labels
         self._masked = 0
         self._game: Game | None = None

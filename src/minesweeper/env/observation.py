@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from minesweeper.core.board import truth_of
 from minesweeper.core.game import Game
 from minesweeper.core.grid import EXPLODED, HIDDEN, Grid, grid_of
-from minesweeper.core.position import Position, grid_under, view_of
+from minesweeper.core.position import Position, check_position, grid_under, view_of
 from minesweeper.core.rules import Rules
 from minesweeper.env.settings import rules_from
 from minesweeper.errors import RulesError
@@ -42,8 +42,7 @@ def encode(position: Position, *, codes: bool = False) -> NDArray[Any]:
         that show *n*, and the last channel marks all the others, flagged or not. With ``codes``,
         uint8 shaped (rows, cols).
     """
-    if not isinstance(position, Position):
-        raise TypeError(f"encode needs a Position, not {type(position).__name__}")
+    check_position(position)
     cells = cells_of(position)
     return np.minimum(cells, HIDDEN) if codes else _ONE_HOT.take(cells, axis=1)
 

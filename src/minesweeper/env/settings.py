@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from math import isfinite
 from numbers import Real
-from operator import index as as_int
-from typing import Any, SupportsIndex
+from typing import Any
 
 import attrs
 
@@ -63,13 +62,6 @@ def rewards_from(rewards: Rewards | Mapping[str, float] | None) -> Rewards:
     if not isinstance(rewards, Mapping | None):
         raise TypeError(f'rewards are Rewards, or a dict such as {{"safe": 0}}, not {rewards!r}')
     return Rewards(**rewards or {})
-
-
-def count_from(name: str, count: int) -> int:
-    """Return a setting that must be a whole number from 1."""
-    if isinstance(count, bool) or not isinstance(count, SupportsIndex) or count < 1:
-        raise ValueError(f"{name} is a whole number from 1, not {count!r}")
-    return as_int(count)
 
 
 def check_settings(dealer: Dealer, render_mode: str | None, **switches: bool) -> None:

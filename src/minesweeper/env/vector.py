@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from minesweeper.core.board import Dealer, uniform
 from minesweeper.core.grid import HIDDEN
-from minesweeper.core.rules import BEGINNER, FirstClick, Rules
+from minesweeper.core.rules import BEGINNER, FirstClick, Rules, checked_count
 from minesweeper.env.batch import Batch, Indexes, Mask
 from minesweeper.env.frames import rendered
 from minesweeper.env.observation import one_hot, space_of
@@ -21,7 +21,6 @@ from minesweeper.env.settings import (
     RENDER_MODES,
     Rewards,
     check_settings,
-    count_from,
     rewards_from,
     rules_from,
 )
@@ -91,11 +90,12 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
             raise ValueError(
                 f"an autoreset mode is NextStep, SameStep or Disabled, not {autoreset_mode!r}"
             )
-        self.num_envs = count_from("num_envs", num_envs)
+        self.num_envs = checked_count("num_envs", num_envs, 1)
         self._rules = rules_from(rules, rows=rows, cols=cols, mines=mines, first_click=first_click)
         self._rewards = rewards_from(rewards)
         self._cells = cells = self._rules.rows * self._rules.cols
-        self._max_masked = cells if max_masked is None else count_from("max_masked", max_masked)
+        max_masked = cells if max_masked is None else max_masked
+        self._max_masked = checked_count("max_masked", max_masked, 1)
         self._codes, self._mine_count, self._labels = codes, mine_count, labels
         self._batch = Batch(self.num_envs, self._rules, dealer)
         self._masked = np.zeros(self.num_envs, np.intp)

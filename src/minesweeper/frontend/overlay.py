@@ -4,12 +4,9 @@ from collections.abc import Mapping
 
 import attrs
 
-from minesweeper.analysis.estimate import estimate
-from minesweeper.analysis.odds import analyze
+from minesweeper.analysis.shown_odds import shown_odds
 from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position, Status, check_position
-from minesweeper.core.rules import FirstClick
-from minesweeper.errors import TooComplexError
+from minesweeper.core.position import Position, check_position
 
 
 @attrs.frozen
@@ -34,11 +31,5 @@ def overlay(position: Position) -> Overlay:
         ContradictionError: If no layout fits the position.
     """
     check_position(position)
-    protected = not position.started and position.rules.first_click is not FirstClick.UNPROTECTED
-    if protected or position.status is not Status.PLAYING:
-        return Overlay({}, exact=True)
-    try:
-        analysis = analyze(position)
-    except TooComplexError:
-        return Overlay(estimate(position), exact=False)
-    return Overlay(dict(analysis.probabilities), exact=True)
+    odds, exact = shown_odds(position)
+    return Overlay(dict(odds), exact)

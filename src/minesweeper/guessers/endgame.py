@@ -12,7 +12,7 @@ from minesweeper.core.move import Move
 from minesweeper.errors import TooComplexError
 from minesweeper.guessers.candidate import Candidate, Kind, guess
 from minesweeper.guessers.fifty_fifty import FORCED
-from minesweeper.guessers.protocol import effort
+from minesweeper.helpers.effort import checked_effort
 from minesweeper.helpers.wording import percent
 
 DEFAULT_LAYOUTS, CHAMPION_LAYOUTS = 3_000, 20_000
@@ -36,7 +36,7 @@ def endgame_search(
         layouts: The most layouts that a region may have. The nearer it comes to that, the fewer
             replies are tried at each turn, to keep the cost level.
     """
-    found = searched_guess(odds_of(analysis), effort("layouts", layouts))
+    found = searched_guess(odds_of(analysis), checked_effort("layouts", layouts))
     return found.move if found else None
 
 

@@ -8,7 +8,7 @@ from minesweeper.analysis.certain import first_certainties
 from minesweeper.analysis.counting.clues import SAFE
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
 from minesweeper.core.grid import Cell, as_cell
-from minesweeper.core.position import Position, Status, check_position, grid_under
+from minesweeper.core.position import Position, check_playing, check_position, grid_under
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.guessers.candidate import Candidate, Kind
 from minesweeper.guessers.coin_flips import coin_flips, defused
@@ -45,8 +45,7 @@ def rank_moves(position: Position, *, cells: Iterable[Cell] | None = None) -> Se
     """
     check_position(position)
     odds = _odds_if_countable(position)  # First, so that an impossible game is not called won.
-    if position.status is not Status.PLAYING:
-        raise IllegalMoveError(f"the game is already {position.status.value}: there is no move")
+    check_playing(position)
     wanted = None if cells is None else _hidden_cells(position, cells)
     best = best_move(position)
     if not position.started:

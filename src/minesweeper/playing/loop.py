@@ -10,8 +10,8 @@ import attrs
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.move import Move
 from minesweeper.core.position import Status
-from minesweeper.core.rules import whole_number
-from minesweeper.errors import IllegalMoveError, RulesError
+from minesweeper.core.rules import checked_count, whole_number
+from minesweeper.errors import IllegalMoveError
 from minesweeper.strategies.protocol import Strategy, check_callable, fresh
 
 # Wasted turns allowed between one opened cell and the next. More forgives a longer queue of moves
@@ -100,15 +100,6 @@ def play(
         game, fresh(strategy), rng, make, patience=patience, retries=retries, slips=slips
     )
     return Result(game.status, stop, wasted=slips.wasted, retries=slips.retries)
-
-
-def checked_count(name: str, value: int, least: int, most: int | None = None) -> int:
-    """Return a setting as a plain int, or refuse it by name."""
-    whole = hasattr(value, "__index__") and not isinstance(value, bool)
-    if not whole or value < least or (most is not None and value > most):
-        limit = "" if most is None else f" to {most:,}"
-        raise RulesError(f"{name} must be a whole number from {least}{limit}, not {value!r}")
-    return int(value)
 
 
 def strategy_rng(seed: int) -> Random:

@@ -64,7 +64,10 @@ class Knowledge:
         return max(shares) if shares else self._density()
 
     def fresh(self) -> "Knowledge":
-        """Return an agent with the same rules and no memory of earlier games."""
+        """Return an agent with the same rules and no memory of earlier games.
+
+        A subclass that takes other arguments overrides this, as :class:`Basic` does.
+        """
         return type(self)(self._rules)
 
     def _read(self, position: Position) -> None:

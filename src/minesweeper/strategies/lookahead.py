@@ -11,7 +11,7 @@ from minesweeper.core.position import Position
 from minesweeper.guessers import best_outlook, endgame_search, forced_fifty_fifty
 from minesweeper.guessers.endgame import CHAMPION_LAYOUTS, DEFAULT_LAYOUTS
 from minesweeper.guessers.outlook.best import DEFAULT_CANDIDATES
-from minesweeper.guessers.protocol import effort
+from minesweeper.helpers.effort import checked_effort
 from minesweeper.strategies.exact import ExactStrategy
 
 
@@ -36,7 +36,7 @@ class Lookahead:
 
     def __attrs_post_init__(self) -> None:
         for name, least in (("candidates", 1), ("second_looks", 0), ("endgame_layouts", 0)):
-            object.__setattr__(self, name, effort(name, getattr(self, name), least))
+            object.__setattr__(self, name, checked_effort(name, getattr(self, name), least))
 
     @classmethod
     def champion(cls) -> "Lookahead":

@@ -56,7 +56,7 @@ def answer(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["random", "basic", "knowledge", "safest", "lookahead", "champion"]
+    "name", ["random", "basic", "knowledge", "safest", "lookahead", "champion", "efficient"]
 )
 def test_each_built_in_name_gives_an_agent_that_pickles(name):
     agent = pickle.loads(pickle.dumps(load_strategy(name)))

@@ -12,9 +12,9 @@ from minesweeper.analysis.endgame.regions import Region, regions
 from minesweeper.analysis.endgame.search import Search, probes_of
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
 from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position, Status, check_position, grid_under
+from minesweeper.core.position import Position, check_playing, check_position, grid_under
 from minesweeper.core.rules import FirstClick
-from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.errors import TooComplexError
 
 # Listing a layout costs about this many steps. It also keeps hopeless searches from starting.
 _STEPS_A_LAYOUT = 50
@@ -52,8 +52,7 @@ def solve_endgame(position: Position, *, budget: float = DEFAULT_BUDGET) -> Endg
     check_position(position)
     steps = as_steps(budget)
     odds = count_layouts(position, steps)
-    if position.status is not Status.PLAYING:
-        raise IllegalMoveError(f"the game is already {position.status.value}")
+    check_playing(position)
     if position.rules.mines == len(position.hidden):  # With no safe cell, the first click loses.
         return Endgame(min(position.hidden), Fraction(0))
     work = Budget(steps)

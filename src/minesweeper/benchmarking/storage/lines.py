@@ -18,7 +18,7 @@ from minesweeper.benchmarking.experiment import (
     game_seed,
 )
 from minesweeper.benchmarking.storage.identity import Identity
-from minesweeper.benchmarking.traces import position_from_rows
+from minesweeper.core.position import position_from_rows
 from minesweeper.core.rules import Rules, rules_json, whole_number
 from minesweeper.errors import StrategyError
 from minesweeper.playing.loop import PATIENCE

@@ -1,19 +1,16 @@
 """What the board looks like before each move of a game, in few bytes."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import attrs
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET
-from minesweeper.analysis.estimate import estimate
-from minesweeper.analysis.odds import analyze
+from minesweeper.analysis.shown_odds import shown_odds
 from minesweeper.core.game import Game
 from minesweeper.core.grid import WALL, Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status, view_of
-from minesweeper.core.rules import FirstClick
-from minesweeper.errors import TooComplexError
+from minesweeper.core.position import Status, view_of
 from minesweeper.render.scene import Scene, scene_of
 from minesweeper.render.shapes import square
 from minesweeper.render.tile import Face, Tile, tile_at, whole_percent
@@ -95,20 +92,10 @@ def _rounded(tile: Tile) -> float | None:
 
 
 def _scenes(game: Game, moves: Iterable[Move]) -> Iterator[tuple[Scene, bool]]:
-    odds, exact = _odds(game.position)
+    odds, exact = shown_odds(game.position, _BUDGET)
     for move in moves:
         yield scene_of(game, None, odds), exact
         game.apply(move)
         if move.action in (Action.REVEAL, Action.CHORD):  # Flags do not change the odds.
-            odds, exact = _odds(game.position)
+            odds, exact = shown_odds(game.position, _BUDGET)
     yield scene_of(game, None if game.status is Status.PLAYING else game.board, odds), exact
-
-
-def _odds(position: Position) -> tuple[Mapping[Cell, float], bool]:
-    at_risk = position.started or position.rules.first_click is FirstClick.UNPROTECTED
-    if not at_risk or position.status is not Status.PLAYING:
-        return {}, True
-    try:
-        return analyze(position, budget=_BUDGET).probabilities, True
-    except TooComplexError:
-        return estimate(position), False

@@ -9,7 +9,7 @@ from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position
+from minesweeper.core.position import Position, position_from_rows
 from minesweeper.core.rules import MAX_CELLS, Rules, rules_json
 from minesweeper.errors import ContradictionError, FormatError, IllegalMoveError, RulesError
 from minesweeper.formats.boards import board_of
@@ -187,13 +187,7 @@ def _start_from(rows: list[Any], rules: Rules) -> Position:
             f"the start must be {plural(rules.rows, 'row')} of {plural(rules.cols, 'symbol')}, "
             "each 0 to 8, H, F or X"
         )
-    symbols = list(zip(rules.cells(), "".join(rows), strict=True))
-    return Position(
-        rules,
-        {cell: int(symbol) for cell, symbol in symbols if symbol.isdigit()},
-        flags=[cell for cell, symbol in symbols if symbol == "F"],
-        exploded=[cell for cell, symbol in symbols if symbol == "X"],
-    )
+    return position_from_rows(rules, rows)
 
 
 def _times_from(items: list[Any]) -> tuple[float, ...] | None:

@@ -15,7 +15,7 @@ from minesweeper.guessers.coin_flips import coin_flips, defused
 from minesweeper.guessers.outlook.prospect import TWO_MOVES
 from minesweeper.guessers.outlook.second_look import CLOSE_CALL, close_calls, second_look
 from minesweeper.guessers.outlook.shortlist import shortlist
-from minesweeper.guessers.protocol import effort
+from minesweeper.helpers.effort import checked_effort
 
 DEFAULT_CANDIDATES = 8
 # What looking ahead from one cell may cost. An Expert position needs some hundreds of steps.
@@ -48,9 +48,10 @@ def best_outlook(
         candidates: How many cells to look one move ahead from.
         second_looks: How many of those to follow for a second move, when the call is close.
     """
-    settings = effort("candidates", candidates, 1), effort("second_looks", second_looks)
+    candidates = checked_effort("candidates", candidates, 1)
+    second_looks = checked_effort("second_looks", second_looks)
     odds = odds_of(analysis)
-    found = foreseen_guess(analysis.position, odds, *settings)
+    found = foreseen_guess(analysis.position, odds, candidates, second_looks)
     return found.move if found else None
 
 
