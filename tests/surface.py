@@ -38,8 +38,8 @@ def broken(before, now):
 
 def _widens(old, new):
     """Whether the new fact lets every call through that the old one did."""
-    if " requires (" in old:
-        (name, was), (other, _, needs) = old.split(" requires "), new.partition(" requires ")
+    if " requires (" in old and " requires (" in new:
+        (name, was), (other, needs) = old.split(" requires "), new.split(" requires ")
         return name == other and set(re.findall(r"\w+", needs)) <= set(re.findall(r"\w+", was))
     if "(values: None," in old:  # One value, where several may now be given.
         return new == old.replace("(values: None,", "(values: +,")

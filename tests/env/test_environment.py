@@ -209,6 +209,7 @@ def test_vector_environments_play_by_their_masks(mode):
     assert episodes > 2
 
 
+@pytest.mark.slow
 def test_maskable_ppo_trains_on_it_and_obeys_the_mask():
     sb3_contrib = pytest.importorskip("sb3_contrib", reason="sb3-contrib is not installed")
     env = gymnasium.make(ID, rewards=Rewards(masked=-1000))

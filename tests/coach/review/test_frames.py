@@ -53,6 +53,6 @@ def test_mines_are_shown_only_once_the_game_is_over():
 
 def test_odds_that_cost_too_much_are_marked_as_an_estimate():
     game = lucky(BEGINNER, seed=3, clicks=3)
-    with mock.patch("minesweeper.coach.review.frames.analyze", side_effect=TooComplexError):
+    with mock.patch("minesweeper.analysis.shown_odds.analyze", side_effect=TooComplexError):
         assert not film_of(game).frames[-1].exact
     assert film_of(game).frames[-1].exact

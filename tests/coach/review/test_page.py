@@ -9,6 +9,7 @@ from tests.coach.review.games import careless, lucky, played
 
 playwright = pytest.importorskip("playwright.sync_api", reason='these need the extra "dev"')
 
+pytestmark = pytest.mark.slow
 expect = playwright.expect
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 
