@@ -6,14 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from minesweeper.env import CHANNELS
-
 LEAST_PRIORITY = 0.02  # Added to every error, so that well-learnt steps still come up.
 CORRECTION = 0.5  # How much of the bias of drawing by priority is undone, from 0 to 1.
 
 
 class Transitions(NamedTuple):
-    """A batch of steps, one in each row of every field."""
+    """A batch of steps, one in each row of every field. Boards are number codes."""
 
     before: Tensor
     actions: Tensor
@@ -43,7 +41,6 @@ class ReplayBuffer:
         self._symmetries = symmetries(rows, cols)
         self._added = 0
         self._priorities = torch.zeros(capacity, dtype=torch.float64)
-        # A board is kept as one byte a cell, its channel: a fortieth of the observation's size.
         self._stored = Transitions(
             before=torch.zeros(capacity, rows * cols, dtype=torch.uint8),
             actions=torch.zeros(capacity, dtype=torch.int64),
@@ -58,8 +55,8 @@ class ReplayBuffer:
     def add(self, batch: Transitions, errors: Tensor) -> None:
         """Store steps in place of the oldest, each with the network's error on it."""
         slots = (self._added + torch.arange(len(errors))) % self._capacity
-        packed = batch._replace(before=self._pack(batch.before), after=self._pack(batch.after))
-        for column, values in zip(self._stored, packed, strict=True):
+        flat = batch._replace(before=batch.before.flatten(1), after=batch.after.flatten(1))
+        for column, values in zip(self._stored, flat, strict=True):
             column[slots] = values
         self.prioritize(slots, errors)
         self._added += len(errors)
@@ -77,9 +74,9 @@ class ReplayBuffer:
         orders = self._symmetries[torch.from_numpy(rng.integers(len(self._symmetries), size=size))]
         drawn = Transitions(*(column[slots] for column in self._stored))
         turned = drawn._replace(
-            before=self._unpack(drawn.before.gather(1, orders)),
+            before=drawn.before.gather(1, orders).view(size, *self._shape),
             actions=(orders == drawn.actions[:, None]).nonzero()[:, 1],
-            after=self._unpack(drawn.after.gather(1, orders)),
+            after=drawn.after.gather(1, orders).view(size, *self._shape),
         )
         return turned, slots, weights.float()
 
@@ -91,11 +88,3 @@ class ReplayBuffer:
         """Take the contents from a checkpoint."""
         self._added, self._priorities = state["added"], state["priorities"]
         self._stored = Transitions(*state["stored"])
-
-    @staticmethod
-    def _pack(observations: Tensor) -> Tensor:
-        return observations.max(dim=1).indices.flatten(1).to(torch.uint8)
-
-    def _unpack(self, boards: Tensor) -> Tensor:
-        one_hot = torch.eye(CHANNELS)[boards.long()]
-        return one_hot.view(-1, *self._shape, CHANNELS).permute(0, 3, 1, 2)

@@ -70,7 +70,7 @@ def test_decode_refuses_what_is_no_observation(observation, cause):
 
 
 def test_a_game_is_not_mistaken_for_a_position():
-    with pytest.raises(TypeError, match="expected a Position, .* not Game"):
+    with pytest.raises(TypeError, match=r"expected a Position, .* not Game"):
         encode(Game(BEGINNER))
 
 

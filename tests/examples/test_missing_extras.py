@@ -12,6 +12,9 @@ import pytest
         ("compare_strategies", "matplotlib", "examples"),
         ("dqn.train", "safetensors", "dqn"),
         ("dqn.agent", "torch", "dqn"),
+        ("supervised.train", "tqdm", "dqn"),
+        ("supervised.agent", "torch", "dqn"),
+        ("supervised.odds", "torch", "dqn"),
     ],
 )
 def test_an_example_without_its_extra_gives_the_install_command(
