@@ -50,8 +50,11 @@ def plot(reports: Sequence[Report]) -> Figure:
         axes.plot(densities, [s.win_rate for s in standings], color=colour, marker=marker)
         low, high = [s.low for s in standings], [s.high for s in standings]
         axes.fill_between(densities, low, high, color=colour, alpha=0.15, linewidth=0)
-    for label in axes.legend(axes.lines, list(first.strategies), frameon=False).get_texts():
-        label.set_parse_math(False)  # A name with dollar signs is not a formula.
+    # Names go in afterwards, and as plain text: matplotlib may drop one that starts with an
+    # underscore, and takes one with dollar signs for a formula.
+    legend = axes.legend(axes.lines, ["?"] * len(axes.lines), frameon=False)
+    for label, name in zip(legend.get_texts(), first.strategies, strict=True):
+        label.set(text=name, parse_math=False)
     axes.set_title(
         f"{first.rules.rows}x{first.rules.cols}, {first.rules.first_click.value} first click, "
         f"{first.games:,} games a point, seed {first.seed}"

@@ -1,3 +1,4 @@
+import gc
 import json
 import signal
 import subprocess
@@ -24,6 +25,7 @@ from minesweeper import (
     play,
 )
 from minesweeper.benchmarking import watchdog
+from minesweeper.benchmarking.workers import jobs
 from minesweeper.coach import grade as verdicts
 from tests.agents import SAFEST, SMALL, by_lot, flaky, top_left
 from tests.oracle import board_from, layouts
@@ -295,11 +297,14 @@ def test_ctrl_c_gives_the_report_of_the_games_so_far():
     assert so_far == benchmark(PLAYERS, SMALL, games=so_far.games)
 
 
-def test_memory_does_not_grow_with_the_games(tmp_path):
+def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "MAX_GAMES_A_JOB", 1)  # Or a job's size would follow the pace.
     rules, held = Rules(rows=1, cols=1, mines=0), {}
 
     def measure(done):
-        held[done] = tracemalloc.get_traced_memory()[0]
+        if done in (1500, 2500):  # By then the interpreter has filled its own caches.
+            gc.collect()
+            held[done] = tracemalloc.get_traced_memory()[0]
 
     tracemalloc.start()
     try:
@@ -307,8 +312,7 @@ def test_memory_does_not_grow_with_the_games(tmp_path):
     finally:
         tracemalloc.stop()
     # Keeping even one float for each game would take 32 bytes a game.
-    early = max(size for done, size in held.items() if done <= 1000)
-    assert max(held.values()) - early < 10 * 1500
+    assert held[2500] - held[1500] < 16 * 1000
 
 
 @pytest.mark.parametrize(
