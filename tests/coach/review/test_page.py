@@ -28,8 +28,8 @@ def show(browser, tmp_path):
     def open_page(result, **device):
         file.write_text(result.to_html(), encoding="ascii")
         pages.append(page := browser.new_page(offline=True, **device))
-        page.on("pageerror", faults.append)
-        page.on("console", faults.append)
+        for event in ("pageerror", "console"):
+            page.on(event, lambda fault: faults.append(fault))  # Old Playwright takes no built-in.
         page.on("request", lambda ask: ask.url == file.as_uri() or faults.append(ask))
         page.goto(file.as_uri())
         return page
