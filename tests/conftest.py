@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,11 @@ def pytest_sessionfinish(session):
     if os.environ.get("MINESWEEPER_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nMINESWEEPER_NO_SKIPS is set, but tests were skipped", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True, scope="session")
+def ctrl_c_is_heard():
+    """A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
