@@ -21,6 +21,7 @@ from minesweeper import (
     hint,
     load_strategy,
     play,
+    rank_moves,
 )
 from minesweeper.coach import grade as grade_module
 from minesweeper.formats import parse_position
@@ -170,6 +171,16 @@ def test_the_champion_is_not_blamed_for_outthinking_the_default_agent():
     for seed in range(25):
         play(Game(EXPERT.with_first_click(FirstClick.SAFE), seed=seed), watched)
     assert set(differing) == {Verdict.NECESSARY_GUESS}
+
+
+@pytest.mark.parametrize("seed", [2027000001045, 2027000010582])
+def test_a_searched_guess_is_no_mistake_however_low_its_outlook(seed):
+    game = Game(EXPERT.with_first_click(FirstClick.SAFE), seed=seed)
+    play(game, load_strategy("champion"))
+    fatal = game.history[-1]
+    game.undo()
+    assert rank_moves(game.position, cells=[fatal.cell])[0].score < 0.6
+    assert grade(game.position, fatal).verdict is Verdict.NECESSARY_GUESS
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,6 @@ from minesweeper.guessers.ranking import best_move, rank_moves
 
 # Within a close call, a second look often reverses the order of two outlooks.
 _CLOSE_SCORE = exp(-CLOSE_CALL)
-# A longer search is slow, and is not asked about a guess that is rated this far behind.
-_HOPELESS_SCORE = 0.75
 
 
 def is_close_enough(analysis: Analysis, cell: Cell) -> bool:
@@ -23,8 +21,7 @@ def is_close_enough(analysis: Analysis, cell: Cell) -> bool:
     (rated,) = rank_moves(position, cells=[cell])
     if (rated.score or 0) >= (_CLOSE_SCORE if rated.kind is Kind.OUTLOOK else 1):
         return True
-    if (rated.score or 1) < _HOPELESS_SCORE:
-        return False
+    # Even for a poor score: the search now and then takes a guess that looking ahead rates low.
     searched = searched_guess(odds_of(analysis), CHAMPION_LAYOUTS)
     if searched is None or searched.risk != rated.risk:
         return False
