@@ -121,7 +121,7 @@ def test_a_strategy_in_the_manual_passes_the_strict_check(path, statements):
 
 @pytest.mark.parametrize(("path", "statements"), taught(sorted(ROOT.glob("examples/**/*.py"))))
 def test_a_strategy_in_the_examples_passes_the_strict_check(path, statements):
-    if "import torch" in path.read_text(encoding="utf-8"):
+    if path.with_name("weights.safetensors").exists():
         pytest.importorskip("torch")
     module = import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
     thing = getattr(module, min(bound_by(statements[-1])))
