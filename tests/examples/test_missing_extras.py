@@ -20,6 +20,8 @@ import pytest
 def test_an_example_without_its_extra_gives_the_install_command(
     example, library, extra, monkeypatch
 ):
+    if example.endswith(".train"):
+        pytest.importorskip("torch")  # Or it would be the first to be missed.
     for name in list(sys.modules):
         if name.partition(".")[0] in ("examples", library):
             monkeypatch.delitem(sys.modules, name)
