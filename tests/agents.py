@@ -6,7 +6,7 @@ from functools import cache
 from random import SystemRandom
 
 from minesweeper import Move, Rules, analyze, load_strategy, solve_endgame
-from minesweeper.playing.loop import strategy_rng
+from minesweeper.playing import strategy_rng
 
 SMALL = Rules(rows=5, cols=5, mines=5)
 SAFEST = load_strategy("safest")

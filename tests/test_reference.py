@@ -4,12 +4,15 @@ import enum
 import inspect
 import re
 from importlib import import_module
+from pathlib import Path
 
 import attrs
 import pytest
 
 import minesweeper
-from tests import surface
+
+SPECIALISTS = "efficiency env formats guessers logic puzzles render strategies"
+MODULES = ["minesweeper", *(f"minesweeper.{name}" for name in SPECIALISTS.split())]
 
 # Their names and types say it all.
 PLAIN_ARGUMENTS = {
@@ -17,7 +20,8 @@ PLAIN_ARGUMENTS = {
     *("move", "path", "position", "rng", "rules", "text"),
 }
 # Users read these, and the library makes them.
-RESULTS = surface.MADE_BY_THE_LIBRARY | {
+RESULTS = {
+    *("Analysis", "Candidate", "Grade", "Report", "SentenceAnalysis", "Strategy"),
     *("Comparison", "Endgame", "Failure", "Hint", "HintStep", "MoveResult", "Overlay", "Result"),
     *("Review", "ReviewedMove", "Standing", "Tile"),
 }
@@ -25,7 +29,7 @@ RESULTS = surface.MADE_BY_THE_LIBRARY | {
 
 def public():
     pytest.importorskip("gymnasium")
-    for module in map(import_module, surface.MODULES):
+    for module in map(import_module, MODULES):
         for name in module.__all__:
             thing = getattr(module, name)
             is_ours = getattr(thing, "__module__", "").startswith("minesweeper")
@@ -67,3 +71,11 @@ def test_every_function_and_every_class_that_users_construct_has_an_example():
         (n, thing) for n, thing in public() if inspect.isfunction(thing) or is_constructed(thing)
     ]
     assert [name for name, thing in wanted if ">>>" not in thing.__doc__] == []
+
+
+def test_the_reference_has_every_public_name():
+    pytest.importorskip("gymnasium")
+    pages = (Path(__file__).parents[1] / "docs/reference").glob("api*/*.rst")
+    words = set(re.findall(r"\w+", " ".join(page.read_text("utf-8") for page in pages)))
+    for module in MODULES:
+        assert set(import_module(module).__all__) - words == set()

@@ -14,7 +14,7 @@ try:
 except ModuleNotFoundError as missing:
     raise SystemExit(f'{missing}: in the clone, run pip install ".[examples]"') from None
 
-FRAMES_A_SECOND = 30
+FRAMES_PER_SECOND = 30
 
 
 def command_line() -> argparse.ArgumentParser:
@@ -56,7 +56,7 @@ def main() -> None:
         stack.enter_context(closing(table))
         window, clock = stack.enter_context(closing(Window(table))), pygame.time.Clock()
         while window.frame():
-            clock.tick(FRAMES_A_SECOND)
+            clock.tick(FRAMES_PER_SECOND)
 
 
 if __name__ == "__main__":

@@ -1,24 +1,60 @@
 """Minesweeper rules, exact odds, strong agents and honest benchmarks, in pure Python."""
 
-from minesweeper.analysis.endgame.solve import Endgame, solve_endgame
-from minesweeper.analysis.odds import Analysis, analyze
-from minesweeper.analysis.sentences import SentenceAnalysis, analyze_sentences
-from minesweeper.benchmarking.experiment import Ending
-from minesweeper.benchmarking.reporting.report import Report
-from minesweeper.benchmarking.reporting.standings import Comparison, Failure, Standing
-from minesweeper.benchmarking.run import BenchmarkInterrupted, benchmark
-from minesweeper.benchmarking.storage.reader import load_report
-from minesweeper.coach.grade import Grade, Verdict, grade
-from minesweeper.coach.hint import Hint, hint
-from minesweeper.coach.hint_step import HintKind, HintStep
-from minesweeper.coach.review import Review, ReviewedMove, review
-from minesweeper.core.board import Board, Dealer, uniform
-from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
-from minesweeper.core.game import Game, MoveResult
-from minesweeper.core.grid import Cell
-from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status
-from minesweeper.core.rules import BEGINNER, EXPERT, INTERMEDIATE, FirstClick, Rules
+from minesweeper.analysis import (
+    Analysis,
+    Endgame,
+    SentenceAnalysis,
+    analyze,
+    analyze_sentences,
+    solve_endgame,
+)
+from minesweeper.benchmarking import (
+    BenchmarkInterrupted,
+    Comparison,
+    Ending,
+    Failure,
+    Report,
+    Standing,
+    benchmark,
+    load_report,
+)
+from minesweeper.checks import check_inference_rule, check_strategy
+from minesweeper.coach import (
+    Grade,
+    Hint,
+    HintKind,
+    HintStep,
+    Review,
+    ReviewedMove,
+    Verdict,
+    grade,
+    hint,
+    review,
+)
+from minesweeper.core import (
+    BEGINNER,
+    EXPERT,
+    INTERMEDIATE,
+    LEVELS,
+    Action,
+    Board,
+    Cell,
+    Dealer,
+    Event,
+    FirstClick,
+    Game,
+    GameEnded,
+    GameStarted,
+    Move,
+    MoveMade,
+    MoveResult,
+    MoveUndone,
+    Observer,
+    Position,
+    Rules,
+    Status,
+    uniform,
+)
 from minesweeper.errors import (
     ContradictionError,
     FormatError,
@@ -28,39 +64,31 @@ from minesweeper.errors import (
     StrategyError,
     TooComplexError,
 )
-from minesweeper.frontend.autopilot import Autopilot
-from minesweeper.frontend.clicks import move_for_click
-from minesweeper.frontend.overlay import Overlay, overlay
-from minesweeper.frontend.stopwatch import Stopwatch
-from minesweeper.guessers.candidate import Candidate
-from minesweeper.guessers.protocol import Guesser
-from minesweeper.guessers.ranking import rank_moves
-from minesweeper.logic.knowledge_base import InferenceRule, KnowledgeBase
-from minesweeper.logic.sentence import Inference, Sentence
-from minesweeper.observers.move_logger import MoveLogger
-from minesweeper.playing.check_inference_rule import check_inference_rule
-from minesweeper.playing.check_strategy import check_strategy
-from minesweeper.playing.loop import Result, Stop, play
-from minesweeper.puzzles.dealer import no_guess
-from minesweeper.strategies.exact import ExactStrategy
-from minesweeper.strategies.loading.names import load_strategy, strategy_names
-from minesweeper.strategies.lookahead import Lookahead
-from minesweeper.strategies.protocol import FirstOf, Strategy
+from minesweeper.frontend import Autopilot, Overlay, Stopwatch, move_for_click, overlay
+from minesweeper.guessers import Candidate, Guesser, rank_moves
+from minesweeper.logic import Inference, InferenceRule, KnowledgeBase, Sentence
+from minesweeper.observers import MoveLogger
+from minesweeper.playing import Result, Stop, play
+from minesweeper.puzzles import no_guess
+from minesweeper.strategies import (
+    Basic,
+    ExactStrategy,
+    FirstOf,
+    Knowledge,
+    Lookahead,
+    RandomCell,
+    Safest,
+    Strategy,
+    load_strategy,
+    strategy_names,
+)
 from minesweeper.version import __version__
-
-# isort: off
-# These agents import from this module, as a user's would, so they come last and in this order.
-from minesweeper.strategies.knowledge import Knowledge
-from minesweeper.strategies.basic import Basic
-from minesweeper.strategies.random_cell import RandomCell
-from minesweeper.strategies.safest import Safest
-
-# isort: on
 
 __all__ = [
     "BEGINNER",
     "EXPERT",
     "INTERMEDIATE",
+    "LEVELS",
     "Action",
     "Analysis",
     "Autopilot",

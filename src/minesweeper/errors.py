@@ -1,5 +1,10 @@
 """The library's errors. Each also has a builtin base, so plain ``except ValueError`` works."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
+
 
 class MinesweeperError(Exception):
     """The root of every error that the library raises on purpose."""
@@ -31,3 +36,24 @@ class StrategyError(MinesweeperError, ValueError):
 
 class UsageError(MinesweeperError, ValueError):
     """A command's options that are wrong, or do not go together."""
+
+
+def require(module: str, *, extra: str) -> ModuleType:
+    """Import an optional library, or say how to install it."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"{module} is not installed: in a checkout of minesweeper-kit, "
+            f'run pip install ".[{extra}]"',
+            name=error.name,
+        ) from error
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Report what the rules refuse as a fault at this place in the file."""
+    try:
+        yield
+    except (RulesError, IllegalMoveError) as error:
+        raise FormatError(f"{place}: {error}") from None

@@ -19,9 +19,9 @@ from minesweeper import (
     TooComplexError,
     analyze,
 )
-from minesweeper.analysis.certain import certain
-from minesweeper.analysis.counting.mine_total import chance
-from minesweeper.analysis.estimate import estimate
+from minesweeper.analysis.indexed_odds import certain
+from minesweeper.analysis.odds import estimate
+from minesweeper.analysis.totals import chance
 from minesweeper.formats import parse_position
 from tests.oracle import count_layouts, lattice, layouts, number, position_from, positions
 

@@ -24,9 +24,9 @@ from minesweeper import (
     no_guess,
     play,
 )
-from minesweeper.benchmarking import watchdog
-from minesweeper.benchmarking.workers import jobs
-from minesweeper.coach import grade as verdicts
+from minesweeper.benchmarking import time_limit as watchdog
+from minesweeper.benchmarking import workers as jobs
+from minesweeper.coach import grades as verdicts
 from tests.agents import SAFEST, SMALL, by_lot, flaky, top_left
 from tests.oracle import board_from, layouts
 
@@ -298,7 +298,7 @@ def test_ctrl_c_gives_the_report_of_the_games_so_far():
 
 
 def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
-    monkeypatch.setattr(jobs, "MAX_GAMES_A_JOB", 1)  # Or a job's size would follow the pace.
+    monkeypatch.setattr(jobs, "MAX_GAMES_PER_JOB", 1)  # Or a job's size would follow the pace.
     rules, held = Rules(rows=1, cols=1, mines=0), {}
 
     def measure(done):

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from minesweeper import Ending, Status, benchmark
-from minesweeper.benchmarking.workers import processes
-from minesweeper.playing.loop import strategy_rng
+from minesweeper.benchmarking import workers as processes
+from minesweeper.playing import strategy_rng
 from tests.agents import SAFEST, SMALL, flaky, top_left
 
 

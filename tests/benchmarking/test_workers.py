@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from minesweeper import BenchmarkInterrupted, Rules, StrategyError, benchmark, load_strategy
-from minesweeper.benchmarking.workers.jobs import JOBS_A_WORKER
+from minesweeper.benchmarking.workers import JOBS_PER_WORKER
 from tests.agents import SAFEST, SMALL, by_lot, crashing, flaky, top_left
 
 ROOT = Path(__file__).parents[2]
@@ -77,7 +77,7 @@ def test_only_a_few_jobs_are_handed_out_ahead():
     executor, rules = Counting(), Rules(rows=1, cols=1, mines=0)
     options = {"executor": executor, "workers": 1, "progress": executor.read}
     assert benchmark({"it": top_left}, rules, games=500, **options).games == 500
-    assert executor.most_unread < 2 * JOBS_A_WORKER
+    assert executor.most_unread < 2 * JOBS_PER_WORKER
 
 
 def test_jobs_that_have_not_started_are_withdrawn_after_ctrl_c():

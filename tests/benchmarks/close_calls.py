@@ -17,9 +17,8 @@ from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
 from minesweeper.analysis.odds import odds_of
 from minesweeper.formats import format_position
 from minesweeper.guessers import forced_fifty_fifty, safest_cell
-from minesweeper.guessers.coin_flips import coin_flips, defused
-from minesweeper.guessers.outlook.second_look import close_calls, second_look
-from minesweeper.guessers.outlook.shortlist import shortlist
+from minesweeper.guessers.fifty_fifty import coin_flips, defused
+from minesweeper.guessers.outlook import close_calls, second_look, shortlist
 from tests.benchmarks.playouts import play_outs
 from tests.benchmarks.yardstick import CLASSIC
 

@@ -12,8 +12,7 @@ import attrs
 
 from minesweeper import Game, Lookahead, analyze, play
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.endgame.regions import regions
-from minesweeper.analysis.endgame.search import Search, probes_of
+from minesweeper.analysis.endgame import Search, probes_of, regions
 from minesweeper.analysis.odds import odds_of
 from minesweeper.guessers import endgame_search
 from tests.benchmarks.yardstick import CLASSIC

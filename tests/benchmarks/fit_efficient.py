@@ -12,8 +12,7 @@ from random import Random
 import attrs
 
 from minesweeper import Game, Lookahead, play
-from minesweeper.strategies.efficient import Efficient
-from minesweeper.strategies.efficient.weights import Weights
+from minesweeper.strategies.efficient import Efficient, Weights
 from tests.benchmarks.yardstick import CLASSIC
 
 NUDGE = 0.08  # Larger shows more through the noise, but favours weights that merely bear noise.

@@ -14,8 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from minesweeper import Lookahead
-from minesweeper.guessers.outlook.prospect import Signs
-from minesweeper.guessers.outlook.second_look import CLOSE_CALL
+from minesweeper.guessers.outlook import CLOSE_CALL, Signs
 
 FOLDS = 5
 ALL_SIGNS = list(range(len(Signs._fields)))

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from minesweeper.analysis.counting.clues import MINE
+from minesweeper.analysis.clues import MINE
 from minesweeper.analysis.odds import odds_of
 from minesweeper.core.grid import FLAG, HIDDEN
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from minesweeper import Rules
 from minesweeper.formats import save_game
-from tests.coach.review.games import lucky
+from tests.coach.games import lucky
 
 RULES, CLICKS = Rules(rows=500, cols=500, mines=50_000), 80
 

@@ -4,14 +4,14 @@ import tracemalloc
 from contextlib import suppress
 
 from minesweeper import Game, Position, Rules, TooComplexError, analyze, load_strategy, play
-from minesweeper.analysis import indexed_odds
-from minesweeper.analysis.counting import bit_boards, clues, component
+from minesweeper.analysis import clues, components, indexed_odds
+from minesweeper.analysis import clues as bit_boards
 from tests.benchmarks.yardstick import CLASSIC, guess_positions, seconds, unit
 from tests.oracle import lattice
 
 
 def clear_caches():
-    component._memory.clear()
+    components._memory.clear()
     clues.settle.cache_clear()
     indexed_odds._count_within.cache_clear()
     bit_boards.first_step.cache_clear()

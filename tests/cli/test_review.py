@@ -8,7 +8,7 @@ import pytest
 from minesweeper import EXPERT, Rules, review
 from minesweeper.formats import parse_position, read_replay, save_game
 from tests.cli.command import answer, output, refusal, run
-from tests.coach.review.games import lucky, played
+from tests.coach.games import lucky, played
 
 REPLAY = Path(__file__).parents[1] / "formats" / "samples" / "game.rawvf"
 

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from minesweeper import Action, Board, Game, Status
 from minesweeper.efficiency import fewest_clicks, zini
+from minesweeper.efficiency.counts import Terrain, connected
+from minesweeper.efficiency.fewest import ChordSet
 from tests.efficiency.boards import mixed_boards, published_boards
 from tests.oracle import board_from, number
 
@@ -100,3 +102,25 @@ def test_a_bad_effort_is_refused(effort, error):
 def test_a_game_is_refused_in_place_of_its_board():
     with pytest.raises(TypeError, match=r"such as game\.board"):
         fewest_clicks(Game.from_board(board_from(".*")))
+
+
+def clicks(terrain, chorded):
+    """The model's formula, worked out from nothing."""
+    flags = {mine for number in chorded for mine in terrain.mines_around(number)}
+    opened = {near for number in chorded for near in [number, *terrain.safe_around(number)]}
+    zeros = [zero for opening in terrain.openings for zero in opening]
+    chains = connected([*chorded, *zeros], terrain.safe_around)
+    return len(chorded) + len(flags) + len(chains) + len(set(terrain.isolated) - opened)
+
+
+def test_each_price_is_the_change_in_the_whole_count():
+    rng = Random(0)
+    for board in mixed_boards(30, seed=4, max_rows=7, max_cols=8):
+        terrain = Terrain(board)
+        chords = ChordSet(terrain)
+        assert clicks(terrain, chords.chorded) == board.three_bv
+        for cell in rng.choices(terrain.numbers, k=2 * len(terrain.numbers)):
+            before, rise = clicks(terrain, chords.chorded), chords.rise(cell)
+            assert chords.least_rise(cell) <= rise
+            chords.toggle(cell)
+            assert clicks(terrain, chords.chorded) - before == rise

@@ -9,7 +9,7 @@ pytest.importorskip("gymnasium", reason='the environment needs the extra "rl"')
 import numpy as np
 
 from minesweeper.env import CHANNELS, HIDDEN_CHANNEL, decode, encode
-from minesweeper.env.frames import frame_of
+from minesweeper.env.observation import frame_of
 
 EVERY_TILE = Position(
     Rules(rows=3, cols=4, mines=2),

@@ -20,17 +20,13 @@ from minesweeper import (
     play,
     solve_endgame,
 )
+from minesweeper.analysis import components
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.counting import component
-from minesweeper.analysis.endgame.regions import regions
-from minesweeper.analysis.endgame.solve import solve_region
+from minesweeper.analysis.endgame import regions, solve_region
 from minesweeper.analysis.odds import odds_of
-from minesweeper.guessers.coin_flips import coin_flips, defused
-from minesweeper.guessers.fifty_fifty import forced_guesses
-from minesweeper.guessers.outlook import best as outlook
-from minesweeper.guessers.outlook.prospect import ONE_MOVE, prospect
-from minesweeper.guessers.outlook.second_look import close_calls, second_look
-from minesweeper.guessers.outlook.shortlist import shortlist
+from minesweeper.guessers import outlook as outlook
+from minesweeper.guessers.fifty_fifty import coin_flips, defused, forced_guesses
+from minesweeper.guessers.outlook import ONE_MOVE, close_calls, prospect, second_look, shortlist
 from tests.oracle import guesses, layouts, number, position_from, stuck_position, wins_by_first_cell
 
 
@@ -190,13 +186,13 @@ def test_what_was_played_before_changes_no_guess():
 
     warm = [reasons(seed) for seed in range(6)]
     for seed in range(6):
-        component._memory.clear()
+        components._memory.clear()
         outlook._from_the_book.cache_clear()
         assert reasons(seed) == warm[seed]
 
 
 def test_without_the_steps_to_look_ahead_it_takes_the_safest_cell(monkeypatch):
-    monkeypatch.setattr(outlook, "STEPS_A_CANDIDATE", 0)
+    monkeypatch.setattr(outlook, "STEPS_PER_CANDIDATE", 0)
     monkeypatch.setattr(outlook, "_BOOK_DEPTH", 0)
     assert guess_of(Lookahead(), Position(EXPERT, {(0, 0): 1})).reason == "no cell is safer"
 

@@ -9,7 +9,7 @@ from statistics import mean
 import pytest
 
 from minesweeper import Game, Status, analyze, load_strategy, solve_endgame
-from minesweeper.guessers.outlook.prospect import ONE_MOVE
+from minesweeper.guessers.outlook import ONE_MOVE
 
 np = pytest.importorskip("numpy")
 pytest.importorskip("ms_toollib")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from minesweeper import Inference, KnowledgeBase, Sentence
 from minesweeper.logic import INFERENCE_RULES
-from minesweeper.logic.bounds import follows
+from minesweeper.logic.proof import follows
 from tests.logic.puzzles import fitting, holding, random_sentences
 from tests.oracle import position_from, positions
 

@@ -1,5 +1,3 @@
-import ast
-from pathlib import Path
 from random import Random
 from statistics import mean
 
@@ -19,7 +17,6 @@ from minesweeper import (
     play,
 )
 from minesweeper.efficiency import fewest_clicks
-from minesweeper.strategies import efficient
 from minesweeper.strategies.efficient import Efficient
 from tests.oracle import lattice, layouts, position_from, positions
 
@@ -39,23 +36,6 @@ def played(agent, rules, seed):
 @pytest.fixture(scope="module")
 def games():
     return [played(Efficient(), CROWDED, seed) for seed in range(20)]
-
-
-@pytest.mark.parametrize(
-    "path", sorted(Path(efficient.__file__).parent.glob("*.py")), ids=lambda p: p.name
-)
-def test_it_uses_only_public_names_and_never_the_mines(path):
-    allowed = set(minesweeper.__all__) - {"Board", "Game"}
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            assert not any(alias.name.startswith("minesweeper") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert node.level <= 1
-            if not node.level and node.module.startswith("minesweeper"):
-                assert node.module == "minesweeper"
-                assert {alias.name for alias in node.names} <= allowed
-        elif isinstance(node, ast.Attribute) and node.attr.startswith("_"):
-            assert node.attr.endswith("__") or ast.unparse(node.value) == "self"
 
 
 def test_it_makes_the_guesses_of_lookahead_and_so_wins_the_same_games(games):

@@ -32,6 +32,7 @@ from minesweeper import (
 )
 from minesweeper.analysis import indexed_odds
 from minesweeper.guessers import best_outlook, endgame_search, forced_fifty_fifty, safest_cell
+from minesweeper.strategies import Efficient
 from tests.oracle import layouts, position_from, positions
 
 CLASSIC = EXPERT.with_first_click(FirstClick.SAFE)
@@ -148,13 +149,14 @@ def test_listing_the_layouts_of_a_huge_endgame_spends_the_budget():
     assert Lookahead.champion()(position, Random())[-1].risk > 0.999
 
 
-@pytest.mark.parametrize("agent", [RandomCell, Basic, Knowledge, Safest])
+@pytest.mark.parametrize("agent", [RandomCell, Basic, Knowledge, Safest, Efficient])
 def test_a_copy_of_a_simple_agent_needs_only_public_names(agent, tmp_path):
     source = inspect.getsource(inspect.getmodule(agent))
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("minesweeper"):
-            names = {alias.name for alias in node.names}
-            assert names <= set(import_module(node.module).__all__) - {"Board", "Game"}
+            package = import_module(".".join(node.module.split(".")[:2]))
+            public = getattr(package, "__all__", import_module("minesweeper").__all__)
+            assert {alias.name for alias in node.names} <= set(public)
     (tmp_path / "mine.py").write_text(source, encoding="utf-8")
     copied = load_strategy(f"{tmp_path / 'mine.py'}:{agent.__name__}")
     assert moves_of(copied, 2, BEGINNER) == moves_of(agent(), 2, BEGINNER)

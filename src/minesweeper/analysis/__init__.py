@@ -1,1 +1,18 @@
-"""How likely each cell is to hold a mine, exactly. ``odds`` is the public face."""
+"""How likely each cell is to hold a mine, exactly.
+
+``clues`` settles what one or two numbers decide, and splits the rest into ``components``.
+``counting`` counts the layouts of each, ``totals`` joins them, and ``odds`` is the public face.
+"""
+
+from minesweeper.analysis.endgame import Endgame, solve_endgame
+from minesweeper.analysis.odds import Analysis, analyze
+from minesweeper.analysis.sentences import SentenceAnalysis, analyze_sentences
+
+__all__ = [
+    "Analysis",
+    "Endgame",
+    "SentenceAnalysis",
+    "analyze",
+    "analyze_sentences",
+    "solve_endgame",
+]

@@ -4,13 +4,13 @@ from contextlib import suppress
 from typing import TypeVar
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.counting.clues import Clash, Clue, split
-from minesweeper.analysis.counting.layout_graph import graph_of
-from minesweeper.analysis.counting.mine_total import MineTotal
+from minesweeper.analysis.clues import Clash, Clue, split
+from minesweeper.analysis.counting import graph_of
+from minesweeper.analysis.totals import MineTotal
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position, grid_under
 from minesweeper.errors import ContradictionError, TooComplexError
-from minesweeper.helpers.wording import listed, plural
+from minesweeper.wording import listed, plural
 
 _Key = TypeVar("_Key")
 

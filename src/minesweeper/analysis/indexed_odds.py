@@ -4,19 +4,30 @@ It is no public promise, so only ``analysis/`` and ``guessers/`` use it.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import compress
+from typing import NamedTuple
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, over_budget
+from minesweeper.analysis.clues import (
+    IS_UNKNOWN,
+    MINE,
+    SAFE,
+    UNKNOWN,
+    Clash,
+    first_step,
+    read,
+    settle,
+    split,
+)
+from minesweeper.analysis.components import Component, cached_property, count, foresee
 from minesweeper.analysis.contradictions import clashing_clues, impossible_total
-from minesweeper.analysis.counting.clues import IS_UNKNOWN, MINE, UNKNOWN, Clash, settle, split
-from minesweeper.analysis.counting.component import Component, count, foresee
-from minesweeper.analysis.counting.mine_total import MineTotal, chance, dot
-from minesweeper.core.grid import Grid, find_all
-from minesweeper.core.position import Position, grid_under, view_of
+from minesweeper.analysis.totals import MineTotal, chance, dot
+from minesweeper.core.grid import FLAG, HIDDEN, IS_FLAG, Cell, Grid, find_all
+from minesweeper.core.position import Position, grid_under, position_of, view_of
 from minesweeper.errors import TooComplexError
-from minesweeper.helpers.caching import cached_property
 
 
 class IndexedOdds:
@@ -185,3 +196,59 @@ def _count_within(position: Position, steps: int) -> IndexedOdds | None:
     if not layouts.total:
         raise impossible_total(position, layouts)
     return IndexedOdds(grid, view_of(position), settled.marks, layouts)
+
+
+FULL = 4
+"""A number that touches just so many hidden cells, which are therefore mines."""
+SATISFIED = 8
+"""A number that touches just so many proven mines."""
+
+
+class Certainties(NamedTuple):
+    """Some of what is certain in a position, by grid index and in order."""
+
+    safes: list[int]
+    mines: list[int]
+    """Only those that have no flag yet."""
+    clues: bytes
+    """Has the bits ``FULL`` and ``SATISFIED`` set at the numbers that they describe."""
+
+
+def first_certainties(position: Position) -> Certainties:
+    """Try one number, then two, then a full count, and stop at the first to find a safe cell.
+
+    So there is none only if a guess is due, or the position is too complex.
+    """
+    view, boards = view_of(position), first_step(position)
+    if boards.safes:
+        flags = read(view.translate(IS_FLAG))
+        unflagged = (boards.mines | flags) ^ flags
+        # Turning boards into bytes is slow, so all four go together, each with a bit of its own.
+        clues = FULL * boards.full + SATISFIED * boards.satisfied
+        marks = boards.as_bytes(boards.safes + 2 * unflagged + clues)
+        return Certainties(find_all(marks, 1), find_all(marks, 2), marks)
+    safes, mines = _harder_certainties(position)
+    mined = bytearray(len(view))
+    for index in mines:
+        mined[index] = 1
+    clues = FULL * boards.full + SATISFIED * boards.numbers_touching(read(mined))
+    return Certainties(safes, [i for i in mines if view[i] != FLAG], boards.as_bytes(clues))
+
+
+def _harder_certainties(position: Position) -> tuple[list[int], list[int]]:
+    marks = b""
+    with suppress(Clash):  # The full count raises the error that names the clues.
+        marks = settle(position).marks
+    if SAFE not in marks:
+        with suppress(TooComplexError):
+            odds = count_layouts(position)
+            return sorted(odds.certain(SAFE)), sorted(odds.certain(MINE))
+    return find_all(marks, SAFE), find_all(marks, MINE)
+
+
+def certain(position: Position) -> tuple[frozenset[Cell], frozenset[Cell]]:
+    """Return what :func:`first_certainties` finds as cells, flagged mines included."""
+    view = view_of(position).replace(bytes([FLAG]), bytes([HIDDEN]))
+    found = first_certainties(position_of(position.rules, view))
+    cells = grid_under(position).cells
+    return frozenset([cells[i] for i in found.safes]), frozenset([cells[i] for i in found.mines])

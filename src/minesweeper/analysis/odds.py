@@ -1,19 +1,22 @@
-"""Exact odds for a position."""
+"""The odds of a position: exact where its layouts can be counted, or else an estimate."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
+from math import fsum
 from random import Random
 from types import MappingProxyType
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, as_steps
-from minesweeper.analysis.counting.clues import MINE, SAFE, clues_by_cell, split
+from minesweeper.analysis.clues import MINE, SAFE, UNKNOWN, Clash, clues_by_cell, settle, split
+from minesweeper.analysis.contradictions import clashing_clues
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
+from minesweeper.analysis.totals import chance
 from minesweeper.core.grid import HIDDEN, Cell, find_all
-from minesweeper.core.position import Position, check_position, position_of
-from minesweeper.errors import IllegalMoveError
-from minesweeper.helpers.notebook import picture
+from minesweeper.core.position import Position, Status, check_position, grid_under, position_of
+from minesweeper.core.rules import FirstClick
+from minesweeper.errors import IllegalMoveError, TooComplexError
 
 
 def analyze(position: Position, *, budget: float = DEFAULT_BUDGET) -> "Analysis":
@@ -133,6 +136,8 @@ class Analysis:
         }
 
     def _repr_svg_(self) -> str:
+        from minesweeper.render.svg import picture
+
         return picture(self)
 
     def __repr__(self) -> str:
@@ -166,3 +171,91 @@ def odds_of(analysis: Analysis) -> IndexedOdds:
             "ExactStrategy(guesser)"
         )
     return analysis._odds  # noqa: SLF001 (the one way in, which keeps indexes out of the API)
+
+
+def as_float(risk: Fraction) -> float:
+    """Round a risk, but never to a certainty."""
+    return chance(risk.numerator, risk.denominator)
+
+
+def safest_risk(analysis: Analysis) -> Fraction:
+    """Return the lowest risk of any hidden cell, or 1 if there is none."""
+    odds = odds_of(analysis)
+    if odds.certain(SAFE):
+        return Fraction(0)
+    lowest = min([risk for risk, _ in odds.group_risks], default=1.0)
+    risks = [odds.exact_risk(group[0]) for risk, group in odds.group_risks if risk == lowest]
+    interior = [Fraction(*odds.layouts.interior_share())] if odds.layouts.interior else []
+    return min(risks + interior, default=Fraction(1))
+
+
+def chord_risk(odds: Analysis, clue: Cell) -> Fraction:
+    """Return the chance that a chord hits a mine, which it does unless all its flags are right."""
+    position = odds.position
+    around = [cell for cell in position.rules.neighbors(clue) if position.number(cell) is None]
+    flags = [cell for cell in around if position.is_flagged(cell) and cell not in odds.mines]
+    opened = [cell for cell in around if not position.is_flagged(cell) and cell not in odds.safes]
+    # The two counts are equal, and the work grows fast with the number of cells.
+    good = _all_mined(odds, flags) if len(flags) < len(opened) else _all_safe(odds, opened)
+    return 1 - Fraction(good, odds.layouts)
+
+
+def _all_safe(odds: Analysis, cells: list[Cell]) -> int:
+    """Count the layouts with no mine in any of the cells."""
+    if not cells:
+        return odds.layouts
+    return sum(_all_safe(after, cells[1:]) for after in odds.outcomes(cells[0]).values())
+
+
+def _all_mined(odds: Analysis, cells: list[Cell]) -> int:
+    """Count the layouts with a mine in each of the cells."""
+    if not cells:
+        return odds.layouts
+    first_is_safe = sum(_all_mined(after, cells[1:]) for after in odds.outcomes(cells[0]).values())
+    return _all_mined(odds, cells[1:]) - first_is_safe
+
+
+_ROUNDS = 8
+_MARGIN = 0.01  # An estimate never passes for a certainty.
+
+
+def estimate(position: Position) -> dict[Cell, float]:
+    """Return a rough chance of a mine for each hidden cell: 0 or 1 only where it is certain.
+
+    Every unknown cell starts at the mean density. Each clue in turn then scales the odds of its
+    cells towards its own count.
+    """
+    try:
+        settled = settle(position)
+    except Clash as clash:
+        raise clashing_clues(position, clash.index) from None
+    marks = settled.marks
+    unknown = find_all(marks, UNKNOWN)
+    density = (position.rules.mines - marks.count(MINE)) / max(len(unknown), 1)
+    risks = dict.fromkeys(unknown, _doubtful(density))
+    for _ in range(_ROUNDS):
+        for cells, need in settled.clues:
+            expected = fsum(risks[cell] for cell in cells)
+            factor = need / expected * (len(cells) - expected) / (len(cells) - need)
+            for cell in cells:
+                scaled = risks[cell] * factor
+                risks[cell] = _doubtful(scaled / (scaled + 1 - risks[cell]))
+    names = grid_under(position).cells
+    return {names[i]: risks.get(i, float(mark == MINE)) for i, mark in enumerate(marks) if mark}
+
+
+def _doubtful(risk: float) -> float:
+    return min(max(risk, _MARGIN), 1 - _MARGIN)
+
+
+def shown_odds(
+    position: Position, budget: int = DEFAULT_BUDGET
+) -> tuple[Mapping[Cell, float], bool]:
+    """Return the risks, which are none if no move can lose, and whether they are exact."""
+    protected = not position.started and position.rules.first_click is not FirstClick.UNPROTECTED
+    if protected or position.status is not Status.PLAYING:
+        return {}, True
+    try:
+        return analyze(position, budget=budget).probabilities, True
+    except TooComplexError:
+        return estimate(position), False

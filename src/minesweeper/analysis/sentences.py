@@ -7,20 +7,27 @@ from types import MappingProxyType
 from typing import Any, Generic
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, as_steps
+from minesweeper.analysis.clues import MINE, Clash, Clue, clues_by_cell, deduce, split
+from minesweeper.analysis.components import Component, count
 from minesweeper.analysis.contradictions import fewest_that_clash, possible_totals
-from minesweeper.analysis.counting.clues import MINE, Clash, Clue, clues_by_cell, deduce, split
-from minesweeper.analysis.counting.component import Component, count
-from minesweeper.analysis.counting.mine_total import MineTotal, chance
+from minesweeper.analysis.totals import MineTotal, chance
 from minesweeper.errors import ContradictionError, IllegalMoveError, RulesError
-from minesweeper.helpers.wording import plural
-from minesweeper.logic.labels import Label, as_label, as_text, in_order
-from minesweeper.logic.sentence import Sentence, check_sentence, conflict
+from minesweeper.logic.sentence import (
+    Label,
+    Sentence,
+    as_label,
+    as_text,
+    check_sentence,
+    conflict,
+    in_order,
+)
+from minesweeper.wording import plural
 
 _Share = tuple[int, int]
 """A chance as a numerator and a denominator, which are slow to reduce."""
 
 # The binomials of a sentence cost about the cube of its size over this, in steps.
-_CUBES_A_STEP = 200_000
+_CUBES_PER_STEP = 200_000
 
 
 class SentenceAnalysis(Generic[Label]):
@@ -168,7 +175,7 @@ def _count(
         for sentence in sentences
         if sentence.cells
     }
-    budget.spend(sum([len(cells) ** 3 for cells, _ in clues.values()]) // _CUBES_A_STEP)
+    budget.spend(sum([len(cells) ** 3 for cells, _ in clues.values()]) // _CUBES_PER_STEP)
     marks: dict[int, int] = {}
     try:
         remaining = deduce(list(clues.values()), marks, budget)

@@ -6,14 +6,19 @@ from random import Random
 
 import attrs
 
-from minesweeper.analysis.certain import certain
+from minesweeper.analysis.indexed_odds import certain
 from minesweeper.analysis.odds import Analysis, analyze
-from minesweeper.benchmarking.deals import new_game
-from minesweeper.benchmarking.experiment import Ending, Record, Setup, Task, game_seed
-from minesweeper.benchmarking.redraw import redraw
+from minesweeper.benchmarking.experiment import (
+    Ending,
+    Record,
+    Setup,
+    Task,
+    game_seed,
+    new_game,
+    trace_of,
+)
 from minesweeper.benchmarking.time_limit import Deadline, OutOfTime, cpu_seconds
-from minesweeper.benchmarking.traces import trace_of
-from minesweeper.coach.grade import Verdict, judge
+from minesweeper.coach.grades import Verdict, judge
 from minesweeper.core.board import Board
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
@@ -21,8 +26,32 @@ from minesweeper.core.move import Action, Move, targets
 from minesweeper.core.position import Position, Status
 from minesweeper.efficiency.counts import three_bv_from
 from minesweeper.errors import IllegalMoveError, TooComplexError
-from minesweeper.playing.loop import Slips, Stop, strategy_rng, take_turns
+from minesweeper.playing import ErrorCounts, Stop, strategy_rng, take_turns
 from minesweeper.strategies.protocol import Strategy, fresh
+
+
+def redraw(odds: Analysis, old: frozenset[Cell], spared: Cell, rng: Random) -> frozenset[Cell]:
+    """Return a uniform layout that looks the same and has no mine on the spared cell.
+
+    The cells that touch no number keep their old mines, give or take a few to make up the total.
+    So does any other component whose new mines would be as many. Nothing has been learnt of those
+    mines, so they are as uniform as new ones. And two strategies that part ways still face much
+    the same board, which keeps their comparison sharp.
+    """
+    new = odds.sample(rng)
+    while spared in new:
+        new = odds.sample(rng)
+    for cells in odds.components:
+        if spared not in cells and len(cells & old) == len(cells & new):
+            new = new - cells | old & cells
+    unseen = odds.interior - {spared}
+    kept, wanted = sorted(unseen & old), len(unseen & new)
+    if len(kept) > wanted:
+        kept = rng.sample(kept, wanted)
+    else:
+        kept += rng.sample(sorted(unseen - old), wanted - len(kept))
+    return (new - unseen).union(kept)
+
 
 # A reveal is played for real above this risk, or once the game's weight is below this floor.
 # Both bound the work of a game. They cost a little variance, and no bias.
@@ -65,7 +94,7 @@ class Referee:
         self._engine = engine_of(self.game)
         self._setup, self._seed = setup, game_seed(setup.seed, task.number)
         self._weight = 1.0
-        self._guesses, self._slips = 0, Slips()
+        self._guesses, self._errors = 0, ErrorCounts()
         self._proven: set[Cell] = set()  # Once safe, always safe, so each is proved only once.
         self._redraws: Random | None = None
         self._first_mine: Record | None = None
@@ -82,7 +111,7 @@ class Referee:
                 self._make,
                 patience=self._setup.patience,
                 retries=self._setup.retries,
-                slips=self._slips,
+                errors=self._errors,
             )
         except OutOfTime as late:
             return self.close(Ending.TIMED_OUT, str(late))
@@ -106,7 +135,7 @@ class Referee:
             before = game.copy()
             move = before.undo()
             ending = cause_of_loss(before.position, move)
-        engine, rules, slips = engine_of(game), game.rules, self._slips
+        engine, rules, errors = engine_of(game), game.rules, self._errors
         moves, safe_cells = len(engine.steps), rules.rows * rules.cols - rules.mines
         three_bv, won = _three_bv(game), ending is Ending.WON
         return Record(
@@ -116,11 +145,11 @@ class Referee:
             seconds=round(seconds + (self._deadline.cpu_seconds if self._deadline else 0), 6),
             error=error,
             moves=moves,
-            wasted=slips.wasted,
-            retries=slips.retries,
+            wasted=errors.wasted,
+            retries=errors.retries,
             cleared=round(engine.open_count / max(safe_cells, 1), 6),
             three_bv=three_bv,
-            efficiency=three_bv / (moves + slips.wasted) if won and three_bv else None,
+            efficiency=three_bv / (moves + errors.wasted) if won and three_bv else None,
             trace=trace_of(game, record=self._setup.record),
         )
 

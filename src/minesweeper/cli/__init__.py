@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from minesweeper import MinesweeperError, __version__
-from minesweeper.errors import UsageError
+from minesweeper.errors import MinesweeperError, UsageError
 from minesweeper.render import printable
+from minesweeper.version import __version__
 
 COMMANDS = ("solve", "bench", "analyze", "review", "generate")
 BAD_INPUT = 2

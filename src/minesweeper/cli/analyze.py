@@ -1,26 +1,25 @@
 """``minesweeper analyze``: the exact odds of a position, and its best move."""
 
 import argparse
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import nsmallest
 from math import log10
+from random import Random
+from textwrap import fill
 
 import attrs
 
-from minesweeper import (
-    Analysis,
-    Candidate,
-    Cell,
-    Endgame,
-    Move,
-    TooComplexError,
-    analyze,
-    hint,
-    rank_moves,
-    solve_endgame,
-)
-from minesweeper.cli import candidates, options
-from minesweeper.cli.cores import cores
-from minesweeper.render import percent, supports_color, to_svg, to_text
+from minesweeper.analysis import Analysis, Endgame, analyze, solve_endgame
+from minesweeper.benchmarking import Standing, benchmark
+from minesweeper.cli import options
+from minesweeper.cli.options import cores
+from minesweeper.cli.output import show_progress
+from minesweeper.coach import hint
+from minesweeper.core import Cell, Move, Position
+from minesweeper.errors import TooComplexError
+from minesweeper.guessers import Candidate, rank_moves
+from minesweeper.render import percent, plural, supports_color, to_svg, to_text
+from minesweeper.strategies import FirstOf, Lookahead
 
 # The chance to win is a bonus, so it gets a second or two unless --budget asks for more.
 _ENDGAME_BUDGET = 2_000_000
@@ -84,26 +83,26 @@ def run(args: argparse.Namespace) -> int:
         )
         picture.save(args.svg)
     if args.json:
-        options.print_json(_fields(found) | {"candidates": candidates.as_json(top, playouts)})
+        options.print_json(_fields(found) | {"candidates": as_json(top, playouts)})
     else:
         print(to_text(position, odds=found.odds, best=best, color=supports_color()))
         print(f"\n{_KEY}\n", *_facts(found), *_advice(found), sep="\n")
         if top:
-            print("", *candidates.table(top, playouts), sep="\n")
+            print("", *table(top, playouts), sep="\n")
     return 0
 
 
 def _best_few(
     found: _Findings, args: argparse.Namespace
-) -> tuple[list[Candidate], candidates.Playouts | None]:
+) -> tuple[list[Candidate], "Playouts | None"]:
     most = args.top if args.top is not None else _PLAYED_OUT if args.playouts else 0
     if not (most and found.best):
         return [], None
-    top = candidates.top_candidates(found.analysis, most)
+    top = top_candidates(found.analysis, most)
     if not args.playouts:
         return top, None
     workers = cores() if args.workers is None else args.workers
-    return top, candidates.play_out(found.analysis.position, top, args.playouts, args.seed, workers)
+    return top, play_out(found.analysis.position, top, args.playouts, args.seed, workers)
 
 
 def _findings(analysis: Analysis, endgame_budget: int) -> _Findings:
@@ -188,3 +187,97 @@ def _fields(found: _Findings) -> dict[str, object]:
         "wrong_flags": sorted(found.wrong_flags),
         "log10_layouts": log10(analysis.layouts),
     }
+
+
+_WIDTH = 80
+
+
+@attrs.frozen
+class Playouts:
+    """How each candidate did on the same layouts, with ``lookahead`` playing on."""
+
+    games: int
+    seed: int
+    standings: Sequence[Standing]
+
+
+def top_candidates(analysis: Analysis, most: int) -> list[Candidate]:
+    """Return the ranking, cut short or filled up with the safest of the other cells."""
+    position, risks = analysis.position, analysis.probabilities
+    ranked = list(rank_moves(position))[:most]
+    listed = {candidate.cell for candidate in ranked}
+    others = [cell for cell in risks if cell not in listed and risks[cell] < 1]
+    if extra := nsmallest(most - len(ranked), others, key=risks.__getitem__):
+        first, *rest = ranked
+        return [first, *rank_moves(position, cells=[one.cell for one in rest] + extra)]
+    return ranked
+
+
+def play_out(
+    position: Position, candidates: Sequence[Candidate], games: int, seed: int, workers: int
+) -> Playouts:
+    """Play weighted games that start with each candidate."""
+    players = {str(one.cell): FirstOf(_Opening(one.move), Lookahead()) for one in candidates}
+    with show_progress(games) as progress:
+        report = benchmark(
+            players,
+            position.rules,
+            games=games,
+            seed=seed,
+            workers=workers,
+            method="weighted",
+            progress=progress,
+            start=position,
+        )
+    return Playouts(games, seed, list(report.strategies.values()))
+
+
+@attrs.frozen
+class _Opening:
+    """A strategy that makes one reveal, and abstains from then on."""
+
+    move: Move
+
+    def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
+        is_made = position.number(self.move.cell) is not None
+        return [] if is_made else position.unflag_first([self.move])
+
+
+def table(candidates: Sequence[Candidate], playouts: Playouts | None) -> Iterator[str]:
+    """Yield a line of figures for each candidate, with its reason under it."""
+
+    def line(rank: object, cell: object, *figures: str, played: str) -> str:
+        return (
+            f"{rank:>3}  {cell!s:<11}{''.join(f'{text:>9}' for text in figures)}  {played}".rstrip()
+        )
+
+    def chance(value: float | None) -> str:
+        return "-" if value is None else percent(value)
+
+    heading = "played out (95% interval)" if playouts else ""
+    yield line("", "cell", "risk", "progress", "score", "wins", played=heading)
+    for rank, one in enumerate(candidates):
+        played = ""
+        if playouts:
+            standing = playouts.standings[rank]
+            played = f"{standing.win_rate:.1%} ({standing.low:.1%} to {standing.high:.1%})"
+        score = "-" if one.score is None else f"{one.score:.3f}"
+        figures = percent(one.risk), chance(one.progress), score, chance(one.win_probability)
+        yield line(rank + 1, one.cell, *figures, played=played)
+        yield fill(one.reason, _WIDTH, initial_indent=" " * 7, subsequent_indent=" " * 7)
+    if playouts:
+        games = plural(playouts.games, "weighted game")
+        yield f"\nEach was played out by lookahead, in {games} on seed {playouts.seed}."
+
+
+def as_json(candidates: Sequence[Candidate], playouts: Playouts | None) -> list[dict[str, object]]:
+    """Return the same figures as :func:`table`, unrounded."""
+
+    def played(rank: int) -> dict[str, object] | None:
+        if playouts is None:
+            return None
+        standing = playouts.standings[rank]
+        rates = {"win_rate": standing.win_rate, "low": standing.low, "high": standing.high}
+        return {"games": playouts.games, "seed": playouts.seed, **rates}
+
+    return [attrs.asdict(one) | {"playouts": played(rank)} for rank, one in enumerate(candidates)]

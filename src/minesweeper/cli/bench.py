@@ -6,29 +6,20 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from minesweeper import (
-    BenchmarkInterrupted,
-    Ending,
-    Report,
-    benchmark,
-    load_strategy,
-    no_guess,
-    uniform,
-)
+from minesweeper.benchmarking import BenchmarkInterrupted, Ending, Report, benchmark
 from minesweeper.benchmarking.experiment import FAULTS
-from minesweeper.benchmarking.workers.dispatch import has_processes
+from minesweeper.benchmarking.workers import has_processes
 from minesweeper.cli import options
-from minesweeper.cli.cores import cores
-from minesweeper.cli.progress import show_progress
-from minesweeper.cli.shell import command_line
-from minesweeper.cli.streams import prints_to_stderr
+from minesweeper.cli.options import cores
+from minesweeper.cli.output import command_line, prints_to_stderr, show_progress
+from minesweeper.core import uniform
 from minesweeper.core.board import Board
-from minesweeper.errors import FormatError, UsageError
+from minesweeper.errors import FormatError, UsageError, require
 from minesweeper.formats.boards import read_board_and_start
-from minesweeper.helpers.extras import require
-from minesweeper.helpers.wording import printable
-from minesweeper.playing.loop import PATIENCE
-from minesweeper.puzzles import Puzzle
+from minesweeper.playing import PATIENCE
+from minesweeper.puzzles import Puzzle, no_guess
+from minesweeper.strategies import load_strategy
+from minesweeper.wording import printable
 
 STRATEGY_FAILED = 1
 _DASK_TIMEOUT = 10  # Seconds to wait for a scheduler to answer.

@@ -3,9 +3,10 @@
 import argparse
 import sys
 
-from minesweeper import Board, Cell, Game, Status, hint
-from minesweeper.cli import dealing, options
-from minesweeper.cli.shell import command_line
+from minesweeper.cli import options
+from minesweeper.cli.output import command_line
+from minesweeper.coach import hint
+from minesweeper.core import Board, Cell, Game, Status
 from minesweeper.core.rules import rules_json
 from minesweeper.formats import write_board
 from minesweeper.puzzles import Puzzle
@@ -26,7 +27,7 @@ def register(subparsers: options.Subparsers) -> None:
         metavar="FILE",
         help="write the board here: as MBF for .mbf or .abf, or else as text",
     )
-    dealing.add_deal_options(parser)
+    options.add_deal_options(parser)
     options.add_json_option(parser)
     options.add_board_options(parser)
     parser.set_defaults(run=run)
@@ -34,7 +35,7 @@ def register(subparsers: options.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Deal the board that a game with these options would get."""
-    game = dealing.new_game(args)
+    game = options.new_game(args)
     start = tuple(args.start) if args.start else hint(game.position).move.cell
     game.reveal(start)
     rules, board = game.rules, game.board
@@ -56,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _title(game: Game, start: Cell, args: argparse.Namespace) -> str:
-    kind = f"{dealing.kind_of_board(args)} board".strip().capitalize()
+    kind = f"{options.kind_of_board(args)} board".strip().capitalize()
     warning = ", which is a mine" if game.status is Status.LOST else ""
     return f"{kind} of seed {game.seed}: start at {start}{warning}"
 

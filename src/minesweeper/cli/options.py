@@ -9,15 +9,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from minesweeper import (
-    FirstClick,
-    Position,
-    Rules,
-)
+from minesweeper.core import Dealer, FirstClick, Game, Position, Rules, uniform
 from minesweeper.core.rules import LEVELS
 from minesweeper.errors import UsageError
 from minesweeper.formats import DIALECTS, read_position
-from minesweeper.formats.links import is_address, is_code
+from minesweeper.formats.codes import is_address, is_code
+from minesweeper.puzzles import Difficulty, NoGuess, no_guess
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -137,3 +134,45 @@ def check_distinct(*files: str | Path | None) -> None:
     paths = [os.path.realpath(file) for file in files if file and file != "-"]
     if twice := [path for path in paths if paths.count(path) > 1]:
         raise UsageError(f"{twice[0]} is named twice, so it would be overwritten: use two files")
+
+
+def add_deal_options(parser: argparse.ArgumentParser) -> None:
+    """Add the choice of a dealer, which :func:`new_game` reads, and ``--start``."""
+    parser.add_argument("--no-guess", action="store_true", help="deal a board that logic can clear")
+    parser.add_argument(
+        "--difficulty",
+        type=str.lower,
+        choices=[grade.value for grade in Difficulty],
+        help="deal a no-guess board of exactly this grade",
+    )
+    parser.add_argument(
+        "--start",
+        nargs=2,
+        type=int,
+        metavar=("ROW", "COL"),
+        help="the first cell to open, counting from 0 (default: the agent's choice)",
+    )
+
+
+def new_game(args: argparse.Namespace) -> Game:
+    """Return the game that the board and deal options ask for, before its first click."""
+    return Game(rules_from(args), seed=args.seed, dealer=_dealer(args))
+
+
+def kind_of_board(args: argparse.Namespace) -> str:
+    """Describe the boards of the chosen dealer. A uniform one needs no word."""
+    if args.difficulty:
+        return f"{args.difficulty} no-guess"
+    return "no-guess" if args.no_guess else ""
+
+
+def _dealer(args: argparse.Namespace) -> Dealer:
+    if args.difficulty:
+        return NoGuess(args.difficulty)
+    return no_guess if args.no_guess else uniform
+
+
+def cores() -> int:
+    """Return how many cores this process may use, which can be fewer than the machine has."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1

@@ -6,27 +6,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from minesweeper import (
-    Game,
-    IllegalMoveError,
-    Move,
-    MoveLogger,
-    Result,
-    Status,
-    Stop,
-    Strategy,
-    StrategyError,
-    TooComplexError,
-    load_strategy,
-    play,
-)
-from minesweeper.cli import dealing, options
-from minesweeper.cli.streams import prints_to_stderr
+from minesweeper.cli import options
+from minesweeper.cli.output import prints_to_stderr
+from minesweeper.core import Game, Move, Status
 from minesweeper.core.rules import rules_json
+from minesweeper.errors import IllegalMoveError, StrategyError, TooComplexError
 from minesweeper.formats import save_game
 from minesweeper.formats.boards import read_board_and_start
+from minesweeper.observers import MoveLogger
+from minesweeper.playing import Result, Stop, play
 from minesweeper.puzzles import Puzzle
 from minesweeper.render import plural, printable, supports_color, to_text
+from minesweeper.strategies import Strategy, load_strategy
 
 _DEALING_OPTIONS = ("level", "rows", "cols", "mines", "first_click", "no_guess", "difficulty")
 _ENDINGS = {
@@ -52,7 +43,7 @@ def register(subparsers: options.Subparsers) -> None:
     add("--board", metavar="FILE", help="play this layout file, code or link; - for stdin")
     add("--log", type=options.target, metavar="FILE", help="add every move to this file")
     add("--save", type=options.target, metavar="FILE", help="write the game as JSON, for review")
-    dealing.add_deal_options(parser)
+    options.add_deal_options(parser)
     options.add_json_option(parser)
     options.add_board_options(parser)
     parser.set_defaults(run=run)
@@ -61,7 +52,7 @@ def register(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     """Play the game and print it. A lost game is no failure of the command."""
     options.check_distinct(args.board, args.log, args.save)
-    game = dealing.new_game(args) if args.board is None else _given_game(args)
+    game = options.new_game(args) if args.board is None else _given_game(args)
     with prints_to_stderr():
         result = _play_and_record(game, load_strategy(args.strategy), args)
     if args.json:
@@ -126,7 +117,7 @@ def _guesses(game: Game) -> list[tuple[int, Move]]:
 def _sections(game: Game, result: Result, args: argparse.Namespace) -> Iterator[str]:
     file = "standard input" if args.board == "-" else args.board
     origin = f"seed {game.seed}" if file is None else f"from {file}"
-    details = filter(None, [str(game.rules), dealing.kind_of_board(args), origin])
+    details = filter(None, [str(game.rules), options.kind_of_board(args), origin])
     yield printable(f"{args.strategy} plays {', '.join(details)}")
     yield to_text(game.position, board=game.board, color=supports_color())
     if guesses := _guesses(game):

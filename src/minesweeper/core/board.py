@@ -8,7 +8,6 @@ import attrs
 from minesweeper.core.grid import EXPLODED, HIDDEN, WALL, Cell, as_cell, grid_of
 from minesweeper.core.rules import Rules, check_size, whole_number
 from minesweeper.errors import IllegalMoveError, RulesError
-from minesweeper.helpers.notebook import picture
 
 
 @attrs.frozen(init=False, repr=False)
@@ -74,6 +73,8 @@ class Board:
         return sum(bool(uncover(view, truth, index, grid.around)) for index in zeros_first)
 
     def _repr_svg_(self) -> str:
+        from minesweeper.render.svg import picture
+
         return picture(self)
 
     def __str__(self) -> str:

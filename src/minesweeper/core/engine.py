@@ -7,10 +7,9 @@ from random import Random
 from typing import Any
 
 from minesweeper.core.board import Board, Dealer, truth_of, uncover
-from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone
+from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Outbox
 from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, IS_OPEN, Cell, grid_of
 from minesweeper.core.move import Action, Move, not_a_move, targets
-from minesweeper.core.outbox import Outbox
 from minesweeper.core.position import Position, Status, position_of, view_of
 from minesweeper.core.rules import Rules
 from minesweeper.errors import IllegalMoveError, RulesError

@@ -15,8 +15,7 @@ from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, Status, check_position, grid_under, view_of
 from minesweeper.core.rules import FirstClick, Rules, whole_number
 from minesweeper.errors import ContradictionError, RulesError
-from minesweeper.helpers.notebook import picture
-from minesweeper.helpers.wording import plural
+from minesweeper.wording import plural
 
 _IS_SHOWN = selector(*range(9), EXPLODED)
 
@@ -220,6 +219,8 @@ class Game:
         return vars(self) | {"_engine": copy.copy(self._engine)}
 
     def _repr_svg_(self) -> str:
+        from minesweeper.render.svg import picture
+
         return picture(self.position)
 
     def __str__(self) -> str:

@@ -6,7 +6,7 @@ import attrs
 
 from minesweeper.core.grid import FLAG, HIDDEN, Cell, as_cell
 from minesweeper.errors import IllegalMoveError
-from minesweeper.helpers.wording import percent, printable
+from minesweeper.wording import percent, printable
 
 
 class Action(Enum):

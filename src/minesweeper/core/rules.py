@@ -7,7 +7,7 @@ import attrs
 
 from minesweeper.core.grid import WALL, Cell, as_cell, grid_of
 from minesweeper.errors import RulesError
-from minesweeper.helpers.wording import plural
+from minesweeper.wording import plural
 
 MAX_SIDE = 1_000
 MAX_CELLS = 250_000
@@ -31,12 +31,17 @@ def whole_number(value: int) -> int:
     return as_int(value)
 
 
-def checked_count(name: str, value: int, least: int, most: int | None = None) -> int:
+class _NotWholeError(RulesError, TypeError):
+    """A setting that is no whole number, which ``except TypeError`` catches too."""
+
+
+def checked_count(name: str, value: int, least: int = 0, most: int | None = None) -> int:
     """Return a setting as a plain int, or refuse it by name."""
     whole = hasattr(value, "__index__") and not isinstance(value, bool)
     if not whole or value < least or (most is not None and value > most):
         limit = "" if most is None else f" to {most:,}"
-        raise RulesError(f"{name} must be a whole number from {least}{limit}, not {value!r}")
+        error = RulesError if whole else _NotWholeError
+        raise error(f"{name} must be a whole number from {least}{limit}, not {value!r}")
     return int(value)
 
 

@@ -3,15 +3,14 @@
 Importing this registers them as ``Minesweeper-v0`` and ``MinesweeperVector-v0``.
 """
 
-from minesweeper.helpers.extras import require
+from minesweeper.errors import require
 
 require("gymnasium", extra="rl")  # First, so that a missing extra is reported by its name.
 
 import gymnasium  # noqa: E402
 
 from minesweeper.env.environment import MinesweeperEnv  # noqa: E402
-from minesweeper.env.observation import CHANNELS, HIDDEN_CHANNEL, decode, encode  # noqa: E402
-from minesweeper.env.settings import Rewards  # noqa: E402
+from minesweeper.env.observation import CHANNELS, HIDDEN_CHANNEL, Rewards, decode, encode  # noqa: E402
 from minesweeper.env.vector import MinesweeperVectorEnv  # noqa: E402
 
 __all__ = [

@@ -15,14 +15,17 @@ from minesweeper.core.game import Game, engine_of
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Status
 from minesweeper.core.rules import BEGINNER, FirstClick, Rules, checked_count
-from minesweeper.env.frames import rendered
-from minesweeper.env.observation import HIDDEN_CHANNEL, encode, labels_of, space_of
-from minesweeper.env.settings import (
+from minesweeper.env.observation import (
+    HIDDEN_CHANNEL,
     RENDER_MODES,
     Rewards,
     check_settings,
+    encode,
+    labels_of,
+    rendered,
     rewards_from,
     rules_from,
+    space_of,
 )
 from minesweeper.errors import IllegalMoveError, RulesError
 

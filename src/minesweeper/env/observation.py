@@ -1,18 +1,85 @@
-"""A position as an array, for a network to read, and back again."""
+"""What both environments share: their settings, observations and rendered frames."""
 
+from collections.abc import Mapping
+from math import isfinite
+from numbers import Real
 from typing import Any
 
+import attrs
 import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
-from minesweeper.core.board import truth_of
+from minesweeper.core.board import Dealer, truth_of
 from minesweeper.core.game import Game
 from minesweeper.core.grid import EXPLODED, HIDDEN, Grid, grid_of
 from minesweeper.core.position import Position, check_position, grid_under, view_of
-from minesweeper.core.rules import Rules
-from minesweeper.env.settings import rules_from
+from minesweeper.core.rules import LEVELS, Rules
 from minesweeper.errors import RulesError
+
+RENDER_MODES = ["ansi", "rgb_array"]
+
+
+def _finite(reward: float) -> float:
+    if not isinstance(reward, Real) or not isfinite(reward):
+        raise ValueError(f"a reward is a finite number, not {reward!r}")
+    return float(reward)
+
+
+@attrs.frozen(kw_only=True)
+class Rewards:
+    """What a step pays. Each step earns exactly one of the four.
+
+    >>> Rewards(safe=0)
+    Rewards(win=1.0, loss=-1.0, safe=0.0, masked=-0.1)
+
+    Raises:
+        ValueError: If a reward is not a finite number.
+    """
+
+    win: float = attrs.field(default=1.0, converter=_finite)
+    """For opening the last safe cell."""
+    loss: float = attrs.field(default=-1.0, converter=_finite)
+    """For revealing a mine."""
+    safe: float = attrs.field(default=0.1, converter=_finite)
+    """For any other reveal of a hidden cell, however many cells it opens."""
+    masked: float = attrs.field(default=-0.1, converter=_finite)
+    """For choosing a cell that is already open, which changes nothing."""
+
+
+def rules_from(rules: Rules | str | Mapping[str, Any], **changes: Any) -> Rules:
+    """Return the rules that are given or named, with those changes that are not None."""
+    if isinstance(rules, str):
+        if rules.lower() not in LEVELS:
+            raise RulesError(f"a level is beginner, intermediate or expert, not {rules!r}")
+        rules = LEVELS[rules.lower()]
+    elif isinstance(rules, Mapping):
+        rules = Rules(**rules)
+    elif not isinstance(rules, Rules):
+        raise TypeError(f'rules are Rules, such as EXPERT, or a name, "expert", not {rules!r}')
+    given = {name: value for name, value in changes.items() if value is not None}
+    return attrs.evolve(rules, **given)
+
+
+def rewards_from(rewards: Rewards | Mapping[str, float] | None) -> Rewards:
+    """Return the rewards that are given, with the default for any that is left out."""
+    if isinstance(rewards, Rewards):
+        return rewards
+    if not isinstance(rewards, Mapping | None):
+        raise TypeError(f'rewards are Rewards, or a dict such as {{"safe": 0}}, not {rewards!r}')
+    return Rewards(**rewards or {})
+
+
+def check_settings(dealer: Dealer, render_mode: str | None, **switches: bool) -> None:
+    """Refuse a bad setting among those that are used as they come."""
+    if not callable(dealer):
+        raise TypeError(f"a dealer is a function, such as no_guess, not {dealer!r}")
+    if render_mode not in (None, *RENDER_MODES):
+        raise ValueError(f"a render mode is ansi or rgb_array, not {render_mode!r}")
+    for name, switch in switches.items():
+        if switch not in (True, False):  # The text "false" would count as true.
+            raise TypeError(f"{name} is True or False, not {switch!r}")
+
 
 CHANNELS = 10
 """How many channels an observation has: one for each number from 0 to 8, and one for hidden."""
@@ -105,3 +172,54 @@ def cells_of(position: Position) -> NDArray[np.uint8]:
 def _without_wall(view: bytes, grid: Grid) -> NDArray[np.uint8]:
     corner = grid.stride + 1
     return np.ndarray((grid.rows, grid.cols), np.uint8, view, corner, (grid.stride, 1))
+
+
+_Color = tuple[int, int, int]
+
+_OPEN, _COVERED, _BLAST, _LINE = (232, 232, 232), (160, 170, 184), (230, 60, 50), (112, 120, 132)
+_BLACK, _RED = (0, 0, 0), (200, 0, 0)
+_TILE = 8  # Dots a side: room for a line, a margin and a 5x5 glyph.
+_MOST_ZOOM = 4  # Pixels a dot.
+_LONG_SIDE = 2048  # Large boards get less zoom, to keep a frame within this many pixels if it can.
+
+
+def _tile(paper: _Color, ink: _Color = _BLACK, glyph: str = "") -> NDArray[np.uint8]:
+    tile = np.full((_TILE, _TILE, 3), paper, np.uint8)
+    tile[0] = tile[:, 0] = _LINE
+    for row, dots in enumerate(glyph.split(), start=2):
+        for col, dot in enumerate(dots.center(5), start=2):
+            if dot == "#":
+                tile[row, col] = ink
+    return tile
+
+
+# In the order of a view's codes: 0 to 8, hidden, flag, exploded.
+_TILES = np.stack(
+    [
+        _tile(_OPEN),
+        _tile(_OPEN, (0, 0, 230), ".#. ##. .#. .#. ###"),
+        _tile(_OPEN, (0, 120, 0), "### ..# ### #.. ###"),
+        _tile(_OPEN, _RED, "### ..# ### ..# ###"),
+        _tile(_OPEN, (0, 0, 120), "#.# #.# ### ..# ..#"),
+        _tile(_OPEN, (120, 0, 0), "### #.. ### ..# ###"),
+        _tile(_OPEN, (0, 120, 120), "### #.. ### #.# ###"),
+        _tile(_OPEN, _BLACK, "### ..# ..# ..# ..#"),
+        _tile(_OPEN, (96, 96, 96), "### #.# ### #.# ###"),
+        _tile(_COVERED),
+        _tile(_COVERED, _RED, "##. ### ##. #.. #.."),
+        _tile(_BLAST, _BLACK, "#.#.# .###. ##### .###. #.#.#"),
+    ]
+)
+
+
+def rendered(position: Position, render_mode: str) -> str | NDArray[np.uint8]:
+    """Return the position in one of the environments' render modes."""
+    return f"{position}\n" if render_mode == "ansi" else frame_of(position)
+
+
+def frame_of(position: Position) -> NDArray[np.uint8]:
+    """Return an RGB picture of the position, shaped (height, width, 3)."""
+    rows, cols = position.rules.rows, position.rules.cols
+    zoom = max(1, min(_MOST_ZOOM, _LONG_SIDE // (_TILE * max(rows, cols))))
+    dots = _TILES[cells_of(position)].swapaxes(1, 2).reshape(rows * _TILE, cols * _TILE, 3)
+    return dots.repeat(zoom, axis=0).repeat(zoom, axis=1)

@@ -4,12 +4,12 @@
 value or raises :class:`~minesweeper.FormatError`, and never guesses between two readings.
 """
 
+from minesweeper.formats import symbols
 from minesweeper.formats.boards import format_board, parse_board, read_board, write_board
 from minesweeper.formats.moves import parse_move
-from minesweeper.formats.pasted import symbols
 from minesweeper.formats.positions import format_position, parse_position, read_position
 from minesweeper.formats.replays import Replay, read_replay
-from minesweeper.formats.saved import format_game, load_game, parse_game, save_game
+from minesweeper.formats.saved_games import format_game, load_game, parse_game, save_game
 
 DIALECTS: tuple[str, ...] = tuple(symbols.DIALECTS)
 """The names that ``dialect`` takes."""

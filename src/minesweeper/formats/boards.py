@@ -9,23 +9,12 @@ from typing import BinaryIO
 
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
-from minesweeper.errors import FormatError
-from minesweeper.formats.files import (
-    Target,
-    decode,
-    is_binary,
-    located,
-    quote,
-    read_bytes,
-    suffix_of,
-    write_bytes,
-)
-from minesweeper.formats.links import parse_layout_code
-from minesweeper.formats.pasted import read_grid_or_code
-from minesweeper.formats.pasted.cells import check_shape
-from minesweeper.formats.pasted.parts import Table
-from minesweeper.formats.pasted.symbols import Legend
-from minesweeper.helpers.wording import plural
+from minesweeper.errors import FormatError, located
+from minesweeper.formats.codes import parse_layout_code
+from minesweeper.formats.files import Target, decode, is_binary, read_bytes, suffix_of, write_bytes
+from minesweeper.formats.grid_text import check_shape, read_grid_or_code
+from minesweeper.formats.symbols import Legend, Table
+from minesweeper.wording import plural, quote
 
 _MBF_SUFFIXES = (".mbf", ".abf")
 _MBF_HEAD = struct.Struct(">BBH")  # Width, height, mine count.

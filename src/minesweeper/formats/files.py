@@ -3,14 +3,11 @@
 import math
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO, TypeAlias, cast
 
-from minesweeper.errors import FormatError, IllegalMoveError, RulesError
-from minesweeper.helpers.atomic import write_atomically
-from minesweeper.helpers.wording import printable
+from minesweeper.errors import FormatError
 
 Target: TypeAlias = str | os.PathLike[str] | BinaryIO | TextIO
 
@@ -106,16 +103,30 @@ def is_binary(text: str) -> bool:
     return re.search(r"[\x00-\x08]", text) is not None
 
 
-def quote(value: object, limit: int = 40) -> str:
-    """Show a piece of a file in a message: short, and with no control codes."""
-    text = str(value)
-    return "'" + printable(text[:limit]) + ("...'" if len(text) > limit else "'")
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Report what the rules refuse as a fault at this place in the file."""
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the old one whole, and names it."""
+    target = Path(path)
     try:
-        yield
-    except (RulesError, IllegalMoveError) as error:
-        raise FormatError(f"{place}: {error}") from None
+        if target.exists() and not target.is_file():
+            target.write_bytes(data)  # A pipe or a device must be written to, never replaced.
+        else:
+            _replace(Path(os.path.realpath(target)), data)  # A link stays, and its file changes.
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    if target.exists():
+        target.open("ab").close()  # Refuses a read-only file, which a rename would replace.
+    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        if draft.exists():
+            draft.unlink()

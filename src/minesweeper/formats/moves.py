@@ -9,7 +9,8 @@ import re
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.errors import FormatError
-from minesweeper.formats.files import quote, tidy
+from minesweeper.formats.files import tidy
+from minesweeper.wording import quote
 
 _MAX_CHARACTERS = 200_000
 _WAY_OUT = "write one move, with its row and column from 0, such as: reveal 3 4"

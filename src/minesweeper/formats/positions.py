@@ -7,11 +7,10 @@ from typing import Any, BinaryIO
 from minesweeper.core.game import Game
 from minesweeper.core.position import Position, check_position
 from minesweeper.errors import FormatError
+from minesweeper.formats.codes import is_analysis_link, parse_analysis_link, parse_layout_code
 from minesweeper.formats.files import decode, read_bytes
-from minesweeper.formats.links import is_analysis_link, parse_analysis_link, parse_layout_code
-from minesweeper.formats.pasted import read_grid_or_code
-from minesweeper.formats.pasted.readings import only_position, readings_of
-from minesweeper.formats.pasted.symbols import Legend
+from minesweeper.formats.grid_text import only_position, read_grid_or_code, readings_of
+from minesweeper.formats.symbols import Legend
 
 
 def parse_position(

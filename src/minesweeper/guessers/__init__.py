@@ -4,10 +4,19 @@ Each is a :data:`~minesweeper.Guesser` as it stands. To change its effort, set i
 ``functools.partial``. :doc:`/explanation/guessing` explains the ideas.
 """
 
-from minesweeper.guessers.candidate import Kind
 from minesweeper.guessers.endgame import endgame_search
 from minesweeper.guessers.fifty_fifty import forced_fifty_fifty
-from minesweeper.guessers.outlook.best import best_outlook
-from minesweeper.guessers.safest import safest_cell
+from minesweeper.guessers.outlook import best_outlook
+from minesweeper.guessers.ranking import rank_moves
+from minesweeper.guessers.safest import Candidate, Guesser, Kind, safest_cell
 
-__all__ = ["Kind", "best_outlook", "endgame_search", "forced_fifty_fifty", "safest_cell"]
+__all__ = [
+    "Candidate",
+    "Guesser",
+    "Kind",
+    "best_outlook",
+    "endgame_search",
+    "forced_fifty_fifty",
+    "rank_moves",
+    "safest_cell",
+]

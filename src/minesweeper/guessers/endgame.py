@@ -4,20 +4,19 @@ from contextlib import suppress
 from random import Random
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.endgame.regions import regions
-from minesweeper.analysis.endgame.solve import Plan, solve_region
+from minesweeper.analysis.endgame import Plan, regions, solve_region
 from minesweeper.analysis.indexed_odds import IndexedOdds
 from minesweeper.analysis.odds import Analysis, odds_of
 from minesweeper.core.move import Move
+from minesweeper.core.rules import checked_count
 from minesweeper.errors import TooComplexError
-from minesweeper.guessers.candidate import Candidate, Kind, guess
 from minesweeper.guessers.fifty_fifty import FORCED
-from minesweeper.helpers.effort import checked_effort
-from minesweeper.helpers.wording import percent
+from minesweeper.guessers.safest import Candidate, Kind, guess
+from minesweeper.wording import percent
 
 DEFAULT_LAYOUTS, CHAMPION_LAYOUTS = 3_000, 20_000
 # Enough for nearly every search. The rest give up, and leave the guess to looking ahead.
-_STEPS_A_LAYOUT, _FEWEST_STEPS = 200, 100_000
+_STEPS_PER_LAYOUT, _FEWEST_STEPS = 200, 100_000
 
 
 def endgame_search(
@@ -36,7 +35,7 @@ def endgame_search(
         layouts: The most layouts that a region may have. The nearer it comes to that, the fewer
             replies are tried at each turn, to keep the cost level.
     """
-    found = searched_guess(odds_of(analysis), checked_effort("layouts", layouts))
+    found = searched_guess(odds_of(analysis), checked_count("layouts", layouts))
     return found.move if found else None
 
 
@@ -46,7 +45,7 @@ def searched_guess(odds: IndexedOdds, most_layouts: int = DEFAULT_LAYOUTS) -> Ca
     may_split = any(len(component.ways) == 1 for component in odds.layouts.components)
     if not (may_split or odds.layouts.has_at_most(most_layouts)):
         return None
-    budget = Budget(max(_FEWEST_STEPS, _STEPS_A_LAYOUT * most_layouts))
+    budget = Budget(max(_FEWEST_STEPS, _STEPS_PER_LAYOUT * most_layouts))
     with suppress(TooComplexError):
         for region in regions(odds, budget):
             if not region.total.has_at_most(most_layouts):

@@ -1,13 +1,101 @@
-"""The lowest risk."""
+"""What a guesser is, and the simplest guesses: the first click and the lowest risk."""
 
+from collections.abc import Callable, Iterable
+from enum import Enum
+from heapq import nsmallest
 from random import Random
 
-from minesweeper.analysis.counting.clues import SAFE
+import attrs
+
+from minesweeper.analysis.clues import SAFE
 from minesweeper.analysis.indexed_odds import IndexedOdds
-from minesweeper.analysis.odds import Analysis, odds_of
-from minesweeper.core.grid import find_all
+from minesweeper.analysis.odds import Analysis, estimate, odds_of
+from minesweeper.core.grid import Cell, find_all
 from minesweeper.core.move import Move
-from minesweeper.guessers.candidate import Candidate, Kind, guess
+from minesweeper.core.position import Position
+from minesweeper.core.rules import FirstClick, Rules
+
+Guesser = Callable[[Analysis, Random], Move | None]
+"""Chooses a move when no cell is safe, or returns None to pass to the next guesser."""
+
+
+class Kind(str, Enum):
+    """What the rating of a :class:`~minesweeper.Candidate` rests on. It equals its value."""
+
+    FIRST_CLICK = "first click"
+    """No cell is open yet."""
+    SAFE = "safe"
+    """No layout has a mine here."""
+    FIFTY_FIFTY = "forced 50/50"
+    """No later clue can settle it, so no guess is better."""
+    ENDGAME = "endgame"
+    """A search to the end of the game, or of a region that can be played apart."""
+    OUTLOOK = "outlook"
+    """Its risk, and the state that it would leave the game in."""
+    RISK = "risk"
+    """Its exact risk alone."""
+    ESTIMATE = "estimate"
+    """A rough risk, as the position is too complex for exact odds."""
+    MINE = "mine"
+    """Every layout has a mine here."""
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+@attrs.frozen(kw_only=True)
+class Candidate:
+    """A cell as :func:`rank_moves` rates it. What is not known is None."""
+
+    cell: Cell
+    """The cell to open."""
+    risk: float
+    """The chance that it holds a mine."""
+    kind: Kind
+    """What its rating rests on."""
+    reason: str
+    """What speaks for it, in words."""
+    score: float | None = None
+    """Its chance to win as a share of the default agent's choice's, which scores 1. It is an
+    estimate, unless :attr:`win_probability` is known. It passes 1 for a cell that beats that."""
+    progress: float | None = None
+    """For a guess, the chance that it is safe and also proves another cell safe, or wins."""
+    win_probability: float | None = None
+    """The exact chance to win after choosing it, with the best play from there."""
+
+    @property
+    def move(self) -> Move:
+        """The move that opens the cell, with this reason and risk."""
+        return Move.reveal(self.cell, reason=self.reason, risk=self.risk)
+
+
+def guess(odds: IndexedOdds, index: int, kind: Kind, reason: str) -> Candidate:
+    """Return the candidate at a grid index, with its exact risk."""
+    return Candidate(cell=odds.grid.cells[index], risk=odds.risk(index), kind=kind, reason=reason)
+
+
+def opening_cell(rules: Rules) -> Cell:
+    """Return the best cell to start on.
+
+    A corner is the likeliest to show a zero. If a zero is promised, a cell a little way in does
+    better: its opening has more edge to work from, and reaches the corner.
+    """
+    if rules.first_click is not FirstClick.OPENING:
+        return 0, 0
+    inset = 3 if rules.rows * rules.cols > 256 else 2
+    return min(inset, (rules.rows - 1) // 2), min(inset, (rules.cols - 1) // 2)
+
+
+def first_click(rules: Rules, cell: Cell | None = None) -> Candidate:
+    """Rate the first click on a cell, or by default on the best one."""
+    cell = opening_cell(rules) if cell is None else cell
+    if rules.protected(cell):
+        risk, reason = 0.0, "the first click is protected"
+    else:
+        risk = rules.mines / (rules.rows * rules.cols)
+        in_corner = cell[0] in (0, rules.rows - 1) and cell[1] in (0, rules.cols - 1)
+        reason = "a corner is the likeliest to show a zero" if in_corner else "the first click"
+    return Candidate(cell=cell, risk=risk, kind=Kind.FIRST_CLICK, reason=reason)
 
 
 def safest_cell(analysis: Analysis, rng: Random, /) -> Move | None:
@@ -37,3 +125,18 @@ def safest_guess(odds: IndexedOdds) -> Candidate | None:
             tied += odds.interior
     best = min(sorted(tied), key=odds.crowding.__getitem__)
     return guess(odds, best, Kind.RISK, "no cell is safer")
+
+
+def estimated_guesses(
+    position: Position, most: int = 1, cells: Iterable[Cell] | None = None
+) -> list[Candidate]:
+    """Return up to so many of the cells, by default of all, the safest-looking first."""
+    risks = estimate(position)
+    lowest = min(risks.values())
+
+    def rated(cell: Cell) -> Candidate:
+        looks = ", and this cell looks the safest" if risks[cell] == lowest else ""
+        reason = f"estimate: too complex for exact odds{looks}"
+        return Candidate(cell=cell, risk=risks[cell], kind=Kind.ESTIMATE, reason=reason)
+
+    return list(map(rated, nsmallest(most, risks if cells is None else cells, risks.__getitem__)))

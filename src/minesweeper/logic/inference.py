@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from typing import Any, Protocol
 
-from minesweeper.logic.labels import Label, natural_order
-from minesweeper.logic.sentence import Inference, Sentence, conflict
+from minesweeper.logic.sentence import Inference, Label, Sentence, conflict, natural_order
 
 
 class Known(Protocol[Label]):

@@ -1,6 +1,7 @@
 """What is known about a board, and the loop that finds out more."""
 
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from copy import copy
 from typing import Any, Generic
 
 from typing_extensions import Self
@@ -8,12 +9,19 @@ from typing_extensions import Self
 from minesweeper.core.grid import IS_HIDDEN, Cell
 from minesweeper.core.position import Position, check_position, grid_under, view_of
 from minesweeper.errors import ContradictionError, IllegalMoveError
-from minesweeper.logic.history import History
 from minesweeper.logic.inference import INFERENCE_RULES
-from minesweeper.logic.labels import Label, as_label
-from minesweeper.logic.proof import written_out
-from minesweeper.logic.sentence import Inference, Sentence, check_sentence, cite, conflict, named
-from minesweeper.logic.store import SentenceStore
+from minesweeper.logic.proof import History, written_out
+from minesweeper.logic.sentence import (
+    Inference,
+    Label,
+    Sentence,
+    as_label,
+    check_sentence,
+    cite,
+    conflict,
+    named,
+    natural_order,
+)
 
 # An inferred sentence is dropped if one of its cells is in this many already. That keeps growth
 # in step with the board, whatever the rules, and makes inference end.
@@ -316,3 +324,70 @@ def _without(sentence: Sentence[Label], fact: Sentence[Label]) -> Sentence[Label
     if not 0 <= count <= len(cells):
         raise conflict(sentence, fact)
     return Sentence(cells, count, clues=sentence.clues)
+
+
+class SentenceStore(Generic[Label]):
+    """Holds at most one sentence for each set of cells, in a repeatable order."""
+
+    def __init__(self) -> None:
+        self._all: dict[frozenset[Label], Sentence[Label]] = {}
+        # For each cell, the keys of its sentences, each with a serial number.
+        self._by_cell: dict[Label, dict[frozenset[Label], int]] = {}
+        self._serial = 0
+
+    def __iter__(self) -> Iterator[Sentence[Label]]:
+        return iter(self._all.values())
+
+    def __contains__(self, sentence: Sentence[Label]) -> bool:
+        return sentence.cells in self._all
+
+    def copy(self) -> "SentenceStore[Label]":
+        """Return a store with the same sentences, which changes by itself."""
+        twin = copy(self)
+        by_cell = {cell: keys.copy() for cell, keys in self._by_cell.items()}
+        vars(twin).update(_all=self._all.copy(), _by_cell=by_cell)
+        return twin
+
+    def about(self, cells: Set[Label]) -> list[Sentence[Label]]:
+        """Return the sentences that speak of any of the cells.
+
+        They come cell by cell or, if the labels have no order, oldest first.
+        """
+        ordered = natural_order(cells)
+        found: dict[frozenset[Label], int] = {}
+        for cell in ordered or cells:
+            found.update(self._by_cell.get(cell, ()))
+        keys = found if ordered else sorted(found, key=found.__getitem__)
+        return [self._all[key] for key in keys]
+
+    def crowding(self, cells: Iterable[Label]) -> int:
+        """Return the most sentences that any one of the cells is in."""
+        return max((len(self._by_cell.get(cell, ())) for cell in cells), default=0)
+
+    def replace(
+        self, old: Sequence[Sentence[Label]], new: Iterable[Sentence[Label]]
+    ) -> list[Sentence[Label]]:
+        """Swap some sentences for others, and return those that say something new.
+
+        Raises:
+            ContradictionError: If the same cells would have two counts. Nothing changes.
+        """
+        news: dict[frozenset[Label], Sentence[Label]] = {}
+        for sentence in new:
+            twin = self._all.get(sentence.cells) or news.get(sentence.cells)
+            if twin is None and sentence.cells:
+                news[sentence.cells] = sentence
+            elif twin is not None and twin.count != sentence.count:
+                raise conflict(twin, sentence)
+        for sentence in old:
+            del self._all[sentence.cells]
+            for cell in sentence.cells:
+                del self._by_cell[cell][sentence.cells]
+                if not self._by_cell[cell]:
+                    del self._by_cell[cell]
+        self._all.update(news)
+        for cells in news:
+            self._serial += 1
+            for cell in cells:
+                self._by_cell.setdefault(cell, {})[cells] = self._serial
+        return list(news.values())

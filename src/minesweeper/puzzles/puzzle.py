@@ -12,10 +12,8 @@ from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell, as_cell, grid_of
 from minesweeper.core.rules import FirstClick, Rules
 from minesweeper.errors import FormatError, IllegalMoveError, RulesError, TooComplexError
-from minesweeper.formats.tatham import format_game_id, parse_game_id
-from minesweeper.helpers.notebook import picture
-from minesweeper.puzzles.difficulty import Difficulty
-from minesweeper.puzzles.solver import Trial
+from minesweeper.puzzles.game_id import format_game_id, parse_game_id
+from minesweeper.puzzles.solver import Difficulty, Trial
 
 
 @attrs.frozen(init=False, repr=False, slots=False)
@@ -127,6 +125,8 @@ class Puzzle:
         )
 
     def _repr_svg_(self) -> str:
+        from minesweeper.render.svg import picture
+
         return picture(self.game().position)
 
     def __str__(self) -> str:

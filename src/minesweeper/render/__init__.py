@@ -1,9 +1,9 @@
 """Pictures of positions, as text and as SVG, and the parts for drawing your own."""
 
-from minesweeper.helpers.wording import percent, plural, printable
+from minesweeper.render.scene import Tile, tiles
+from minesweeper.render.svg import Svg, to_svg
 from minesweeper.render.terminal import supports_color, to_text
-from minesweeper.render.tile import Tile, tiles
-from minesweeper.render.vector import Svg, to_svg
+from minesweeper.wording import percent, plural, printable
 
 __all__ = [
     "Svg",

@@ -11,8 +11,7 @@ from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell, as_cell
 from minesweeper.errors import UsageError
 from minesweeper.render import palette
-from minesweeper.render.scene import Drawable, Odds, Scene, scene_of
-from minesweeper.render.tile import Tile, tiles_in
+from minesweeper.render.scene import Drawable, Odds, Scene, Tile, scene_of, tiles_in
 
 _SYMBOLS = {
     "open": ".",

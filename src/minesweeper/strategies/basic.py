@@ -3,8 +3,9 @@
 from collections import Counter
 from random import Random
 
-from minesweeper import Knowledge, Move, Position
+from minesweeper.core import Move, Position
 from minesweeper.logic import all_mines, all_safe
+from minesweeper.strategies.knowledge import Knowledge
 
 
 class Basic(Knowledge):

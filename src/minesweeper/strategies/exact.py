@@ -1,24 +1,25 @@
 """A strategy from parts: everything but the choice of a guess is done here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
+from functools import lru_cache
 from random import Random
 from reprlib import repr as brief
 
 import attrs
 
+from minesweeper.analysis.indexed_odds import FULL, SATISFIED, first_certainties
 from minesweeper.analysis.odds import Analysis, analyze
-from minesweeper.core.grid import Cell, as_cell
+from minesweeper.core.grid import FLAG, Cell, Grid, as_cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status, check_position
+from minesweeper.core.position import Position, Status, check_position, grid_under, view_of
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.guessers import safest_cell
-from minesweeper.guessers.estimated import estimated_guesses
-from minesweeper.guessers.first_click import first_click
-from minesweeper.guessers.protocol import Guesser
-from minesweeper.strategies.certain_moves import certain_moves
+from minesweeper.guessers.ranking import MINE_REASON, SAFE_REASON
+from minesweeper.guessers.safest import Guesser, estimated_guesses, first_click
 from minesweeper.strategies.protocol import fresh
+from minesweeper.wording import plural
 
 
 @attrs.frozen(init=False, repr=False)
@@ -122,3 +123,58 @@ def _completed(move: Move, guesser: Guesser, analysis: Analysis) -> Move:
 
 def _name(guesser: Guesser) -> str:
     return str(getattr(guesser, "__name__", None) or repr(guesser))
+
+
+# What a number shows, by its value.
+_HAS_ITS_MINES = ["touches no mine", *(f"already touches {plural(n, 'mine')}" for n in range(1, 9))]
+_HAS_NO_ROOM = [f"touches only {plural(n, 'hidden cell')}" for n in range(9)]
+
+
+def certain_moves(position: Position) -> tuple[list[Move], list[Move]]:
+    """Return flags for some proven mines, and the moves that open some safe cells.
+
+    There are none of the second only if a guess is due, or the position is too complex.
+    """
+    safes, mines, clues = first_certainties(position)
+    view, grid = view_of(position), grid_under(position)
+    flags = _moves(_flag, mines, FULL, clues, view, grid)
+    reveals = _moves(_reveal, safes, SATISFIED, clues, view, grid)
+    is_blocked = FLAG in map(view.__getitem__, safes)
+    return flags, position.unflag_first(reveals) if is_blocked else reveals
+
+
+def _moves(
+    move: Callable[[Grid, int, int, int], Move],
+    indexes: list[int],
+    kind: int,
+    clues: bytes,
+    view: bytes,
+    grid: Grid,
+) -> list[Move]:
+    """Make a move on each index, naming the first neighbour that is this kind of clue, if any."""
+    moves, around = [], grid.around
+    for index in indexes:
+        for step in around:
+            if clues[index + step] & kind:
+                moves.append(move(grid, index, step, view[index + step]))
+                break
+        else:
+            moves.append(move(grid, index, 0, 0))
+    return moves
+
+
+# Most of a game is these moves, and looking one up is quicker than building it.
+@lru_cache(maxsize=16_384)
+def _reveal(grid: Grid, index: int, step: int, number: int) -> Move:
+    cell, clue = grid.cells[index], grid.cells[index + step]
+    if clue == cell:
+        return Move.reveal(cell, reason=SAFE_REASON, risk=0.0)
+    return Move.reveal(cell, reason=f"the {number} at {clue} {_HAS_ITS_MINES[number]}", risk=0.0)
+
+
+@lru_cache(maxsize=16_384)
+def _flag(grid: Grid, index: int, step: int, number: int) -> Move:
+    cell, clue = grid.cells[index], grid.cells[index + step]
+    if clue == cell:
+        return Move.flag(cell, reason=MINE_REASON)
+    return Move.flag(cell, reason=f"the {number} at {clue} {_HAS_NO_ROOM[number]}")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from minesweeper import Cell, InferenceRule, KnowledgeBase, Move, Position, Sentence, Status
-from minesweeper.logic import INFERENCE_RULES
+from minesweeper.core import Cell, Move, Position, Status
+from minesweeper.logic import INFERENCE_RULES, InferenceRule, KnowledgeBase, Sentence
 
 
 class Knowledge:

@@ -8,10 +8,10 @@ import attrs
 
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position
+from minesweeper.core.rules import checked_count
 from minesweeper.guessers import best_outlook, endgame_search, forced_fifty_fifty
 from minesweeper.guessers.endgame import CHAMPION_LAYOUTS, DEFAULT_LAYOUTS
-from minesweeper.guessers.outlook.best import DEFAULT_CANDIDATES
-from minesweeper.helpers.effort import checked_effort
+from minesweeper.guessers.outlook import DEFAULT_CANDIDATES
 from minesweeper.strategies.exact import ExactStrategy
 
 
@@ -36,7 +36,7 @@ class Lookahead:
 
     def __attrs_post_init__(self) -> None:
         for name, least in (("candidates", 1), ("second_looks", 0), ("endgame_layouts", 0)):
-            object.__setattr__(self, name, checked_effort(name, getattr(self, name), least))
+            object.__setattr__(self, name, checked_count(name, getattr(self, name), least))
 
     @classmethod
     def champion(cls) -> "Lookahead":

@@ -5,7 +5,7 @@ from random import Random
 
 import attrs
 
-from minesweeper import Move, Position, Status
+from minesweeper.core import Move, Position, Status
 
 
 @attrs.frozen

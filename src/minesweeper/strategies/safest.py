@@ -1,7 +1,7 @@
 """The ``safest`` agent. It uses public names only, so a copy is a start of your own."""
 
-from minesweeper import ExactStrategy
 from minesweeper.guessers import safest_cell
+from minesweeper.strategies.exact import ExactStrategy
 
 
 class Safest(ExactStrategy):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from minesweeper import Board, FirstClick, FormatError, Move, Status
 from minesweeper.formats import load_game, read_replay, save_game
-from minesweeper.formats.replays import evf as evf_reader
+from minesweeper.formats.replays import binary as evf_reader
 from minesweeper.formats.replays import recording
 from tests.formats.videos import EVENTS, avf, evf, rmv
 from tests.oracle import board_from

@@ -5,12 +5,17 @@ from typing import BinaryIO
 
 from minesweeper.errors import FormatError
 from minesweeper.formats.files import decode, is_binary, read_bytes, suffix_of
-from minesweeper.formats.replays.avf import is_avf, parse_avf
-from minesweeper.formats.replays.evf import is_evf, parse_evf
+from minesweeper.formats.replays.binary import (
+    is_avf,
+    is_evf,
+    is_rmv,
+    parse_avf,
+    parse_evf,
+    parse_rmv,
+)
 from minesweeper.formats.replays.rawvf import parse_rawvf
-from minesweeper.formats.replays.replay import Replay, played, replay_of
-from minesweeper.formats.replays.rmv import is_rmv, parse_rmv
-from minesweeper.formats.saved.schema import parse_record
+from minesweeper.formats.replays.recording import Replay, played, replay_of
+from minesweeper.formats.saved_games import parse_record
 
 __all__ = ["Replay", "read_replay", "replay_of"]
 

@@ -7,16 +7,16 @@ from itertools import chain
 from minesweeper.core.board import Board
 from minesweeper.core.position import Status
 from minesweeper.core.rules import check_size
-from minesweeper.errors import FormatError
+from minesweeper.errors import FormatError, located
 from minesweeper.formats.boards import mines_in
-from minesweeper.formats.files import Line, located, quote
+from minesweeper.formats.files import Line
 from minesweeper.formats.replays.recording import (
     OFF_THE_BOARD,
     ButtonEvent,
     Recording,
     check_event_count,
 )
-from minesweeper.helpers.wording import plural
+from minesweeper.wording import plural, quote
 
 _MAX_HEADER_LINES = 1_000
 _MAX_LINES = 2_000_000  # More than a file of real events has within the size limit.

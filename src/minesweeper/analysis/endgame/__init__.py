@@ -1,1 +1,0 @@
-"""Perfect play, when few enough layouts are left to list them."""

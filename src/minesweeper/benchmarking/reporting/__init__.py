@@ -1,1 +1,0 @@
-"""From the games of a benchmark to its report."""

@@ -1,0 +1,430 @@
+"""The results file of a benchmark: a line of settings, and then a line for each game."""
+
+import codecs
+import json
+import logging
+import os
+from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from math import isfinite
+from pathlib import Path
+from stat import S_ISREG
+from typing import Any, BinaryIO, NoReturn
+
+import attrs
+
+from minesweeper.benchmarking.experiment import (
+    Ending,
+    Record,
+    Round,
+    Setup,
+    Trace,
+    conditions_of,
+    dealer_name,
+    figures_of,
+    game_seed,
+)
+from minesweeper.benchmarking.identity import Identity
+from minesweeper.benchmarking.report import Report
+from minesweeper.benchmarking.statistics import Totals
+from minesweeper.core.position import position_from_rows
+from minesweeper.core.rules import Rules, rules_json, whole_number
+from minesweeper.errors import FormatError, StrategyError
+from minesweeper.playing import PATIENCE
+from minesweeper.wording import printable
+
+FORMAT, VERSION = "minesweeper-benchmark", 2
+MOST_STRATEGIES = 1_000  # A report compares every pair.
+# What reading a line raises if it holds something else.
+MISREAD = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
+
+_RULES_KEYS = ("rows", "cols", "mines", "first_click")
+# Version 1 has none of these. Each is left out of a line when it has the value given here.
+_LATER_FIGURES = {
+    "moves": None,
+    "wasted": None,
+    "retries": 0,
+    "cleared": None,
+    "three_bv": None,
+    "efficiency": None,
+    "redone": 0,
+}
+
+
+@attrs.frozen
+class Header:
+    """A line of settings. A file starts with one, and gets another when strategies are added."""
+
+    setup: Setup
+    dealer: Identity
+    strategies: dict[str, Identity]
+
+
+def settings_of(setup: Setup) -> dict[str, Any]:
+    """Return what must match for a run to resume. The games and the time limit need not."""
+    return (
+        rules_json(setup.rules)
+        | {"seed": setup.seed, "method": setup.method}
+        | conditions_of(setup)
+    )
+
+
+def header_line(header: Header) -> bytes:
+    """Write a line of settings."""
+    setup, dealer, strategies = header.setup, header.dealer, header.strategies
+    return _line(
+        {
+            "format": FORMAT,
+            "version": VERSION,
+            **settings_of(setup),
+            "record": setup.record,
+            "dealer": dealer_name(setup.dealer),
+            "dealer_identity": dealer.text,
+            "strategies": {name: one.text for name, one in strategies.items()},
+            "python": dealer.python,
+            "dealer_stamps": sorted(dealer.stamps),
+            "stamps": {name: sorted(one.stamps) for name, one in strategies.items()},
+        }
+    )
+
+
+def parse_header(stored: dict[str, Any]) -> Header:
+    """Read a line of settings, with stand-ins for the code that it names."""
+    if stored["method"] not in ("plain", "weighted"):
+        raise ValueError("the method is unknown")
+    if not 0 < len(stored["strategies"].keys()) <= MOST_STRATEGIES:
+        raise ValueError(f"it must name 1 to {MOST_STRATEGIES:,} strategies")
+    rules, start = Rules(**{key: stored[key] for key in _RULES_KEYS}), stored.get("start")
+    setup = Setup(
+        strategies=dict.fromkeys(stored["strategies"], _Absent("strategy")),
+        rules=rules,
+        seed=whole_number(stored["seed"]),
+        method=stored["method"],
+        dealer=_Absent(str(stored["dealer"])),
+        start=None if start is None else position_from_rows(rules, start),
+        boards_digest=stored.get("boards"),
+        patience=whole_number(stored.get("patience", PATIENCE)),
+        retries=whole_number(stored.get("retries", 0)),
+        record=stored.get("record") is True,
+    )
+
+    def identity(text: object, stamps: list[str]) -> Identity:
+        return Identity(str(text), frozenset(stamps), stored.get("python"))
+
+    stamps = stored.get("stamps", {})
+    return Header(
+        setup,
+        identity(stored.get("dealer_identity", stored["dealer"]), stored.get("dealer_stamps", [])),
+        {name: identity(text, stamps.get(name, [])) for name, text in stored["strategies"].items()},
+    )
+
+
+class _Absent:
+    """Stands in for a strategy or a dealer that a file only names."""
+
+    def __init__(self, name: str) -> None:
+        self.__name__ = name
+
+    def __call__(self, *_: object) -> NoReturn:
+        raise StrategyError(
+            "a report from a file has no strategies and no dealer: run with record=True to keep "
+            "the games, or call benchmark with this file as out"
+        )
+
+
+def game_line(seed: int, number: int, records: Round) -> bytes:
+    """Write a game."""
+    results = {name: _plain(record) for name, record in records.items()}
+    return _line({"game": number, "seed": game_seed(seed, number), "results": results})
+
+
+def parse_game(stored: dict[str, Any], seed: int) -> tuple[int, Round]:
+    """Read a game's number and records."""
+    number = stored["game"]
+    if type(number) is not int or number < 0 or stored["seed"] != game_seed(seed, number):
+        raise ValueError("a game of another benchmark")
+    return number, {name: _record(result) for name, result in stored["results"].items()}
+
+
+def _plain(record: Record) -> dict[str, Any]:
+    plain = {
+        key: value for key, value in figures_of(record).items() if value != _LATER_FIGURES.get(key)
+    }
+    if record.trace:
+        plain |= _plain_trace(record.trace)
+    if record.weighted_trace:
+        plain["weighted"] = _plain_trace(record.weighted_trace)
+    return plain
+
+
+def _plain_trace(trace: Trace) -> dict[str, Any]:
+    return {"checksum": trace.checksum} | (
+        {"recording": trace.recording} if trace.recording else {}
+    )
+
+
+def _record(stored: dict[str, Any]) -> Record:
+    score, guesses, seconds = stored["score"], stored["guesses"], stored["seconds"]
+    later = {key: stored[key] for key in _LATER_FIGURES if stored.get(key) is not None}
+    figures = [score, guesses, seconds, *later.values()]
+    if min(figures) < 0 or not isfinite(sum(figures)) or max(score, later.get("cleared", 0)) > 1:
+        raise ValueError("a figure out of range")
+    return Record(
+        score,
+        Ending(stored["ending"]),
+        guesses,
+        seconds,
+        str(stored.get("error") or ""),
+        trace=_trace(stored),
+        weighted_trace=_trace(stored.get("weighted", {})),
+        **later,
+    )
+
+
+def _trace(stored: dict[str, Any]) -> Trace | None:
+    if (checksum := stored.get("checksum")) is None:
+        return None
+    if type(checksum) is not int or not 0 <= checksum < 2**32:
+        raise ValueError("a checksum out of range")
+    return Trace(checksum, stored.get("recording"))
+
+
+def _line(data: dict[str, Any]) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode("ascii") + b"\n"
+
+
+MAX_LINE = 4_000_000  # In bytes. It keeps a file of another kind from being read whole.
+MAX_GAME_LINE = 1_000_000_000  # Recordings on the largest boards take some megabytes each.
+
+
+def load_report(path: str | os.PathLike[str]) -> Report:
+    """Return the report of the games in a benchmark's results file, which is left as it is.
+
+    It needs none of the strategies, and so it can replay only a recorded run. If some strategy has
+    played fewer games than the others, the report covers those that all have played, and the
+    ``minesweeper`` logger says so.
+
+    >>> from minesweeper import BEGINNER, benchmark, load_strategy
+    >>> _ = benchmark({"safest": load_strategy("safest")}, BEGINNER, games=5, out="five.jsonl")
+    >>> load_report("five.jsonl").games
+    5
+
+    Raises:
+        FormatError: If the file is damaged, of another kind, or from a newer release.
+        OSError: If it cannot be read.
+    """
+    stored = StoredGames(path)
+    with stored.opened():
+        names = list(stored.headers)
+        absent = next(iter(stored.first.setup.strategies.values()))
+        totals = Totals(attrs.evolve(stored.first.setup, strategies=dict.fromkeys(names, absent)))
+        behind = min(names, key=stored.count)
+        for number in range(stored.count(behind)):
+            totals.add(stored.round(number))
+    warn = logging.getLogger("minesweeper").warning
+    if stored.torn:
+        warn(f"{stored.name}: its last line is torn or unreadable, and is left out")
+    if totals.games < stored.longest:
+        warn(
+            f"{stored.name} holds {stored.longest:,} games, but the report covers only the "
+            f"{totals.games:,} that {behind!r} has played too"
+        )
+    return totals.report(stored)
+
+
+@attrs.define
+class _Places:
+    """Where in the file each game of one strategy is, and whether it failed."""
+
+    offsets: "array[int]" = attrs.Factory(lambda: array("q"))
+    failed: bytearray = attrs.Factory(bytearray)
+
+
+class StoredGames:
+    """The games in the first ``size`` bytes of a results file. The file only ever grows.
+
+    Opening it for the first time checks every line, and notes where each record is.
+    """
+
+    first: Header
+    """The first line."""
+
+    def __init__(
+        self, path: str | os.PathLike[str], size: int | None = None, first_line: bytes | None = None
+    ) -> None:
+        self.name, self.path = printable(os.fsdecode(path)), Path(path).absolute()
+        self.size, self.first_line = size, first_line
+        self.headers: dict[str, Header] = {}
+        """For each strategy, the line that brought it in."""
+        self.torn = False
+        """Whether an unreadable last line follows those bytes."""
+        self._places: dict[str, _Places] = {}
+        self._scanned = False
+        self._stream: BinaryIO | None = None
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Keep the file open for :meth:`round`. From here on, ``size`` leaves out a torn end."""
+        check_ordinary(self.path, self.name)
+        with self.path.open("rb") as stream:
+            first_line = _first_line(stream, self.name)
+            length = os.fstat(stream.fileno()).st_size
+            if self.first_line not in (None, first_line) or length < (self.size or 0):
+                raise FormatError(f"{self.name} has been replaced since this report was made")
+            self.first_line = first_line
+            if not self._scanned:
+                self._scan(stream, first_line, self.size or length)
+            self._stream = stream
+            try:
+                yield
+            finally:
+                self._stream = None
+
+    def count(self, name: str) -> int:
+        """Return how many games a strategy has played. They are numbered from 0."""
+        return len(self._places[name].offsets) if name in self._places else 0
+
+    @property
+    def longest(self) -> int:
+        """The most games that any strategy has played."""
+        return max(map(self.count, self._places))
+
+    def failed(self, name: str, number: int) -> bool:
+        """Return whether a stored game failed."""
+        return bool(self._places[name].failed[number])
+
+    def identity(self, name: str) -> Identity:
+        """Return who played under a name."""
+        return self.headers[name].strategies[name]
+
+    def round(self, number: int) -> Round:
+        """Return whatever records a game has."""
+        assert self._stream is not None
+        lines: dict[int, Round] = {}
+        found = {}
+        for name, places in self._places.items():
+            if number < len(places.offsets):
+                if (offset := places.offsets[number]) not in lines:
+                    lines[offset] = self._game_at(self._stream, offset, number)
+                found[name] = lines[offset][name]
+        return found
+
+    def rounds(self, numbers: Iterable[int]) -> Iterator[Round]:
+        """Open the file, and yield the records of these games."""
+        with self.opened():
+            yield from map(self.round, numbers)
+
+    def _game_at(self, stream: BinaryIO, offset: int, number: int) -> Round:
+        stream.seek(offset)
+        with suppress(*MISREAD):
+            found, records = parse_game(json.loads(stream.readline()), self.first.setup.seed)
+            if found == number:
+                return records
+        raise FormatError(f"{self.name} has been rewritten since it was read: load it again")
+
+    def _scan(self, stream: BinaryIO, first_line: bytes, end: int) -> None:
+        self.first = _first_header(first_line, self.name)
+        self.headers, self._places = {}, {}
+        self._take_header(self.first, 1)
+        lines = _lines(stream, end)
+        next(lines)
+        for place, offset, line in lines:
+            entry = self._parse(line)
+            if isinstance(entry, Header):
+                self._take_header(entry, place)
+            elif entry is not None:
+                self._take_game(*entry, place, offset)
+            elif next(lines, None):
+                raise self._damaged(place, "is not a game's record")
+            else:
+                end, self.torn = offset, True  # Its game will be played again.
+        self.size, self._scanned = end, True
+
+    def _parse(self, line: bytes) -> Header | tuple[int, Round] | None:
+        """Return the settings or the game that a line holds, if either."""
+        try:
+            stored = json.loads(line)
+            if stored.get("format") != FORMAT:
+                return parse_game(stored, self.first.setup.seed)
+        except MISREAD:
+            return None
+        return _header(stored, self.name)
+
+    def _take_header(self, header: Header, place: int) -> None:
+        if settings_of(header.setup) != settings_of(self.first.setup):
+            raise self._damaged(place, "starts a run with other settings")
+        for name, identity in header.strategies.items():
+            if self.headers.setdefault(name, header).strategies[name].text != identity.text:
+                raise self._damaged(place, f"brings in a second strategy named {name!r}")
+            self._places.setdefault(name, _Places())
+        if len(self.headers) > MOST_STRATEGIES:
+            raise self._damaged(place, f"goes past {MOST_STRATEGIES:,} strategies")
+
+    def _take_game(self, number: int, records: Round, place: int, offset: int) -> None:
+        for name, record in records.items():
+            if (places := self._places.get(name)) is None:
+                raise self._damaged(place, f"holds a game of {name!r}, which no settings name")
+            if number > (due := len(places.offsets)):
+                raise self._damaged(place, f"holds game {number}, but game {due} is missing")
+            if number == due:
+                places.offsets.append(offset)
+                places.failed.append(bool(record.error))
+            elif record.redone and places.failed[number]:
+                places.offsets[number], places.failed[number] = offset, bool(record.error)
+            # Any other repeat comes from two runs at once.
+
+    def _damaged(self, place: int, fault: str) -> FormatError:
+        return FormatError(
+            f"{self.name}: line {place} {fault}; delete the lines from there on to resume"
+        )
+
+
+def check_ordinary(path: Path, name: str) -> None:
+    """Refuse a pipe or a device, which could not be read back."""
+    if not S_ISREG(path.stat().st_mode):
+        raise FormatError(f"{name} is not an ordinary file, so it cannot hold results")
+
+
+def _lines(stream: BinaryIO, end: int) -> Iterator[tuple[int, int, bytes]]:
+    """Yield each line that is not blank, with its number and offset."""
+    stream.seek(offset := 0)
+    place = 0
+    while line := stream.readline(min(end - offset, MAX_GAME_LINE)):
+        place += 1
+        if line.removeprefix(codecs.BOM_UTF8).strip():
+            yield place, offset, line
+        offset += len(line)
+
+
+def _first_line(stream: BinaryIO, name: str) -> bytes:
+    _, offset, line = next(_lines(stream, MAX_LINE), (1, 0, b""))
+    if offset + len(line) == MAX_LINE:
+        raise FormatError(f"{name} is not a results file: line 1 is too long")
+    return line.rstrip()
+
+
+def _first_header(line: bytes, name: str) -> Header:
+    if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in line[:4]:
+        raise FormatError(f"{name} is in UTF-16 or is not text, but a results file is in UTF-8")
+    stored: Any = None
+    with suppress(*MISREAD):
+        stored = json.loads(line)
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise FormatError(
+            f"{name} is not a results file, as its first line is not a benchmark's settings: "
+            "choose another file"
+        )
+    return _header(stored, name)
+
+
+def _header(stored: dict[str, Any], name: str) -> Header:
+    if (version := stored.get("version")) not in range(1, VERSION + 1):
+        raise FormatError(
+            f"{name} has format version {printable(repr(version))}, and this release reads up to "
+            f"{VERSION}: upgrade minesweeper-kit"
+        )
+    try:
+        return parse_header(stored)
+    except MISREAD as error:
+        raise FormatError(f"{name}: its settings are damaged ({printable(str(error))})") from None

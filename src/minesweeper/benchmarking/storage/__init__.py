@@ -1,1 +1,0 @@
-"""The results file, from which a benchmark resumes."""

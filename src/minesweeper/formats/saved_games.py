@@ -1,0 +1,345 @@
+"""Saving and loading games, as files or as text."""
+
+import json
+import os
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import Any, BinaryIO, NamedTuple
+
+from minesweeper.core.board import Board, Dealer, uniform
+from minesweeper.core.game import Game, engine_of
+from minesweeper.core.grid import Cell
+from minesweeper.core.move import Action, Move
+from minesweeper.core.position import Position, position_from_rows
+from minesweeper.core.recorded import first_reveal, given_start, recorded_game
+from minesweeper.core.rules import MAX_CELLS, Rules, rules_json
+from minesweeper.errors import (
+    ContradictionError,
+    FormatError,
+    IllegalMoveError,
+    RulesError,
+    located,
+)
+from minesweeper.formats.boards import board_of
+from minesweeper.formats.files import (
+    MAX_BYTES,
+    Target,
+    check_length,
+    decode,
+    read_bytes,
+    write_bytes,
+)
+from minesweeper.formats.stored_json import optional, parse_json, required
+from minesweeper.wording import plural, quote
+
+FORMAT, VERSION = "minesweeper-kit game", 2
+
+MAX_MOVES = 2 * MAX_CELLS
+"""Twice what a game on the largest board can need, since every useful move settles a cell."""
+# A move has two and a mine has one, which leaves plenty for those in reasons.
+_MAX_BRACKETS = 6 * MAX_MOVES
+_MAX_SECONDS = 1e9  # Any later time is a date, such as time.time() gives.
+_ACTIONS = {action.value: action for action in Action}
+_START_SYMBOLS = frozenset("012345678HFX")
+
+
+class SavedGame(NamedTuple):
+    """All that a record holds."""
+
+    game: Game
+    times: tuple[float, ...] | None
+    player: str
+
+
+def format_record(game: Game, times: Iterable[float] | None, player: str) -> str:
+    """Return the JSON of a game, with a move to a line."""
+    board, start, history = game.board, given_start(game), game.history
+    _check_move_count(len(history))
+    clock = () if times is None else _checked_times(list(times), len(history))
+    additions = {"player": player, "start": start and str(start).splitlines()}
+    record = {
+        "format": FORMAT,
+        # A game that needs nothing from version 2 stays readable by the first release.
+        "version": VERSION if clock or any(additions.values()) else 1,
+        "rules": rules_json(game.rules),
+        "seed": game.seed,
+        "status": game.status.value,
+        "mines": None if board is None else sorted(board.mines),
+        **{key: value for key, value in additions.items() if value},
+    }
+    fields = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in record.items())
+    moves = ",".join(f"\n    {_format_move(*timed)}" for timed in zip_longest(history, clock))
+    text = f'{{\n{fields}  "moves": [{moves}\n  ]\n}}\n'
+    if len(text) > MAX_BYTES:
+        raise FormatError(f"the game takes over {MAX_BYTES // 2**20} MB, so it could not be loaded")
+    _check_size(text)
+    return text
+
+
+def parse_record(text: str, dealer: Dealer = uniform) -> SavedGame:
+    """Return a record's game, with its times and its player."""
+    record = _record_of(text)
+    items = required(record, "moves", list)
+    _check_move_count(len(items))
+    # Version 1 ignores unknown keys, so a user's own "start" or "time" means nothing there.
+    additions = record if record["version"] >= 2 else {}
+    times = _times_from(items) if additions else None
+    moves = _moves_from(items)
+    game = _new_game(record, first_reveal(moves), optional(additions, "start", list), dealer)
+    _play(game, moves)
+    if (status := required(record, "status", str)) != game.status.value:
+        raise FormatError(
+            f"the status is {quote(status)}, but the moves give '{game.status.value}'"
+        )
+    return SavedGame(game, times, optional(additions, "player", str) or "")
+
+
+def _check_size(text: str) -> None:
+    """Refuse too large a record by its look, since parsing takes ten times its size in memory."""
+    check_length(len(text))
+    _check_move_count(text.count('"action"'))
+    if text.count("[") + text.count("{") > _MAX_BRACKETS:
+        raise FormatError(f"the JSON has over {_MAX_BRACKETS:,} brackets, too many for a game")
+
+
+def _check_move_count(count: int) -> None:
+    if count > MAX_MOVES:
+        raise FormatError(f"the game has {count:,} moves, and a saved game may have {MAX_MOVES:,}")
+
+
+def _checked_times(times: list[Any], move_count: int) -> tuple[float, ...]:
+    if len(times) != move_count:
+        raise FormatError(
+            f"the game has {plural(move_count, 'move')} but {plural(len(times), 'time')}: "
+            "give one for each move of its history, which holds no harmless or undone move"
+        )
+    earlier = 0.0
+    for number, time in enumerate(times, 1):
+        is_number = hasattr(time, "__float__") and not isinstance(time, bool)
+        if not (is_number and 0 <= time < _MAX_SECONDS):
+            raise FormatError(
+                f"move {number}: a time is the seconds since the game began, not {quote(time)}"
+            )
+        if time < earlier:
+            raise FormatError(
+                f"move {number}: the clock goes back from {earlier} to {time}: a time counts from "
+                "the start of the game, not from the last move"
+            )
+        earlier = time
+    return tuple(map(float, times))
+
+
+def _format_move(move: Move, time: float | None) -> str:
+    record: dict[str, object] = {"action": move.action.value, "cell": move.cell}
+    if time is not None:
+        record["time"] = time
+    if move.reason:
+        record["reason"] = move.reason
+    if move.risk is not None:
+        record["risk"] = move.risk
+    if move.at_random:
+        record["at_random"] = True
+    return json.dumps(record)
+
+
+def _record_of(text: str) -> dict[str, Any]:
+    _check_size(text)
+    record = parse_json(text.removeprefix("\N{BYTE ORDER MARK}"))
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise FormatError(f'this JSON is not a saved game: it lacks "format": "{FORMAT}"')
+    if not 1 <= (version := required(record, "version", int)) <= VERSION:
+        raise FormatError(
+            f"the game was saved in format version {version}, and this release reads versions "
+            f"1 to {VERSION}" + (": use a newer minesweeper-kit" if version > VERSION else "")
+        )
+    return record
+
+
+def _new_game(
+    record: dict[str, Any], first: Cell | None, start_rows: list[Any] | None, dealer: Dealer
+) -> Game:
+    given = required(record, "rules", dict)
+    with located("the rules"):
+        rules = Rules(
+            rows=required(given, "rows", int, "the rules"),
+            cols=required(given, "cols", int, "the rules"),
+            mines=required(given, "mines", int, "the rules"),
+            first_click=required(given, "first_click", str, "the rules"),
+        )
+    mines, seed = optional(record, "mines", list), optional(record, "seed", int)
+    board = None if mines is None else _board_from(mines, rules)
+    start = None if start_rows is None else _start_from(start_rows, rules)
+    under_way = first is not None or start is not None
+    dealt_early = board is not None and seed is not None and not under_way
+    if (board is None and under_way) or dealt_early:
+        raise FormatError("the record must list its mines if, and only if, they have been dealt")
+    try:
+        with located("the seed"):
+            return recorded_game(rules, board, first, seed, start=start, dealer=dealer)
+    except ContradictionError as error:
+        raise FormatError(f"the start does not fit the mines: {error}") from None
+
+
+def _board_from(mines: list[Any], rules: Rules) -> Board:
+    if len(mines) != rules.mines:
+        raise FormatError(f"the rules say {rules.mines} mines, but {len(mines)} are listed")
+    cells = [_cell_from(mine, "the mines") for mine in mines]
+    return board_of(rules.rows, rules.cols, cells, "the mines")
+
+
+def _start_from(rows: list[Any], rules: Rules) -> Position:
+    if len(rows) != rules.rows or not all(
+        isinstance(row, str) and len(row) == rules.cols and _START_SYMBOLS.issuperset(row)
+        for row in rows
+    ):
+        raise FormatError(
+            f"the start must be {plural(rules.rows, 'row')} of {plural(rules.cols, 'symbol')}, "
+            "each 0 to 8, H, F or X"
+        )
+    return position_from_rows(rules, rows)
+
+
+def _times_from(items: list[Any]) -> tuple[float, ...] | None:
+    times = [item["time"] for item in items if isinstance(item, dict) and "time" in item]
+    return _checked_times(times, len(items)) if times else None
+
+
+def _moves_from(items: list[Any]) -> list[Move]:
+    """Turn the list's items into moves in place, so that both are never in memory together."""
+    for index, item in enumerate(items):
+        items[index] = _move_from(item, f"move {index + 1}")
+    return items
+
+
+def _move_from(item: object, place: str) -> Move:
+    if not isinstance(item, dict):
+        raise FormatError(f"{place} must be an object")
+    name = required(item, "action", str, place)
+    if name not in _ACTIONS:
+        raise FormatError(f"{place}: {quote(name)} is not reveal, flag, unflag or chord")
+    try:
+        return Move(
+            _ACTIONS[name],
+            _cell_from(item.get("cell"), place),
+            reason=optional(item, "reason", str, place) or "",
+            risk=optional(item, "risk", float, place),
+            at_random=optional(item, "at_random", bool, place) or False,
+        )
+    except IllegalMoveError as error:
+        raise FormatError(f"{place}: {error}") from None
+
+
+def _cell_from(value: object, place: str) -> Cell:
+    if not (
+        isinstance(value, list) and len(value) == 2 and type(value[0]) is type(value[1]) is int
+    ):
+        raise FormatError(f"{place}: a cell is [row, col], two whole numbers")
+    return value[0], value[1]
+
+
+def _play(game: Game, moves: list[Move]) -> None:
+    engine = engine_of(game)
+    for number, move in enumerate(moves, 1):
+        try:
+            changed = engine.make(move)
+        except (IllegalMoveError, RulesError) as error:
+            raise FormatError(f"move {number}: {error}") from None
+        if not changed:
+            raise FormatError(f"move {number}: {move.action.value} {move.cell} changes nothing")
+
+
+def save_game(
+    game: Game, path: Target, *, times: Iterable[float] | None = None, player: str = ""
+) -> None:
+    """Write a game, finished or not, as JSON. A failure leaves an earlier file whole.
+
+    >>> from minesweeper import BEGINNER
+    >>> game = Game(BEGINNER, seed=1)
+    >>> _ = game.reveal((4, 4))
+    >>> save_game(game, "game.json")
+    >>> load_game("game.json").position == game.position
+    True
+
+    Args:
+        game: The game. Its observers and dealer are code, so they are not saved.
+        path: A file to replace, or a text or binary stream, which is left open.
+        times: As for :func:`format_game`.
+        player: As for :func:`format_game`.
+
+    Raises:
+        FormatError: If the times do not fit the moves, or the record is too large to read back.
+        OSError: If the file cannot be written.
+    """
+    write_bytes(path, format_game(game, times=times, player=player).encode())
+
+
+def format_game(game: Game, *, times: Iterable[float] | None = None, player: str = "") -> str:
+    """Return a game, finished or not, as JSON in plain ASCII, for a database or a message.
+
+    >>> from minesweeper import Board
+    >>> game = Game.from_board(Board(rows=1, cols=3, mines=[(0, 1)]))
+    >>> _ = game.reveal((0, 0)), game.flag((0, 1))
+    >>> print(format_game(game, times=[0, 1.5]))
+    {
+    ...
+      "moves": [
+        {"action": "reveal", "cell": [0, 0], "time": 0.0},
+        {"action": "flag", "cell": [0, 1], "time": 1.5}
+      ]
+    }
+
+    Args:
+        game: The game. Its observers and dealer are code, so they are not saved.
+        times: The game's clock, in seconds, at each move of its history.
+        player: Who played. :func:`read_replay` gives this and the times back.
+
+    Raises:
+        FormatError: If the times do not fit the moves, or the record is too large to read back.
+    """
+    if not isinstance(game, Game):
+        hint = ": pass its .game" if hasattr(game, "game") else ""
+        raise TypeError(f"only a Game can be saved, not {type(game).__name__}{hint}")
+    if not isinstance(player, str):
+        raise TypeError(f"a player is given by name, as a str, not {type(player).__name__}")
+    return format_record(game, times, player)
+
+
+def load_game(source: str | os.PathLike[str] | BinaryIO, *, dealer: Dealer = uniform) -> Game:
+    """Restore a game that :func:`save_game` wrote.
+
+    >>> from minesweeper import BEGINNER, no_guess
+    >>> save_game(Game(BEGINNER, seed=1, dealer=no_guess), "new.json")
+    >>> load_game("new.json", dealer=no_guess)
+    <Game: 9 rows x 9 columns, 10 mines, opening first click, seed 1, playing>
+
+    Args:
+        source: A path or a binary stream.
+        dealer: As for :func:`parse_game`.
+
+    Raises:
+        FormatError: If the record is broken, too large or from a newer version.
+        OSError: If it cannot be read.
+    """
+    return parse_game(decode(read_bytes(source)), dealer=dealer)
+
+
+def parse_game(text: str, *, dealer: Dealer = uniform) -> Game:
+    """Restore a game from what :func:`format_game` returned, to be played on or undone.
+
+    >>> from minesweeper import BEGINNER
+    >>> game = Game(BEGINNER, seed=1)
+    >>> _ = game.reveal((4, 4))
+    >>> parse_game(format_game(game)).history
+    (Move.reveal((4, 4)),)
+
+    Args:
+        text: The record. Its moves are made again, so the rules check all of it.
+        dealer: Places the mines if the game was saved before its first reveal, or if that is
+            undone and another cell is opened. Otherwise the mines come from the record.
+
+    Raises:
+        FormatError: If the record is broken, too large or from a newer version.
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"expected the text that format_game returns, not {type(text).__name__}")
+    return parse_record(text, dealer).game

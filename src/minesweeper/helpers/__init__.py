@@ -1,1 +1,0 @@
-"""Plumbing that knows nothing of Minesweeper."""

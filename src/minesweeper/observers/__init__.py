@@ -1,1 +1,0 @@
-"""Observers that ship with the library."""

@@ -1,1 +1,0 @@
-"""Letting a strategy play, and checking that it keeps to the protocol."""

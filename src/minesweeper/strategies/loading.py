@@ -1,0 +1,287 @@
+"""Finding a strategy by name: a built-in one, a plug-in, or one in a module or a file."""
+
+import inspect
+import re
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import reduce
+from hashlib import sha256
+from importlib import import_module, invalidate_caches
+from pathlib import Path
+from random import Random
+from threading import RLock
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import attrs
+
+from minesweeper.core.move import Move
+from minesweeper.core.position import Position
+from minesweeper.errors import StrategyError
+from minesweeper.strategies.protocol import Strategy, fresh
+from minesweeper.wording import printable
+
+_BUILT_IN = {
+    "random": "minesweeper.strategies.random_cell:RandomCell",
+    "basic": "minesweeper.strategies.basic:Basic",
+    "knowledge": "minesweeper.strategies.knowledge:Knowledge",
+    "safest": "minesweeper.strategies.safest:Safest",
+    "lookahead": "minesweeper.strategies.lookahead:Lookahead",
+    "champion": "minesweeper.strategies.lookahead:Lookahead.champion",
+    "efficient": "minesweeper.strategies.efficient:Efficient",
+}
+
+
+def strategy_names() -> list[str]:
+    """Return the built-in names, and then those of installed plug-ins.
+
+    >>> strategy_names()[:4]
+    ['random', 'basic', 'knowledge', 'safest']
+    """
+    return [*_BUILT_IN, *sorted(plug_ins().keys() - _BUILT_IN.keys())]
+
+
+def load_strategy(name: str) -> Strategy:
+    """Return the strategy that a name stands for. Loading a file or module runs its code.
+
+    >>> load_strategy("safest")
+    Safest()
+
+    Args:
+        name: A built-in name, an entry point in the group ``minesweeper.strategies``,
+            ``module:name`` or ``file.py:name``. If it names a class, or a function that takes no
+            arguments, that is called to make the strategy.
+
+    Raises:
+        StrategyError: If the name is unknown, or its code fails or is no strategy.
+    """
+    if not isinstance(name, str):
+        raise TypeError(f"a strategy's name is text, such as 'safest', not {name!r}")
+    target = name if ":" in name else _BUILT_IN.get(name)
+    if target is None and (plug_in := plug_ins().get(name)):
+        target = plug_in.target()
+    if name.endswith(".py"):
+        raise StrategyError(f"say which strategy in the file: {printable(name)}:NAME")
+    if target is None:
+        raise StrategyError(
+            f"unknown strategy {name!r}: use {', '.join(strategy_names())}, "
+            "module:name or file.py:name"
+        )
+    place, _, attribute = target.rpartition(":")  # From the right, to spare a drive letter.
+    try:
+        if place.endswith(".py"):
+            path = Path(place).expanduser().resolve()
+            forget_if_edited(path.parent)
+            return FileStrategy(str(path), attribute, path.read_bytes())
+        return _strategy_in(_import(place), attribute, place)
+    except StrategyError:
+        raise
+    except (Exception, SystemExit) as error:
+        cause = f"{_line_at_fault(error)}{type(error).__name__}: {error}"
+        raise StrategyError(printable(f"cannot load {name}: {cause}")) from error
+
+
+@attrs.frozen
+class FileStrategy:
+    """A strategy from a file. It pickles as the file's text, so any worker runs the same code."""
+
+    path: str
+    attribute: str
+    source: bytes = attrs.field(repr=False)
+    strategy: Strategy = attrs.field(init=False, eq=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        module = import_source(self.source, Path(self.path))
+        object.__setattr__(self, "strategy", _strategy_in(module, self.attribute, self.path))
+
+    def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
+        """Ask the file's strategy."""
+        return self.strategy(position, rng)
+
+    def fresh(self) -> Strategy:
+        """Return the file's strategy, ready for a new game."""
+        return fresh(self.strategy)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return FileStrategy, (self.path, self.attribute, self.source)
+
+
+def _line_at_fault(error: BaseException) -> str:
+    """Name the top-level line that was running, if the error came while a module ran."""
+    frames = traceback.extract_tb(error.__traceback__)
+    tops = [frame for frame in frames if frame.name == "<module>"]
+    return f"{Path(tops[-1].filename).name}, line {tops[-1].lineno}: " if tops else ""
+
+
+def _import(module: str) -> object:
+    # An installed command, unlike `python -m`, does not look in the working directory.
+    top, here = module.partition(".")[0], Path.cwd()
+    if str(here) not in sys.path and ((here / top).is_dir() or (here / f"{top}.py").is_file()):
+        sys.path.append(str(here))
+    return import_module(module)
+
+
+def _strategy_in(module: object, attribute: str, place: str) -> Strategy:
+    try:
+        found: Any = reduce(getattr, attribute.split("."), module)
+    except AttributeError:
+        offered = [
+            key
+            for key, value in vars(module).items()
+            if callable(value) and getattr(value, "__module__", "") == vars(module)["__name__"]
+        ]
+        choice = f": it defines {', '.join(offered)}" if offered else ""
+        raise StrategyError(printable(f"{place} has no {attribute!r}{choice}")) from None
+    if isinstance(found, type) or (callable(found) and not _takes(found, 2) and _takes(found, 0)):
+        found = found()
+    if not (callable(found) and _takes(found, 2)):
+        raise StrategyError(
+            printable(f"{attribute} in {place} cannot be called as strategy(position, rng)")
+        )
+    strategy: Strategy = found
+    return strategy
+
+
+def _takes(function: Callable[..., object], arguments: int) -> bool:
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*[None] * arguments)
+    except TypeError:
+        return False
+    except ValueError:  # Compiled code may have no signature to check.
+        pass
+    return True
+
+
+_lock = RLock()  # A worker's threads may all be sent the same file at once.
+
+
+class _Sibling(NamedTuple):
+    """A module that a strategy's file imported from beside it."""
+
+    folder: Path
+    file: Path
+    text: bytes | None
+
+
+_siblings: dict[str, _Sibling] = {}
+_folders: dict[str, Path] = {}  # Of the modules that `import_source` made.
+
+
+def import_source(source: bytes, path: Path) -> ModuleType:
+    """Return the module that ``source`` makes, as if it were read from ``path``.
+
+    Its name follows from the path and the text. So two files of one name do not clash, a file
+    named ``minesweeper.py`` hides nothing, and a file that was edited is run anew.
+    """
+    name = "_strategy_file_" + sha256(bytes(path) + b"\0" + source).hexdigest()[:16]
+    with _lock:
+        if name not in sys.modules:
+            module = sys.modules[name] = ModuleType(name)
+            module.__file__ = str(path)
+            try:
+                _run_beside_siblings(source, path, module)
+            except BaseException:
+                del sys.modules[name]
+                raise
+            _folders[name] = path.parent
+        return sys.modules[name]
+
+
+def forget_if_edited(folder: Path) -> None:
+    """If a module that a file here imported has been edited, have them all run anew when asked."""
+    with _lock:
+        siblings = {name: one for name, one in _siblings.items() if one.folder == folder}
+        if any(_text_of(one.file) != one.text for one in siblings.values()):
+            files = [name for name, home in _folders.items() if home == folder]
+            for name in [*siblings, *files]:
+                _forget(name)
+            invalidate_caches()
+
+
+def _forget(name: str) -> None:
+    for registry in (_siblings, _folders, sys.modules):
+        registry.pop(name, None)
+
+
+def _text_of(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return None
+
+
+def _run_beside_siblings(source: bytes, path: Path, module: ModuleType) -> None:
+    folder = path.parent
+    # Without this, v2/agent.py would silently be given the helpers.py of v1/agent.py.
+    for name, sibling in list(_siblings.items()):
+        if sibling.folder != folder and _holds(folder, name):
+            _forget(name)
+    before = set(sys.modules)
+    sys.path.insert(0, str(folder))
+    # Cached bytecode would hide an edit that kept a file's size, within the same second.
+    no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    finally:
+        sys.dont_write_bytecode = no_bytecode
+        # The folder stays for late imports, but last, where it can shadow nothing.
+        sys.path.remove(str(folder))
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
+        for name in sys.modules.keys() - before:
+            file = getattr(sys.modules[name], "__file__", None)
+            if _holds(folder, name) and file and folder in Path(file).parents:
+                _siblings[name] = _Sibling(folder, Path(file), _text_of(Path(file)))
+
+
+def _holds(folder: Path, module: str) -> bool:
+    top = module.partition(".")[0]
+    return (folder / f"{top}.py").is_file() or (folder / top / "__init__.py").is_file()
+
+
+ENTRY_POINT_GROUP = "minesweeper.strategies"
+
+_TARGET = re.compile(r"([\w.]+)\s*:\s*([\w.]+)\s*(\[.*\])?")
+
+
+class PlugIn(NamedTuple):
+    """An entry point, as its package wrote it."""
+
+    name: str
+    value: str
+
+    def target(self) -> str:
+        """Return ``module:name``, or refuse an entry point that is not of that form."""
+        if found := _TARGET.fullmatch(self.value):
+            return f"{found[1]}:{found[2]}"
+        raise StrategyError(
+            printable(
+                f"the plug-in {self.name!r} is malformed: its entry point must be module:name, "
+                f"not {self.value!r}"
+            )
+        )
+
+
+def plug_ins() -> dict[str, PlugIn]:
+    """Return the plug-ins by name. Of two with one name, the first on the path counts."""
+    from importlib.metadata import distributions  # Slow to import, and seldom needed.
+
+    found: dict[str, PlugIn] = {}
+    # Not by `entry_points()`, which one bad line in any package, of any group, makes fail.
+    for distribution in distributions():
+        with suppress(OSError, ValueError):
+            for plug_in in _in_our_group(distribution.read_text("entry_points.txt") or ""):
+                found.setdefault(plug_in.name, plug_in)
+    return found
+
+
+def _in_our_group(text: str) -> Iterator[PlugIn]:
+    group = None
+    for line in map(str.strip, text.splitlines()):
+        if line.startswith("["):
+            group = line.strip("[ ]")
+        elif group == ENTRY_POINT_GROUP and line and not line.startswith(("#", ";")):
+            name, _, value = line.partition("=")
+            yield PlugIn(name.strip(), value.strip())

@@ -1,1 +1,0 @@
-"""Finding a strategy by name, in a module or in a file."""
