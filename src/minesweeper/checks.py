@@ -141,7 +141,7 @@ def check_strategy(
     It then plays boards of other shapes, and takes over games in which a person has put right and
     wrong flags. A fault that shows only there is a :class:`UserWarning`, unless ``strict``.
 
-    >>> from minesweeper import load_strategy
+    >>> from minesweeper import check_strategy, load_strategy
     >>> check_strategy(load_strategy("safest"), strict=True)
 
     Args:
@@ -243,6 +243,7 @@ def check_inference_rule(
     Every conclusion that it yields must hold in every layout of mines that fits the position. The
     rule runs both before and after the built-in ones, so it meets raw and inferred sentences.
 
+    >>> from minesweeper import check_inference_rule
     >>> from minesweeper.logic import overlap_bounds
     >>> check_inference_rule(overlap_bounds)
 

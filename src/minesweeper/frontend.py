@@ -21,7 +21,7 @@ def move_for_click(position: Position, cell: Cell, *, flag: bool = False) -> Mov
 
     A number chords. A hidden cell opens, or with ``flag`` its flag is put on or taken off.
 
-    >>> from minesweeper import BEGINNER
+    >>> from minesweeper import BEGINNER, Position, move_for_click
     >>> move_for_click(Position(BEGINNER, flags=[(0, 0)]), (0, 0), flag=True)
     Move.unflag((0, 0))
 
@@ -41,7 +41,7 @@ class Autopilot:
 
     It sees positions only, so it can think in another thread while the game stays in yours.
 
-    >>> from minesweeper import BEGINNER, Game, Safest
+    >>> from minesweeper import BEGINNER, Autopilot, Game, Safest
     >>> game, pilot = Game(BEGINNER, seed=1), Autopilot(Safest())
     >>> while move := pilot.next_move(game.position):
     ...     _ = game.apply(move)
@@ -92,6 +92,7 @@ def overlay(position: Position) -> Overlay:
 
     There are no odds once the game is over, or while the first click is still protected.
 
+    >>> from minesweeper import Position, overlay
     >>> overlay(Position.from_grid(["11", "??"], mines=1, hidden="?"))
     Overlay(odds={(1, 0): 0.5, (1, 1): 0.5}, exact=True)
 
@@ -108,7 +109,7 @@ class Stopwatch:
 
     It runs on when the last move is undone, and goes back to zero when the first reveal is.
 
-    >>> from minesweeper import EXPERT, Game
+    >>> from minesweeper import EXPERT, Game, Stopwatch
     >>> watch = Stopwatch()
     >>> _ = Game(EXPERT, seed=1, observers=[watch]).reveal((3, 3))
     >>> watch.running, watch.times

@@ -38,7 +38,7 @@ class MoveLogger:
     unfinished game as abandoned.
 
     >>> import sys
-    >>> from minesweeper import Board, Game
+    >>> from minesweeper import Board, Game, MoveLogger
     >>> board = Board(rows=1, cols=3, mines=[(0, 1)])
     >>> game = Game.from_board(board, observers=[MoveLogger(sys.stdout, player="Ada")])
     >>> _ = game.reveal((0, 0)), game.reveal((0, 1))

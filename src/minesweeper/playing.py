@@ -70,7 +70,7 @@ def play(
 ) -> Result:
     """Let a strategy play a game, new or under way, until it ends or the strategy is stuck.
 
-    >>> from minesweeper import Rules
+    >>> from minesweeper import Game, Move, Rules, play
     >>> def first_hidden(position, rng):
     ...     return [Move.reveal(min(position.hidden))]
     >>> print(play(Game(Rules(rows=3, cols=3, mines=0)), first_hidden))

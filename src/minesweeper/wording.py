@@ -8,6 +8,7 @@ from textwrap import wrap
 def percent(chance: float) -> str:
     """Write a chance so that only a certainty reads as 0% or 100%.
 
+    >>> from minesweeper.render import percent
     >>> percent(0.125), percent(1e-9), percent(0)
     ('12.5%', '<0.1%', '0%')
     """
@@ -21,6 +22,7 @@ def percent(chance: float) -> str:
 def plural(count: int, noun: str) -> str:
     """Write a count with its noun, which must take a plain "s".
 
+    >>> from minesweeper.render import plural
     >>> plural(1, "mine"), plural(2000, "mine")
     ('1 mine', '2,000 mines')
     """
@@ -36,6 +38,7 @@ def listed(things: Iterable[object], word: str = "and") -> str:
 def printable(text: str) -> str:
     r"""Escape line breaks and control codes, so that a user's text stays one line of text.
 
+    >>> from minesweeper.render import printable
     >>> print(printable("two\nlines"))
     two\nlines
     """

@@ -268,7 +268,7 @@ def solve_endgame(position: Position, *, budget: float = DEFAULT_BUDGET) -> Endg
 
     Before the first click, the search includes that click and its protection.
 
-    >>> from minesweeper import FirstClick, Position, Rules
+    >>> from minesweeper import FirstClick, Position, Rules, solve_endgame
     >>> solve_endgame(Position(Rules(rows=3, cols=3, mines=2, first_click=FirstClick.SAFE)))
     Endgame(cell=(0, 1), win_probability=Fraction(6, 7))
 

@@ -25,6 +25,7 @@ def analyze(position: Position, *, budget: float = DEFAULT_BUDGET) -> "Analysis"
     Flags are ignored, since they can be wrong. So are a mine that went off, and the protection of
     a first click that is still to come.
 
+    >>> from minesweeper import analyze
     >>> from minesweeper.formats import parse_position
     >>> odds = analyze(parse_position("H1H1HHH", mines=2))
     >>> odds.layouts, odds.fraction((0, 2))

@@ -90,6 +90,7 @@ def analyze_sentences(
     The cells may be any labels, so this gives exact odds on hexagons, a torus or any other grid.
     With neither a total nor a density, every layout is equally likely, whatever its mine count.
 
+    >>> from minesweeper import Sentence, analyze_sentences
     >>> sentences = [Sentence("AB", 1), Sentence("BC", 1)]
     >>> analyze_sentences(sentences, total=Sentence("ABCDE", 2)).fraction("B")
     Fraction(2, 3)

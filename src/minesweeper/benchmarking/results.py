@@ -205,7 +205,7 @@ def load_report(path: str | os.PathLike[str]) -> Report:
     played fewer games than the others, the report covers those that all have played, and the
     ``minesweeper`` logger says so.
 
-    >>> from minesweeper import BEGINNER, benchmark, load_strategy
+    >>> from minesweeper import BEGINNER, benchmark, load_report, load_strategy
     >>> _ = benchmark({"safest": load_strategy("safest")}, BEGINNER, games=5, out="five.jsonl")
     >>> load_report("five.jsonl").games
     5

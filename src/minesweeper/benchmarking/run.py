@@ -256,7 +256,7 @@ def benchmark(
     strategy raises, abstains, stalls, moves illegally or runs out of time has *failed*. It counts
     as lost, and the report shows why.
 
-    >>> from minesweeper import BEGINNER, load_strategy
+    >>> from minesweeper import BEGINNER, benchmark, load_strategy
     >>> agents = {name: load_strategy(name) for name in ("safest", "random")}
     >>> print(benchmark(agents, BEGINNER, games=20, seed=1).comparisons[0])
     Settled: safest beats random by ...

@@ -99,6 +99,7 @@ _LIVE_IN_QUOTES = re.compile(r'["$`!%]|\\\\|\\$')
 def command_line(*words: object) -> str:
     """Return ``minesweeper`` with these arguments, quoted alike for every shell where that can be.
 
+    >>> from minesweeper.cli.output import command_line
     >>> print(command_line("solve", "--board", "my board.txt", "--seed", 7))
     minesweeper solve --board "my board.txt" --seed 7
     """

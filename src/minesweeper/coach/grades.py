@@ -70,6 +70,7 @@ def grade(position: Position, move: Move) -> Grade:
 
     Guesses to which :func:`rank_moves` gives the same risk and score get the same verdict.
 
+    >>> from minesweeper import Move, Position, grade
     >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
     >>> result = grade(position, Move.reveal((0, 2)))
     >>> result.verdict.value, result.best, f"{result.risk:.0%} against {result.best_risk:.0%}"

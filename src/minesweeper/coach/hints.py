@@ -32,6 +32,7 @@ class Hint:
 
     Only the first four fields are needed to build one, and only they count for ``==``.
 
+    >>> from minesweeper import Position, hint
     >>> advice = hint(Position.from_grid(["1?1???"], mines=2, hidden="?"))
     >>> advice.move.cell, advice.kind.value, advice.mines
     ((0, 3), 'one number', frozenset({(0, 1)}))
@@ -84,6 +85,7 @@ def hint(position: Position) -> Hint:
     count or full analysis. If no cell is safe, it is the first guess of :func:`rank_moves`. A flag
     shortens the reason only if it is provably right.
 
+    >>> from minesweeper import hint
     >>> from minesweeper.formats import parse_position
     >>> print(hint(parse_position("1HH\nHHH", mines=1)))
     The mine count leaves 1 mine to find, and the cells around the 1 at (0, 0) must hold it,

@@ -51,7 +51,7 @@ def review(game: Game | Replay) -> Review:
     a safe cell is a wrong flag. A game that plays on from a position gets no credit for what was
     already open.
 
-    >>> from minesweeper import Board
+    >>> from minesweeper import Board, Game, review
     >>> game = Game.from_board(Board(rows=1, cols=5, mines=[(0, 1)]))
     >>> _ = game.reveal((0, 0)), game.reveal((0, 1))
     >>> [move.verdict.value for move in review(game).moves]

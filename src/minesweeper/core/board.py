@@ -14,6 +14,7 @@ from minesweeper.errors import IllegalMoveError, RulesError
 class Board:
     """A layout of mines. Agents never see one.
 
+    >>> from minesweeper import Board
     >>> board = Board(rows=2, cols=3, mines=[(0, 2)])
     >>> board.number((1, 1)), board.three_bv
     (1, 2)
@@ -117,7 +118,8 @@ def uniform(rules: Rules, first: Cell, rng: Random) -> Board:
     This uses only ``Random.random``, whose sequence Python keeps stable, and two first clicks on
     one seed share almost the whole board.
 
-    >>> from minesweeper import BEGINNER
+    >>> from random import Random
+    >>> from minesweeper import BEGINNER, uniform
     >>> uniform(BEGINNER, (4, 4), Random(1)).number((4, 4))
     0
 

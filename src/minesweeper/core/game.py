@@ -35,6 +35,7 @@ class MoveResult:
 class Game:
     """A game of Minesweeper. The mines are dealt at the first reveal.
 
+    >>> from minesweeper import Game, Rules
     >>> game = Game(Rules(rows=3, cols=6, mines=3), seed=1)
     >>> game.reveal((2, 0)).status
     <Status.PLAYING: 'playing'>
@@ -76,6 +77,7 @@ class Game:
     def from_board(cls, board: Board, *, observers: Iterable[Observer] = ()) -> "Game":
         """Return a game on this layout, with no first-click protection and no seed.
 
+        >>> from minesweeper import Board, Game
         >>> Game.from_board(Board(rows=1, cols=3, mines=[(0, 0)])).reveal((0, 2)).opened
         ((0, 2), (0, 1))
 
@@ -103,6 +105,7 @@ class Game:
     ) -> "Game":
         """Return a game that plays on from a position, with no seed and an empty history.
 
+        >>> from minesweeper import Game, Position
         >>> position = Position.from_grid([[1, None, None, None]], mines=2)
         >>> game = Game.from_position(position, [(0, 1), (0, 3)])
         >>> game.reveal((0, 2)).status

@@ -43,6 +43,7 @@ def _as_risk(risk: float | None) -> float | None:
 class Move:
     """An action on a cell, with the player's account of it, which ``==`` leaves out.
 
+    >>> from minesweeper import Move
     >>> move = Move.reveal((0, 3), reason="the safest cell", risk=0.125)
     >>> print(move)
     reveal (0, 3): calculated, risk 12.5%: the safest cell

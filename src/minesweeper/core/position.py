@@ -49,6 +49,7 @@ class Position:
     of each open cell. It prints with ``H`` for hidden, ``F`` for a flag and ``X`` for a mine
     that went off.
 
+    >>> from minesweeper import Position, Rules
     >>> position = Position(Rules(rows=2, cols=4, mines=1), {(0, 0): 0, (0, 1): 1}, flags=[(1, 2)])
     >>> print(position)
     01HH
@@ -108,6 +109,7 @@ class Position:
     ) -> "Position":
         """Return the position that another program keeps as rows of numbers.
 
+        >>> from minesweeper import Position
         >>> print(Position.from_grid([[0, 1, -1], [0, 1, -1]], mines=1, hidden=-1))
         01H
         01H
@@ -127,6 +129,7 @@ class Position:
     def to_grid(self, hidden: Any = None) -> list[list[Any]]:
         """Return the rows as lists of numbers, which ``numpy.array`` takes as they are.
 
+        >>> from minesweeper import Position, Rules
         >>> Position(Rules(rows=1, cols=5, mines=1), {(0, 0): 1}).to_grid(hidden=-1)
         [[1, -1, -1, -1, -1]]
 
@@ -195,6 +198,7 @@ class Position:
 
         There are none if the move is harmless, such as a chord on a number that lacks a flag.
 
+        >>> from minesweeper import Move, Position, Rules
         >>> position = Position(Rules(rows=1, cols=5, mines=1), {(0, 1): 1}, flags=[(0, 0)])
         >>> position.targets(Move.chord((0, 1))), position.targets(Move.reveal((0, 0)))
         ([(0, 2)], [])
@@ -211,6 +215,7 @@ class Position:
     def unflag_first(self, moves: Iterable[Move]) -> list[Move]:
         """Return the moves, led by an unflag for each flag that would block one of their reveals.
 
+        >>> from minesweeper import Move, Position, Rules
         >>> position = Position(Rules(rows=1, cols=5, mines=1), flags=[(0, 0)])
         >>> [move.kind for move in position.unflag_first([Move.reveal((0, 0), risk=0.2)])]
         ['unflag', 'calculated']

@@ -64,6 +64,7 @@ def _first_click(value: FirstClick | str) -> FirstClick:
 class Rules:
     """The size of the board, its mine count and the first-click rule.
 
+    >>> from minesweeper import Rules
     >>> print(Rules(rows=5, cols=8, mines=6))
     5 rows x 8 columns, 6 mines, opening first click
 

@@ -82,6 +82,8 @@ def openings(board: Board) -> int:
 
     One click opens a whole opening, with the numbers at its edge.
 
+    >>> from minesweeper import Board
+    >>> from minesweeper.efficiency import openings
     >>> openings(Board(rows=1, cols=7, mines=[(0, 3)]))
     2
 
@@ -96,6 +98,8 @@ def islands(board: Board) -> int:
 
     No opening uncovers these numbers, so each adds one to :attr:`~minesweeper.Board.three_bv`.
 
+    >>> from minesweeper import Board
+    >>> from minesweeper.efficiency import islands
     >>> islands(Board(rows=1, cols=7, mines=[(0, 1), (0, 4)]))
     2
 
@@ -126,6 +130,8 @@ def zini(board: Board) -> int:
     flags. When every chord would lose clicks, they open one cell. Ties go to the first cell, column
     by column, so a board and its mirror image can differ.
 
+    >>> from minesweeper import Board
+    >>> from minesweeper.efficiency import zini
     >>> board = Board(rows=3, cols=3, mines=[(1, 1)])
     >>> board.three_bv, zini(board)
     (8, 5)

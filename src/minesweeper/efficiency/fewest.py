@@ -119,7 +119,8 @@ def fewest_clicks(board: Board, *, effort: int = 40) -> Sequence[Move]:
     the same board and effort give the same moves. The time grows in step with the effort and with
     the number of cells.
 
-    >>> from minesweeper import Game
+    >>> from minesweeper import Board, Game
+    >>> from minesweeper.efficiency import fewest_clicks
     >>> board = Board(rows=3, cols=3, mines=[(1, 1)])
     >>> game = Game.from_board(board)
     >>> for move in fewest_clicks(board):

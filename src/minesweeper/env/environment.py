@@ -39,6 +39,7 @@ class MinesweeperEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
     An observation is :func:`encode` of the position. ``info`` holds ``action_mask``, an int8 array
     with 1 for each hidden cell, and ``is_success``, which is true once the game is won.
 
+    >>> from minesweeper.env import MinesweeperEnv
     >>> env = MinesweeperEnv()
     >>> observation, info = env.reset(seed=1)
     >>> observation, reward, terminated, truncated, info = env.step(40)

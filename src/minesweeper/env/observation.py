@@ -30,6 +30,7 @@ def _finite(reward: float) -> float:
 class Rewards:
     """What a step pays. Each step earns exactly one of the four.
 
+    >>> from minesweeper.env import Rewards
     >>> Rewards(safe=0)
     Rewards(win=1.0, loss=-1.0, safe=0.0, masked=-0.1)
 
@@ -94,6 +95,8 @@ _EACH_CHANNEL = np.arange(CHANNELS, dtype=np.uint8)[:, None, None]
 def encode(position: Position, *, codes: bool = False) -> NDArray[Any]:
     """Return the position as the environments show it.
 
+    >>> from minesweeper import Position, Rules
+    >>> from minesweeper.env import encode
     >>> position = Position(Rules(rows=1, cols=4, mines=1), {(0, 0): 0, (0, 1): 1})
     >>> encode(position).shape
     (10, 1, 4)
@@ -119,6 +122,8 @@ def decode(observation: ArrayLike, rules: Rules | str) -> Position:
 
     This inverts :func:`encode`, except that flags and exploded mines come back as hidden cells.
 
+    >>> from minesweeper import Rules
+    >>> from minesweeper.env import decode
     >>> print(decode([[0, 1, 9, 9]], Rules(rows=1, cols=4, mines=1)))
     01HH
 

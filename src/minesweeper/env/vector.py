@@ -163,6 +163,7 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
     Observations, rewards and the entries of ``info`` are those of :class:`MinesweeperEnv`, with
     one more axis in front, for the game.
 
+    >>> from minesweeper.env import MinesweeperVectorEnv
     >>> envs = MinesweeperVectorEnv(3, "expert", codes=True)
     >>> observations, info = envs.reset(seed=1)
     >>> observations, rewards, terminated, truncated, info = envs.step([0, 93, 479])

@@ -25,6 +25,7 @@ def read_board(source: str | os.PathLike[str] | BinaryIO) -> Board:
     """Read a layout from a file, whose content tells the format.
 
     >>> import io
+    >>> from minesweeper.formats import read_board
     >>> read_board(io.BytesIO(bytes([3, 2, 0, 1, 2, 0])))
     Board(rows=2, cols=3, mines=[(0, 2)])
 
@@ -54,6 +55,7 @@ def read_board_and_start(source: str | os.PathLike[str] | BinaryIO) -> tuple[Boa
 def parse_board(text: str) -> Board:
     """Read a layout from text.
 
+    >>> from minesweeper.formats import parse_board
     >>> parse_board("..*/*..")
     Board(rows=2, cols=3, mines=[(0, 2), (1, 0)])
     >>> parse_board("https://pttacgfans.github.io/Minesweeper-ZiNi-Calculator/?b=32&m=60")
@@ -72,6 +74,8 @@ def parse_board(text: str) -> Board:
 def format_board(board: Board) -> str:
     r"""Return a layout as text, with ``*`` for a mine and ``.`` for a safe cell.
 
+    >>> from minesweeper import Board
+    >>> from minesweeper.formats import format_board
     >>> format_board(Board(rows=2, cols=3, mines=[(0, 2)]))
     '..*\n...\n'
 
@@ -86,6 +90,8 @@ def write_board(board: Board, path: Target) -> None:
     """Write a layout. A file is replaced in one step, so a failure leaves the old one whole.
 
     >>> import sys
+    >>> from minesweeper import Board
+    >>> from minesweeper.formats import write_board
     >>> write_board(Board(rows=2, cols=3, mines=[(0, 2)]), sys.stdout)
     ..*
     ...

@@ -84,6 +84,7 @@ def parse_move(text: str) -> Move:
 
     The row comes first unless the two are named, and both count from 0. A cell alone is a reveal.
 
+    >>> from minesweeper.formats import parse_move
     >>> parse_move("3 4"), parse_move("f 3,4"), parse_move("Open column 4, row 3.")
     (Move.reveal((3, 4)), Move.flag((3, 4)), Move.reveal((3, 4)))
     >>> parse_move("The 1 at (0, 0) has its mine, so I will reveal (1, 1).")

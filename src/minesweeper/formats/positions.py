@@ -26,6 +26,7 @@ def parse_position(
     it can be read in only one, an impossible position is read as it stands, so that
     :func:`~minesweeper.analyze` can say what is wrong with it.
 
+    >>> from minesweeper.formats import parse_position
     >>> print(parse_position("3x2x1\n01H\n01F"))
     01H
     01F
@@ -68,6 +69,7 @@ def read_position(
     r"""Read a position from a file, as :func:`parse_position` does from text.
 
     >>> import io
+    >>> from minesweeper.formats import read_position
     >>> read_position(io.BytesIO(b"3x2x1\r\n01H\r\n01F\r\n")).flags
     frozenset({(1, 2)})
 
@@ -89,6 +91,7 @@ def format_position(position: Position) -> str:
 
     The format has no first-click rule, and a mine that went off is written as a hidden cell.
 
+    >>> from minesweeper.formats import format_position, parse_position
     >>> format_position(parse_position("0 1 ?\n0 1 ?", mines=1))
     '3x2x1\n01H\n01H\n'
     """

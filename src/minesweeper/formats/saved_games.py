@@ -253,7 +253,8 @@ def save_game(
 ) -> None:
     """Write a game, finished or not, as JSON. A failure leaves an earlier file whole.
 
-    >>> from minesweeper import BEGINNER
+    >>> from minesweeper import BEGINNER, Game
+    >>> from minesweeper.formats import load_game, save_game
     >>> game = Game(BEGINNER, seed=1)
     >>> _ = game.reveal((4, 4))
     >>> save_game(game, "game.json")
@@ -276,7 +277,8 @@ def save_game(
 def format_game(game: Game, *, times: Iterable[float] | None = None, player: str = "") -> str:
     """Return a game, finished or not, as JSON in plain ASCII, for a database or a message.
 
-    >>> from minesweeper import Board
+    >>> from minesweeper import Board, Game
+    >>> from minesweeper.formats import format_game
     >>> game = Game.from_board(Board(rows=1, cols=3, mines=[(0, 1)]))
     >>> _ = game.reveal((0, 0)), game.flag((0, 1))
     >>> print(format_game(game, times=[0, 1.5]))
@@ -307,7 +309,8 @@ def format_game(game: Game, *, times: Iterable[float] | None = None, player: str
 def load_game(source: str | os.PathLike[str] | BinaryIO, *, dealer: Dealer = uniform) -> Game:
     """Restore a game that :func:`save_game` wrote.
 
-    >>> from minesweeper import BEGINNER, no_guess
+    >>> from minesweeper import BEGINNER, Game, no_guess
+    >>> from minesweeper.formats import load_game, save_game
     >>> save_game(Game(BEGINNER, seed=1, dealer=no_guess), "new.json")
     >>> load_game("new.json", dealer=no_guess)
     <Game: 9 rows x 9 columns, 10 mines, opening first click, seed 1, playing>
@@ -326,7 +329,8 @@ def load_game(source: str | os.PathLike[str] | BinaryIO, *, dealer: Dealer = uni
 def parse_game(text: str, *, dealer: Dealer = uniform) -> Game:
     """Restore a game from what :func:`format_game` returned, to be played on or undone.
 
-    >>> from minesweeper import BEGINNER
+    >>> from minesweeper import BEGINNER, Game
+    >>> from minesweeper.formats import format_game, parse_game
     >>> game = Game(BEGINNER, seed=1)
     >>> _ = game.reveal((4, 4))
     >>> parse_game(format_game(game)).history

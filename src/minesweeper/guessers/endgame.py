@@ -24,7 +24,9 @@ def endgame_search(
 ) -> Move | None:
     """Guess the cell that wins the most layouts of a small region, or pass if none is small.
 
+    >>> from random import Random
     >>> from minesweeper import Position, analyze
+    >>> from minesweeper.guessers import endgame_search
     >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
     >>> print(endgame_search(analyze(position), Random(0)).reason)
     endgame: perfect play clears 66.7% of this region's 3 layouts

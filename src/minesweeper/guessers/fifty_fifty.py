@@ -148,7 +148,9 @@ def forced_fifty_fifty(analysis: Analysis, rng: Random, /) -> Move | None:
 
     Waiting cannot improve its odds, and opening it now may help elsewhere, so no move is better.
 
+    >>> from random import Random
     >>> from minesweeper import Position, analyze
+    >>> from minesweeper.guessers import forced_fifty_fifty
     >>> position = Position.from_grid(["11", "??"], mines=1, hidden="?")
     >>> print(forced_fifty_fifty(analyze(position), Random(0)))
     reveal (1, 0): calculated, risk 50.0%: forced 50/50: no later clue can settle it

@@ -293,7 +293,9 @@ def best_outlook(
 
     It passes if no cell can tell anything, or if looking ahead would take too long.
 
-    >>> from minesweeper import EXPERT, analyze
+    >>> from random import Random
+    >>> from minesweeper import EXPERT, Position, analyze
+    >>> from minesweeper.guessers import best_outlook
     >>> print(best_outlook(analyze(Position(EXPERT, {(0, 0): 1})), Random(0)).reason)
     best outlook: if it is safe, it proves another cell safe ...% of the time...
 

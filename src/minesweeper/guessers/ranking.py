@@ -200,6 +200,7 @@ def rank_moves(position: Position, *, cells: Iterable[Cell] | None = None) -> Se
     The first is the move of the default agent, ``lookahead``. If a cell is safe, the list holds
     the safe cells. If a guess is due, it holds about eight. Mirror images are rated alike.
 
+    >>> from minesweeper import Position, rank_moves
     >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
     >>> for candidate in rank_moves(position, cells=[(0, 2), (0, 0)]):
     ...     print(candidate.cell, f"{candidate.risk:.0%} {candidate.win_probability:.0%}")

@@ -104,7 +104,9 @@ def safest_cell(analysis: Analysis, rng: Random, /) -> Move | None:
     Ties go to the cell with the fewest unknown neighbours, whose number is the likeliest to
     settle something. That alone is worth almost three points on Expert.
 
+    >>> from random import Random
     >>> from minesweeper import Position, analyze
+    >>> from minesweeper.guessers import safest_cell
     >>> position = Position.from_grid(["?1?????"], mines=2, hidden="?")
     >>> print(safest_cell(analyze(position), Random(0)))
     reveal (0, 6): calculated, risk 25.0%: no cell is safer

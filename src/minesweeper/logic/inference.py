@@ -30,7 +30,8 @@ def all_safe(
 ) -> Iterator[Inference[Label]]:
     r"""Infer from ``{A, B} = 0`` that both are safe.
 
-    >>> from minesweeper import KnowledgeBase
+    >>> from minesweeper import KnowledgeBase, Sentence
+    >>> from minesweeper.logic import all_safe
     >>> knowledge = KnowledgeBase([all_safe])
     >>> knowledge.add(Sentence("AB", 0))
     >>> print(*knowledge.infer(), sep="\n")
@@ -48,7 +49,8 @@ def all_mines(
 ) -> Iterator[Inference[Label]]:
     r"""Infer from ``{A, B} = 2`` that both are mines.
 
-    >>> from minesweeper import KnowledgeBase
+    >>> from minesweeper import KnowledgeBase, Sentence
+    >>> from minesweeper.logic import all_mines
     >>> knowledge = KnowledgeBase([all_mines])
     >>> knowledge.add(Sentence("AB", 2))
     >>> print(*knowledge.infer(), sep="\n")
@@ -66,7 +68,8 @@ def subset_difference(
 ) -> Iterator[Inference[Label]]:
     r"""Infer from ``{A, B} = 1`` and ``{A, B, C, D} = 2`` that ``{C, D} = 1``.
 
-    >>> from minesweeper import KnowledgeBase
+    >>> from minesweeper import KnowledgeBase, Sentence
+    >>> from minesweeper.logic import subset_difference
     >>> knowledge = KnowledgeBase([subset_difference])
     >>> knowledge.add(Sentence("AB", 1))
     >>> knowledge.add(Sentence("ABCD", 2))
@@ -94,7 +97,8 @@ def overlap_bounds(
     cells of its own. If that fills them, the shared cells take all of the smaller count. This
     gives the 1-2, 1-2-1 and 1-2-2-1 patterns.
 
-    >>> from minesweeper import KnowledgeBase
+    >>> from minesweeper import KnowledgeBase, Sentence
+    >>> from minesweeper.logic import overlap_bounds
     >>> knowledge = KnowledgeBase([overlap_bounds])
     >>> knowledge.add(Sentence("ABC", 1))
     >>> knowledge.add(Sentence("BCD", 2))
@@ -123,7 +127,8 @@ def mine_count(
 
     The sentences must share no cell. They are picked greedily, so a deduction can be missed.
 
-    >>> from minesweeper import KnowledgeBase
+    >>> from minesweeper import KnowledgeBase, Sentence
+    >>> from minesweeper.logic import mine_count
     >>> knowledge = KnowledgeBase([mine_count], total=Sentence("ABCD", 1))
     >>> knowledge.add(Sentence("AB", 1))
     >>> print(*knowledge.infer(), sep="\n")

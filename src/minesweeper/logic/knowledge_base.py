@@ -34,6 +34,7 @@ class KnowledgeBase(Generic[Label]):
     Known cells are taken out of every sentence at once. Nothing else follows until :meth:`infer`.
     Cells are any hashable labels, as in a :class:`Sentence`, and they need have no order.
 
+    >>> from minesweeper import KnowledgeBase, Sentence
     >>> knowledge = KnowledgeBase()
     >>> knowledge.add(Sentence({"A", "B"}, 1))
     >>> knowledge.add(Sentence({"A", "B", "C"}, 1))
@@ -144,6 +145,7 @@ class KnowledgeBase(Generic[Label]):
 
         The result prints one step to a line, and shows as a table in a notebook.
 
+        >>> from minesweeper import KnowledgeBase, Sentence
         >>> knowledge = KnowledgeBase()
         >>> for cells, count in [("AB", 1), ("ABC", 2), ("CD", 1)]:
         ...     knowledge.add(Sentence(cells, count))
@@ -157,6 +159,7 @@ class KnowledgeBase(Generic[Label]):
     def copy(self) -> Self:
         """Return a knowledge base that knows the same and goes its own way, to ask "what if?".
 
+        >>> from minesweeper import KnowledgeBase, Sentence
         >>> knowledge = KnowledgeBase()
         >>> knowledge.add(Sentence("AB", 1))
         >>> supposing = knowledge.copy()

@@ -104,6 +104,7 @@ class Sentence(Generic[Label]):
     A cell is ``(row, col)`` or any other hashable label. In annotations, ``Sentence`` is about
     ``(row, col)`` cells and ``Sentence[str]`` about strings.
 
+    >>> from minesweeper import Sentence
     >>> print(Sentence({"A", "B", "C"}, 1))
     {A, B, C} = 1
     >>> Sentence({(0, 1)}, 1).known_mines
@@ -173,6 +174,7 @@ class Sentence(Generic[Label]):
 class Inference(Generic[Label]):
     """One step of reasoning: by this rule, these sentences give that one.
 
+    >>> from minesweeper import Inference, Sentence
     >>> part, whole = Sentence("AB", 1), Sentence("ABC", 1)
     >>> print(Inference("subset difference", [part, whole], Sentence("C", 0)))
     subset difference: {A, B} = 1 and {A, B, C} = 1, so {C} = 0

@@ -35,7 +35,7 @@ def no_guess(rules: Rules, first: Cell, rng: Random) -> Board:
     These boards are not uniform, so the odds of :func:`analyze` do not describe them. To choose
     the grade, use :class:`~minesweeper.puzzles.NoGuess`.
 
-    >>> from minesweeper import EXPERT, Game, load_strategy, play
+    >>> from minesweeper import EXPERT, Game, load_strategy, no_guess, play
     >>> play(Game(EXPERT, seed=1, dealer=no_guess), load_strategy("safest")).won
     True
 
@@ -63,7 +63,7 @@ class NoGuess:
     As with :func:`~minesweeper.no_guess`, the first click is safe, and nearly always a zero.
 
     >>> from minesweeper import BEGINNER, Game
-    >>> from minesweeper.puzzles import Puzzle
+    >>> from minesweeper.puzzles import Difficulty, NoGuess, Puzzle
     >>> game = Game(BEGINNER, seed=1, dealer=NoGuess(Difficulty.HARD))
     >>> _ = game.reveal((8, 3))
     >>> Puzzle(game.board, (8, 3)).difficulty

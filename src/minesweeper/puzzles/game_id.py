@@ -46,6 +46,7 @@ def is_game_id(text: str) -> bool:
 def parse_game_id(text: str) -> GameId:
     """Read a game id, plain or scrambled, or a link that ends in one.
 
+    >>> from minesweeper.puzzles.game_id import parse_game_id
     >>> parse_game_id("4x3:0,2,u102")
     GameId(board=Board(rows=3, cols=4, mines=[(0, 3), (2, 2)]), start=(2, 0))
 
@@ -78,6 +79,7 @@ def parse_game_id(text: str) -> GameId:
 def format_game_id(board: Board, start: Cell) -> str:
     """Write a scrambled game id, as Tatham's Mines does.
 
+    >>> from minesweeper.puzzles.game_id import format_game_id, parse_game_id
     >>> format_game_id(*parse_game_id("4x3:0,2,u102"))
     '4x3:0,2,m6a4'
     """

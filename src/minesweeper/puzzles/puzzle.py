@@ -20,6 +20,8 @@ from minesweeper.puzzles.solver import Difficulty, Trial
 class Puzzle:
     """A board, and the safe cell that is open when play begins. It prints as its :attr:`code`.
 
+    >>> from minesweeper import Board
+    >>> from minesweeper.puzzles import Puzzle
     >>> puzzle = Puzzle(Board(rows=3, cols=4, mines=[(0, 3), (2, 2)]), (2, 0))
     >>> puzzle.code, puzzle.difficulty
     ('4x3:0,2,m6a4', Difficulty.MEDIUM)
@@ -57,6 +59,7 @@ class Puzzle:
 
         The id may be plain or scrambled, and may be the end of a link. Nothing is downloaded.
 
+        >>> from minesweeper.puzzles import Puzzle
         >>> Puzzle.from_code("4x3:0,2,m6a4")
         Puzzle(Board(rows=3, cols=4, mines=[(0, 3), (2, 2)]), (2, 0))
 
@@ -106,6 +109,7 @@ class Puzzle:
         The start is given, and is no move: the history is empty, no review counts it as a guess,
         and no undo takes it back. If it clears the board, the game is already won.
 
+        >>> from minesweeper.puzzles import Puzzle
         >>> print(Puzzle.from_code("4x3:0,2,m6a4").game())
         001H
         012H

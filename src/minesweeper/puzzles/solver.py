@@ -16,6 +16,7 @@ class Difficulty(Enum):
 
     A mine that has been proved stays known, and is taken off the numbers around it.
 
+    >>> from minesweeper.puzzles import Difficulty
     >>> Difficulty("hard") > Difficulty.EASY
     True
     """

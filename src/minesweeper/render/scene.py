@@ -232,6 +232,8 @@ def tiles(
 
     A flag is shown as wrong if the board has no mine under it, or if its chance is 0.
 
+    >>> from minesweeper import Board
+    >>> from minesweeper.render import tiles
     >>> [tile.face for tile in tiles(Board(rows=1, cols=3, mines=[(0, 2)]))[0]]
     ['open', 'open', 'mine']
 

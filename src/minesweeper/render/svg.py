@@ -180,6 +180,7 @@ def to_svg(
     hollow, and any other chance has its percent sign.
 
     >>> from minesweeper import Position
+    >>> from minesweeper.render import to_svg
     >>> position = Position.from_grid([[None, None, None], [1, 2, 1]], mines=2)
     >>> a, b, c = (0, 0), (0, 1), (0, 2)
     >>> to_svg(

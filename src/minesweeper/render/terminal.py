@@ -44,6 +44,7 @@ def to_text(
     certainly a mine.
 
     >>> from minesweeper import Position, Rules
+    >>> from minesweeper.render import to_text
     >>> position = Position(Rules(rows=2, cols=4, mines=1), {(0, 0): 0, (0, 1): 1, (1, 1): 1})
     >>> print(to_text(position, odds={(0, 2): 0.5, (1, 2): 0.5, (0, 3): 0}, best=(0, 3)))
         0   1   2   3
@@ -89,6 +90,7 @@ def supports_color(stream: TextIO | None = None) -> bool:
     It is False if ``NO_COLOR`` is set, and in the old Windows console, which prints the codes.
 
     >>> import io
+    >>> from minesweeper.render import supports_color
     >>> supports_color(io.StringIO())
     False
     """

@@ -13,7 +13,7 @@ class Basic(Knowledge):
 
     When stuck, it guesses a cell that touches the fewest numbers. It flags the mines it proves.
 
-    >>> from minesweeper import BEGINNER, Game, play
+    >>> from minesweeper import BEGINNER, Basic, Game, play
     >>> print(play(Game(BEGINNER, seed=1), Basic()))
     won
     """

@@ -314,6 +314,7 @@ class Efficient:
     It guesses only when no cell is safe, and then as ``lookahead`` does, so it wins the same games.
 
     >>> from minesweeper import BEGINNER, Game, play
+    >>> from minesweeper.strategies import Efficient
     >>> play(Game(BEGINNER, seed=1), Efficient()).won
     True
     """

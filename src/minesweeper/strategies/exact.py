@@ -30,7 +30,7 @@ class ExactStrategy:
     guesser passes, it opens the safest cell. If a position is too complex for exact odds, it asks
     none of them, and guesses by an estimate.
 
-    >>> from minesweeper import BEGINNER, Game, play
+    >>> from minesweeper import BEGINNER, ExactStrategy, Game, Move, play
     >>> def lowest_risk(analysis, rng):
     ...     odds = analysis.probabilities
     ...     return Move.reveal(min(odds, key=odds.get))

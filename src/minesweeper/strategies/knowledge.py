@@ -13,6 +13,8 @@ class Knowledge:
     It starts in a corner and flags the mines that it proves. The risk that it gives for a guess is
     a rough one, read off the sentences: :func:`analyze` has the exact odds.
 
+    >>> from random import Random
+    >>> from minesweeper import Knowledge, Position
     >>> agent = Knowledge()
     >>> moves = agent(Position.from_grid(["???", "121"], mines=2, hidden="?"), Random(0))
     >>> moves[-1].cell, sorted(agent.knowledge.mines)

@@ -37,6 +37,7 @@ _BUILT_IN = {
 def strategy_names() -> list[str]:
     """Return the built-in names, and then those of installed plug-ins.
 
+    >>> from minesweeper import strategy_names
     >>> strategy_names()[:4]
     ['random', 'basic', 'knowledge', 'safest']
     """
@@ -46,6 +47,7 @@ def strategy_names() -> list[str]:
 def load_strategy(name: str) -> Strategy:
     """Return the strategy that a name stands for. Loading a file or module runs its code.
 
+    >>> from minesweeper import load_strategy
     >>> load_strategy("safest")
     Safest()
 

@@ -22,7 +22,7 @@ class Lookahead:
     It is ``ExactStrategy(forced_fifty_fifty, endgame_search, best_outlook)``, and is deterministic.
     The fields set the effort of those guessers, and the defaults are the ``lookahead`` agent.
 
-    >>> from minesweeper import BEGINNER, Game, play
+    >>> from minesweeper import BEGINNER, Game, Lookahead, play
     >>> print(play(Game(BEGINNER, seed=1), Lookahead(candidates=4)))
     won
     """

@@ -44,7 +44,7 @@ def check_callable(strategy: object) -> None:
 class FirstOf:
     """A strategy that asks each of several in turn, and plays the first that does not abstain.
 
-    >>> from minesweeper import BEGINNER, Game, Safest, play
+    >>> from minesweeper import BEGINNER, FirstOf, Game, Move, Safest, play
     >>> def centre_start(position, rng):
     ...     return [] if position.started else [Move.reveal((4, 4))]
     >>> game = Game(BEGINNER, seed=1)

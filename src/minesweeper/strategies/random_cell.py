@@ -12,7 +12,7 @@ from minesweeper.core import Move, Position, Status
 class RandomCell:
     """Opens any hidden cell, flagged or not: the floor that other agents are measured from.
 
-    >>> from minesweeper import EXPERT, Game, play
+    >>> from minesweeper import EXPERT, Game, RandomCell, play
     >>> print(play(Game(EXPERT, seed=1), RandomCell()))
     lost
     """

@@ -7,7 +7,7 @@ from minesweeper.strategies.exact import ExactStrategy
 class Safest(ExactStrategy):
     """Makes every certain move, and then guesses the cell with the lowest exact risk.
 
-    >>> from minesweeper import BEGINNER, Game, play
+    >>> from minesweeper import BEGINNER, Game, Safest, play
     >>> print(play(Game(BEGINNER, seed=1), Safest()))
     won
     """

@@ -27,6 +27,7 @@ def read_replay(source: str | os.PathLike[str] | BinaryIO) -> Replay:
     r"""Read RAWVF, AVF, RMV, EVF or a saved game. The content tells the format.
 
     >>> import io
+    >>> from minesweeper.formats import read_replay
     >>> rawvf = b"Width: 3\nHeight: 1\nMines: 1\n0*0\n0.00 lr (8 8)\n0.75 lr (40 8)"
     >>> replay = read_replay(io.BytesIO(rawvf))
     >>> replay.game.status.value, replay.left_clicks, replay.times

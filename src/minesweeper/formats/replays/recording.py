@@ -162,7 +162,8 @@ class Replay:
 
     :func:`read_replay` returns one. Build your own to review a game that you timed:
 
-    >>> from minesweeper import review
+    >>> from minesweeper import Board, Game, review
+    >>> from minesweeper.formats import Replay
     >>> game = Game.from_board(Board(rows=1, cols=3, mines=[(0, 1)]))
     >>> _ = game.reveal((0, 0)), game.reveal((0, 2))
     >>> review(Replay(game=game, clicks=3, times=(0.0, 0.8))).three_bv_per_second
