@@ -11,14 +11,22 @@ from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
 from minesweeper.errors import FormatError, located
 from minesweeper.formats.codes import parse_layout_code
-from minesweeper.formats.files import Target, decode, is_binary, read_bytes, suffix_of, write_bytes
+from minesweeper.formats.files import Target, decode, read_bytes, suffix_of, write_bytes
 from minesweeper.formats.grid_text import check_shape, read_grid_or_code
 from minesweeper.formats.symbols import Legend, Table
+from minesweeper.puzzles.puzzle import Puzzle
 from minesweeper.wording import plural, quote
 
 _MBF_SUFFIXES = (".mbf", ".abf")
 _MBF_HEAD = struct.Struct(">BBH")  # Width, height, mine count.
 _MBF_MAX_SIDE = 255
+# MBF has no signature, but below 256 mines its third byte is 0. Text seldom starts like that.
+_BROKEN_MBF = re.compile(rb"(?!\xfe\xff|\xff\xfe)[^\0]{2}\0")
+_START = re.compile(r"(?i)\bstart at \((\d{1,9}), ?(\d{1,9})\)(?!, which is a mine)")
+_AS_WRITTEN = re.compile(
+    rb"(?:(?:[-\w ]+ of seed \d+: s|S)tart at \(\d+, \d+\)[a-z, ]*\r?\n)?"
+    rb"(?:\d+x\d+x\d+\r?\n)?[.*][.*\r\n]*"
+)
 
 
 def read_board(source: str | os.PathLike[str] | BinaryIO) -> Board:
@@ -45,11 +53,9 @@ def read_board_and_start(source: str | os.PathLike[str] | BinaryIO) -> tuple[Boa
     try:
         return _parse_mbf(data), None
     except FormatError:
-        text = decode(data)
-        # Binary data can pass for UTF-16, but not for any that holds a layout.
-        if is_binary(text) or (b"\0" in data and not re.search(r"[.*\d]{2}|[.*]\s", text)):
+        if _BROKEN_MBF.match(data):
             raise
-    return _parse_text(text)
+    return _parse_text(decode(data))
 
 
 def parse_board(text: str) -> Board:
@@ -71,7 +77,7 @@ def parse_board(text: str) -> Board:
     return _parse_text(text)[0]
 
 
-def format_board(board: Board) -> str:
+def format_board(board: Board | Puzzle) -> str:
     r"""Return a layout as text, with ``*`` for a mine and ``.`` for a safe cell.
 
     >>> from minesweeper import Board
@@ -82,11 +88,13 @@ def format_board(board: Board) -> str:
     Raises:
         TypeError: If it is not a :class:`~minesweeper.Board`.
     """
+    if isinstance(board, Puzzle):
+        return f"Start at {board.start}\n{board.board}\n"
     _check_board(board)
     return f"{board}\n"
 
 
-def write_board(board: Board, path: Target) -> None:
+def write_board(board: Board | Puzzle, path: Target) -> None:
     """Write a layout. A file is replaced in one step, so a failure leaves the old one whole.
 
     >>> import sys
@@ -107,16 +115,36 @@ def write_board(board: Board, path: Target) -> None:
         TypeError: If the board is not a :class:`~minesweeper.Board`, or MBF would go to a text
             stream.
     """
-    _check_board(board)
-    is_path = isinstance(path, str | os.PathLike)
-    suffix = suffix_of(path if is_path else getattr(path, "name", None))
-    if suffix == ".mine":
+    name = path if isinstance(path, str | os.PathLike) else getattr(path, "name", None)
+    if suffix_of(name) == ".mine":
         raise FormatError(".mine holds a position: write a layout as .mbf, .abf or .txt")
-    if suffix in _MBF_SUFFIXES and hasattr(path, "encoding"):
+    if not is_mbf_name(name):
+        write_bytes(path, format_board(board).encode())
+    elif isinstance(board, Puzzle):
+        raise FormatError("MBF cannot hold a start: write a .txt file, or only puzzle.board")
+    elif hasattr(path, "encoding"):
         raise TypeError('MBF is binary: open the file with "wb"')
-    write_bytes(
-        path, _format_mbf(board) if suffix in _MBF_SUFFIXES else format_board(board).encode()
-    )
+    else:
+        _check_board(board)
+        write_bytes(path, _format_mbf(board))
+
+
+def is_mbf_name(path: object) -> bool:
+    """Return whether :func:`write_board` writes MBF, which holds no start, under this name."""
+    return suffix_of(path) in _MBF_SUFFIXES
+
+
+def is_written_board(data: bytes) -> bool:
+    """Return whether a file holds a board as the library writes one, and nothing else.
+
+    The reader takes far more, such as a table of 0 and 1 or a board among notes. To replace
+    such a file might lose what else it holds.
+    """
+    try:
+        _parse_mbf(data)
+    except FormatError:
+        return _AS_WRITTEN.fullmatch(data) is not None
+    return True
 
 
 def board_of(rows: int, cols: int, mines: list[Cell], place: str) -> Board:
@@ -148,7 +176,8 @@ def _parse_text(text: str) -> tuple[Board, Cell | None]:
     found = read_grid_or_code(text, Legend(), _board_in)
     if isinstance(found, str):
         return parse_layout_code(found)
-    return found[0], None  # With only these two symbols, a grid splits in only one way.
+    start = _START.search(text)
+    return found[0], (int(start[1]), int(start[2])) if start else None
 
 
 def _board_in(table: Table) -> Iterator[Board]:
