@@ -95,7 +95,7 @@ def test_a_save_keeps_a_link_and_the_permissions(tmp_path):
 @pytest.mark.parametrize(
     ("text", "encodings"),
     [
-        ("5\xd73\xd74\n001HH", "utf-8 cp1252 gbk utf-16 utf-16-le utf-16-be utf-32 utf-32-be"),
+        ("5\xd73\xd74\n001HH", "utf-8 gbk utf-16 utf-16-le utf-16-be utf-32 utf-32-be"),
         ("0\xb71\N{BLACK SQUARE}\n", "utf-8 utf-8-sig utf-16"),
         ("..*\n*..\n", "ascii utf-16-le utf-16-be"),
         ("José", "utf-8 cp1252"),
@@ -108,8 +108,18 @@ def test_short_texts_and_names_are_decoded(text, encodings):
     assert {decode(text.encode(encoding)) for encoding in encodings.split()} == {text}
 
 
+def test_one_accent_in_a_long_file_is_decoded():
+    text = "Player: Jos\xe9\n" + "0.00 mv 1 1 (8 8)\n" * 20_000
+    assert decode(text.encode("cp1252")) == text
+
+
+def test_bytes_that_are_no_text_are_refused():
+    with pytest.raises(FormatError, match="binary data"):
+        decode(bytes(range(256)))
+
+
 def test_the_decoder_is_not_imported_until_a_file_is_read():
-    code = "import sys, minesweeper.formats; sys.exit('charset_normalizer' in sys.modules)"
+    code = "import sys, minesweeper.formats; sys.exit('chardet' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -1,6 +1,5 @@
 """Bytes in and out: bounded reads, safe writes, and the encodings that people save in."""
 
-import math
 import os
 import re
 import shutil
@@ -14,10 +13,9 @@ Target: TypeAlias = str | os.PathLike[str] | BinaryIO | TextIO
 MAX_BYTES = 32 * 2**20
 _CHUNK = 2**16
 
-# Offered every encoding, charset-normalizer misreads short texts. Each of our formats has digits or
-# line ends, so it holds zero bytes just if its encoding is wide. Any bytes at all are Latin-1.
-_NARROW = ["ascii", "utf_8", "cp1252", "gb18030", "latin_1"]
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "latin_1"]
+# What editors and Minesweeper programs write. Offered more, a detector misreads short texts.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "gb18030"]
+_ENCODINGS += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
 
 
 class Line(NamedTuple):
@@ -75,18 +73,15 @@ def write_bytes(target: Target, data: bytes) -> None:
 def decode(data: bytes) -> str:
     """Return the text of a file, or of a name within one, with line feeds for line ends.
 
-    It never fails: data that is no text comes back with its control codes.
+    Raises:
+        FormatError: If the bytes are not text in a usual encoding.
     """
-    from charset_normalizer import from_bytes  # Slow to import, and most programs read no file.
+    import chardet  # Slow to import, and most programs read no file.
 
-    readings = from_bytes(
-        data,
-        cp_isolation=_WIDE if b"\0" in data else _NARROW,
-        threshold=math.inf,  # A grid is not prose, so no reading is too messy.
-        preemptive_behaviour=False,
-    )
-    # They come best first, but bytes are almost never valid UTF-8 by chance.
-    return tidy(str(min(readings, key=lambda reading: reading.encoding != "utf_8")))
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    if encoding is None:
+        raise FormatError("this is binary data, or text in an unknown encoding: save it as UTF-8")
+    return tidy(data.decode(encoding, errors="replace"))
 
 
 def tidy(text: str) -> str:
