@@ -1,4 +1,5 @@
 import io
+import re
 import shlex
 import sys
 
@@ -6,40 +7,35 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minesweeper.cli import output
-from minesweeper.cli.output import command_line
+from minesweeper.cli.output import command_line, show_progress
 
 
-def shown(monkeypatch, *, terminal):
-    """Return what a resumed run shows, if each step takes three seconds."""
-    stream, clock = io.StringIO(), iter(range(0, 99, 3))
+def shown(monkeypatch, *, terminal, seconds_per_step):
+    """Return what a resumed run shows."""
+    stream, now = io.StringIO(), 0
     stream.isatty = lambda: terminal
     monkeypatch.setattr(sys, "stderr", stream)
-    monkeypatch.setattr(output, "monotonic", lambda: next(clock))
-    with output.show_progress(1000) as tell:
-        for done in (400, 500, 600, 1000):
+    monkeypatch.setattr("tqdm.std.time", lambda: now)
+    with show_progress(1000, "moves") as tell:
+        for done in range(400, 1001, 100):
             tell(done)
+            now += seconds_per_step
     return stream.getvalue()
 
 
-LINES = """400 of 1,000 games are already stored
-500 of 1,000 games, about 0:00:15 left
-1,000 of 1,000 games
-"""
+def test_a_terminal_gets_a_bar_whose_pace_leaves_out_what_was_resumed(monkeypatch):
+    assert "500/1000 [00:04<00:20, 25.00 moves/s]" in shown(
+        monkeypatch, terminal=True, seconds_per_step=4
+    )
 
 
-def test_a_terminal_gets_a_bar(monkeypatch):
-    pytest.importorskip("tqdm")
-    assert "| 400/1000" in shown(monkeypatch, terminal=True)
+def test_a_log_gets_fewer_updates(monkeypatch):
+    log = shown(monkeypatch, terminal=False, seconds_per_step=4)
+    assert re.findall(r"(\d+)/1000", log) == ["700", "1000"]
 
 
-def test_a_pipe_gets_a_plain_line_every_few_seconds(monkeypatch):
-    assert shown(monkeypatch, terminal=False) == LINES
-
-
-def test_so_does_a_terminal_without_tqdm(monkeypatch):
-    monkeypatch.setitem(sys.modules, "tqdm", None)
-    assert shown(monkeypatch, terminal=True) == LINES
+def test_quick_work_shows_nothing(monkeypatch):
+    assert shown(monkeypatch, terminal=True, seconds_per_step=0.1) == ""
 
 
 @given(st.lists(st.text("a 雷'\"\\$`!%&;*#~:.-"), max_size=3))

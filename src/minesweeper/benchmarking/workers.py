@@ -1,6 +1,5 @@
 """Playing the games of a benchmark: here, in worker processes, or on the user's executor."""
 
-import multiprocessing
 import os
 import pickle
 import signal
@@ -13,13 +12,11 @@ from concurrent.futures import (
     CancelledError,
     Executor,
     Future,
-    ProcessPoolExecutor,
     wait,
 )
 from contextlib import ExitStack, suppress
 from functools import lru_cache
 from itertools import islice
-from multiprocessing import connection
 from threading import Thread
 from time import monotonic, perf_counter
 from typing import Any, NamedTuple, TypeVar
@@ -195,6 +192,7 @@ def _result(future: Future[_T], executor: Executor) -> _T:
 
 def _check_delivery(setup: Setup, executor: Executor) -> Setup | bytes:
     """Try each part on a worker before any game is played, and return what jobs should carry."""
+    from concurrent.futures import ProcessPoolExecutor
 
     def pack(label: str, part: _T) -> _T | bytes:
         # A process pool breaks for good if a job fails to unpickle, so ours unpickle themselves.
@@ -245,6 +243,8 @@ _NO_GAME = [-1, -1]
 
 def play_in_processes(setup: Setup, plan: Plan) -> Iterator[Batch]:
     """Yield the games in order."""
+    from multiprocessing import connection
+
     parts = users_parts(setup) | {"the benchmark": setup}
     parcels = {label: pickled(label, part) for label, part in parts.items()}
     size = min(plan.workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else plan.workers
@@ -294,6 +294,8 @@ class _Worker:
     """The parent's handle on one process."""
 
     def __init__(self, setup: Setup, parcels: dict[str, bytes]) -> None:
+        import multiprocessing
+
         self._setup, self._parcels = setup, parcels
         self.order: _Order | None = None
         # The place of the strategy and the number of the game, which the process keeps current.
@@ -302,6 +304,8 @@ class _Worker:
         self._start()
 
     def _start(self) -> None:
+        import multiprocessing
+
         self.pipe, theirs = multiprocessing.Pipe()
         self._process = multiprocessing.Process(target=_serve, args=(theirs, self._playing))
         try:
@@ -421,7 +425,9 @@ def _portable(error: BaseException) -> BaseException:
 
 
 def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
+    from multiprocessing import connection, parent_process
+
+    parent = parent_process()
     assert parent is not None
     connection.wait([parent.sentinel])
     os._exit(1)

@@ -2,8 +2,9 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from typing import Any
 
 from minesweeper.benchmarking import BenchmarkInterrupted, Ending, Report, benchmark
@@ -135,13 +136,27 @@ def _benchmark(args: argparse.Namespace) -> Report:
             executor=cluster,
             method=args.method,
             out=args.out,
-            progress=stack.enter_context(show_progress(args.games)),
+            progress=stack.enter_context(_progress(args.games)),
             record=args.record,
             patience=args.patience,
             retries=args.retries,
             time_limit=args.time_limit,
             redo_failed=args.redo_failed,
         )
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], None]]:
+    """Show progress, after saying how many games a results file already holds."""
+    calls = count()
+    with show_progress(total) as show:
+
+        def update(done: int) -> None:
+            if next(calls) == 0 and done:
+                print(f"{done:,} of {total:,} games are already stored", file=sys.stderr)
+            show(done)
+
+        yield update
 
 
 def _deal(args: argparse.Namespace) -> dict[str, Any]:

@@ -6,13 +6,49 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from datetime import timedelta
-from time import monotonic
-from typing import Any
 
 from minesweeper.wording import printable
 
+# Work that is done sooner than this shows no progress.
+QUIET_SECONDS = 1.0
+# How often progress is redrawn on a terminal, and how often it is written to a log.
+REDRAW_SECONDS, LOG_SECONDS = 0.1, 10.0
+
 _STDOUT, _STDERR = 1, 2
+_BARE = re.compile(r"[\w./:=+-]+")
+# What keeps a meaning between double quotes in sh, cmd or PowerShell.
+_LIVE_IN_QUOTES = re.compile(r'["$`!%]|\\\\|\\$')
+
+
+@contextmanager
+def show_progress(total: int, unit: str = "games") -> Iterator[Callable[[int], None]]:
+    """Yield a function to call with the number done. The first call gives the number to start at.
+
+    The bar goes to standard error, appears only if the work is long, and is cleared at the end.
+    """
+    from tqdm import tqdm
+
+    interval = REDRAW_SECONDS if sys.stderr.isatty() else LOG_SECONDS
+    with ExitStack() as stack:
+        bar = None
+
+        def update(done: int) -> None:
+            nonlocal bar
+            if bar is None:
+                bar = tqdm(
+                    total=total,
+                    initial=done,
+                    unit=f" {unit}",
+                    delay=max(QUIET_SECONDS, interval),
+                    mininterval=interval,
+                    miniters=1,
+                    smoothing=0,
+                    leave=False,
+                )
+                stack.enter_context(bar)
+            bar.update(done - bar.n)
+
+        yield update
 
 
 @contextmanager
@@ -38,62 +74,6 @@ def _flush() -> None:
         import ctypes
 
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
-
-
-SECONDS_PER_LINE = 5.0
-
-
-@contextmanager
-def show_progress(total: int) -> Iterator[Callable[[int], None]]:
-    """Yield a function to call with the games done. The first call gives those resumed."""
-    try:
-        from tqdm import tqdm
-    except ImportError:
-        has_bar = False
-    else:
-        has_bar = sys.stderr.isatty()
-    if not has_bar:
-        yield _Lines(total)
-        return
-    bar: Any = None
-
-    def update(done: int) -> None:
-        nonlocal bar
-        if bar is None:
-            tqdm.monitor_interval = 0  # No thread, as worker processes may be forked next.
-            bar = tqdm(total=total, initial=done, unit=" games", smoothing=0, leave=False)
-        bar.update(done - bar.n)
-
-    try:
-        yield update
-    finally:
-        if bar is not None:
-            bar.close()
-
-
-class _Lines:
-    def __init__(self, total: int) -> None:
-        self._total = total
-        self._resumed: int | None = None
-        self._started = self._last_line = monotonic()
-
-    def __call__(self, done: int) -> None:
-        now, count = monotonic(), f"{done:,} of {self._total:,} games"
-        if self._resumed is None:
-            self._resumed, self._started = done, now
-            if done:
-                print(f"{count} are already stored", file=sys.stderr)
-        elif done == self._total:
-            print(count, file=sys.stderr)
-        elif now - self._last_line >= SECONDS_PER_LINE:
-            self._last_line = now
-            left = (now - self._started) / (done - self._resumed) * (self._total - done)
-            print(f"{count}, about {timedelta(seconds=round(left))} left", file=sys.stderr)
-
-
-_BARE = re.compile(r"[\w./:=+-]+")
-# What keeps a meaning between double quotes in sh, cmd or PowerShell.
-_LIVE_IN_QUOTES = re.compile(r'["$`!%]|\\\\|\\$')
 
 
 def command_line(*words: object) -> str:
