@@ -41,7 +41,7 @@ def click(visitor: Visitor, body: Fields) -> None:
     """Click the cell at ``row`` and ``col``, to open it or to ``flag`` it."""
     cell = _field(body, "row", int), _field(body, "col", int)
     flag = _field(body, "flag", bool, default=False)
-    visitor.play(move_for_click(visitor.game.position, cell, flag=flag))
+    visitor.play(move_for_click(visitor.game.position, cell, flag=flag, always_chord=True))
 
 
 def give_hint(visitor: Visitor, body: Fields) -> None:
