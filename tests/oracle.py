@@ -27,7 +27,8 @@ def position_from(text, mines):
         rows=len(rows), cols=len(rows[0]), mines=mines, first_click=FirstClick.UNPROTECTED
     )
     numbers = {cell: int(char) for cell, char in chars.items() if char.isdigit()}
-    return Position(rules, numbers, flags=[cell for cell, char in chars.items() if char == "F"])
+    flags, known, exploded = ([c for c in chars if chars[c] == mark] for mark in "F*X")
+    return Position(rules, numbers, flags=flags, known_mines=known, exploded=exploded)
 
 
 def number(layout, cell):
@@ -41,6 +42,7 @@ def layouts(position):
         frozenset(layout)
         for layout in combinations(sorted(position.hidden), position.rules.mines)
         if all(number(layout, cell) == value for cell, value in shown)
+        and (position.known_mines | position.exploded).issubset(layout)
     ]
 
 

@@ -21,7 +21,15 @@ PLAIN_ARGUMENTS = {
 }
 # Users read these, and the library makes them.
 RESULTS = {
-    *("Analysis", "Candidate", "Grade", "Report", "SentenceAnalysis", "Strategy"),
+    *(
+        "Analysis",
+        "FragmentAnalysis",
+        "Candidate",
+        "Grade",
+        "Report",
+        "SentenceAnalysis",
+        "Strategy",
+    ),
     *("Comparison", "Endgame", "Failure", "Hint", "HintStep", "MoveResult", "Overlay", "Result"),
     *("Review", "ReviewedMove", "Standing", "Tile"),
 }

@@ -1,9 +1,10 @@
 """The library's errors. Each also has a builtin base, so plain ``except ValueError`` works."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 
 class MinesweeperError(Exception):
@@ -19,7 +20,12 @@ class IllegalMoveError(MinesweeperError, ValueError):
 
 
 class ContradictionError(MinesweeperError, ValueError):
-    """No layout of mines fits what is known."""
+    """No layout of mines fits what is known. A mistyped or misread digit is the usual cause."""
+
+    def __init__(self, message: str, cells: Iterable[Any] = ()) -> None:
+        super().__init__(message)
+        self.cells = frozenset(cells)
+        """A small set of the open cells whose numbers clash, with each other or with the total."""
 
 
 class TooComplexError(MinesweeperError, RuntimeError):

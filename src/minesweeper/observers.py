@@ -11,7 +11,15 @@ from typing import TextIO
 import attrs
 from typing_extensions import Self
 
-from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone
+from minesweeper.core.events import (
+    BoardRedealt,
+    Event,
+    GameEnded,
+    GameStarted,
+    LifeLost,
+    MoveMade,
+    MoveUndone,
+)
 from minesweeper.core.position import Position, Status
 from minesweeper.wording import plural, printable
 
@@ -126,6 +134,8 @@ class MoveLogger:
             str(event.rules),
             "no seed" if event.seed is None else f"seed {event.seed}",
             event.dealer and f"dealt by {event.dealer}",
+            event.redealer and f"redealt by {event.redealer}",
+            f"{event.lives:,} lives" * (event.lives > 1),
             self.player and f"played by {self.player}",
             f"at {_date(time())}",
         ]
@@ -153,6 +163,10 @@ def _describe(event: Event, game: _Watched) -> list[str]:
         return ["starting from", str(event.position)]
     if isinstance(event, MoveMade):
         return [f"{event.move}{_effect(event)}"]
+    if isinstance(event, BoardRedealt):
+        return [f"the mines were redealt{', which spared the next move' * event.spared}"]
+    if isinstance(event, LifeLost):
+        return [f"the mine at {event.cell} cost a life: {event.lives_left:,} left"]
     if isinstance(event, MoveUndone):
         return [f"undo {event.move.action.value} {event.move.cell}"]
     if isinstance(event, GameEnded):

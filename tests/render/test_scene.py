@@ -47,7 +47,7 @@ def test_numpy_cells_are_drawn_like_plain_ones(draw, game):
 
 @EVERY_PICTURE
 def test_a_wrong_kind_of_argument_is_told_what_to_pass(draw, game):
-    with pytest.raises(TypeError, match="a Position, a Game or a Board, not Analysis"):
+    with pytest.raises(TypeError, match="a Position, a Fragment, a Game or a Board, not Analysis"):
         draw(analyze(game.position))
     with pytest.raises(TypeError, match=r"such as game\.board, not Game"):
         draw(game, board=game)

@@ -6,11 +6,12 @@
 
 from minesweeper.analysis.endgame import Endgame, solve_endgame
 from minesweeper.analysis.odds import Analysis, analyze
-from minesweeper.analysis.sentences import SentenceAnalysis, analyze_sentences
+from minesweeper.analysis.sentences import FragmentAnalysis, SentenceAnalysis, analyze_sentences
 
 __all__ = [
     "Analysis",
     "Endgame",
+    "FragmentAnalysis",
     "SentenceAnalysis",
     "analyze",
     "analyze_sentences",

@@ -10,7 +10,7 @@ from functools import lru_cache
 import attrs
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.core.grid import HIDDEN, IS_HIDDEN, find_all, selector
+from minesweeper.core.grid import EXPLODED, HIDDEN, IS_HIDDEN, IS_MINE, KNOWN, find_all, selector
 from minesweeper.core.position import Position, grid_under, view_of
 
 # The single-number rules, for the whole board at once.
@@ -41,6 +41,9 @@ class BitBoards:
         self._numbers = read(view.translate(_NUMBER))
         self.unknown = read(view.translate(IS_HIDDEN))
         self.mines = self.safes = 0
+        if KNOWN in view or EXPLODED in view:
+            self.mines = read(view.translate(IS_MINE))
+            self.unknown ^= self.mines
         self.full = 0
         """The numbers that, in the last step, needed a mine in each cell that could hold one."""
         self.satisfied = 0

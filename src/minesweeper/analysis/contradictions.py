@@ -1,11 +1,12 @@
 """Naming the cause of an impossible position."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TypeVar
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.clues import Clash, Clue, split
-from minesweeper.analysis.counting import graph_of
+from minesweeper.analysis.clues import Clash, Clue, clues_by_cell, split
+from minesweeper.analysis.components import count
 from minesweeper.analysis.totals import MineTotal
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position, grid_under
@@ -13,17 +14,20 @@ from minesweeper.errors import ContradictionError, TooComplexError
 from minesweeper.wording import listed, plural
 
 _Key = TypeVar("_Key")
-
 _STEPS = 1_000_000
+_STEPS_FOR_A_TOTAL = 100_000  # The total is more often at fault than the numbers, so be brief.
 _MOST_NAMED = 8
 
 
 def impossible_total(position: Position, layouts: MineTotal) -> ContradictionError:
     """Return the error for numbers that agree, but not with the mine total."""
-    mines = position.rules.mines
+    mines, clues, shown = position.rules.mines, _clues(position), _shown_mines(position)
+    unknown, stride = len(position.hidden - shown), grid_under(position).stride
+    total = unknown, mines - len(shown)
     return ContradictionError(
         f"the position cannot hold {plural(mines, 'mine')}: "
-        f"the numbers allow a total of {possible_totals(mines, layouts)}"
+        f"the numbers allow a total of {possible_totals(mines, layouts)}",
+        fewest_that_clash(list(clues), clues, stride, total),
     )
 
 
@@ -41,38 +45,57 @@ def possible_totals(given: int, layouts: MineTotal) -> str:
 
 def clashing_clues(position: Position, index: int) -> ContradictionError:
     """Return the error for numbers that disagree near an index, naming as few as will do."""
-    row, col = grid_under(position).cells[index]
-    clues = {cell: _clue(position, cell, number) for cell, number in position.numbers().items()}
-    clues = {cell: clue for cell, clue in clues.items() if clue[0] or clue[1]}
-    for cell, (hidden, number) in clues.items():
-        if number > len(hidden):
-            return ContradictionError(
-                f"the {number} at {cell} touches only {plural(len(hidden), 'hidden cell')}"
-            )
+    grid, clues, numbers = grid_under(position), _clues(position), position.numbers()
+    for cell, (unknown, need) in clues.items():
+        check_number(cell, numbers[cell], len(unknown), numbers[cell] - need)
+    row, col = grid.cells[index]
     nearest = sorted(clues, key=lambda cell: max(abs(cell[0] - row), abs(cell[1] - col)))
-    culprits = fewest_that_clash(nearest, clues, grid_under(position).stride)
-    names = [f"the {clues[cell][1]} at {cell}" for cell in sorted(culprits[:_MOST_NAMED])]
+    culprits = fewest_that_clash(nearest, clues, grid.stride)
+    are_twins = len(culprits) == 2 and clues[culprits[0]][0] == clues[culprits[1]][0]
+    return clashing_numbers(culprits, numbers, are_twins=are_twins)
+
+
+def check_number(cell: Cell, number: int, unknown: int, known: int) -> None:
+    """Refuse a number that its own unknown neighbours and known mines cannot make up."""
+    if not known <= number <= known + unknown:
+        room = plural(known + unknown, "hidden cell")
+        touches = plural(known, "known mine") if number < known else f"only {room}"
+        raise ContradictionError(f"the {number} at {cell} touches {touches}", [cell])
+
+
+def clashing_numbers(
+    culprits: list[Cell], numbers: Mapping[Cell, int], *, are_twins: bool = False
+) -> ContradictionError:
+    """Return the error that names some numbers. Twins are two with the same hidden cells."""
+    names = [f"the {numbers[cell]} at {cell}" for cell in sorted(culprits[:_MOST_NAMED])]
     if len(culprits) > _MOST_NAMED:
         names.append(plural(len(culprits) - _MOST_NAMED, "other number"))
-    if len(culprits) == 2 and clues[culprits[0]][0] == clues[culprits[1]][0]:
+    verdict = f"cannot {'both' if len(culprits) == 2 else 'all'} be right"
+    if are_twins:
         verdict = "touch the same hidden cells, so both cannot be right"
-    else:
-        verdict = f"cannot {'both' if len(culprits) == 2 else 'all'} be right"
-    return ContradictionError(f"{listed(names)} {verdict}")
+    return ContradictionError(f"{listed(names)} {verdict}", culprits)
 
 
-def fewest_that_clash(nearest: list[_Key], clues: dict[_Key, Clue], stride: int) -> list[_Key]:
-    """Take ever more of the nearest clues until they clash, then drop each that is not needed."""
-    budget = Budget(_STEPS)
+def fewest_that_clash(
+    nearest: list[_Key], clues: dict[_Key, Clue], stride: int, total: tuple[int, int] | None = None
+) -> list[_Key]:
+    """Take ever more of the nearest clues until they clash, then drop each that is not needed.
+
+    With a ``total``, which is the count of unknown cells and of their mines, it may take part.
+    """
+    budget = Budget(_STEPS_FOR_A_TOTAL if total else _STEPS)
 
     def clash(keys: list[_Key]) -> bool:
         budget.spend(10 * len(keys))
+        chosen = [clues[key] for key in keys]
         try:
-            for component in split([clues[key] for key in keys]):
-                graph_of(component, stride, budget)
+            components = [count(part, stride, budget) for part in split(chosen)]
         except Clash:
             return True
-        return False
+        if total is None:
+            return False
+        interior = total[0] - len(clues_by_cell(chosen))
+        return not MineTotal(components, interior, total[1], budget).total
 
     culprits = nearest
     with suppress(TooComplexError):  # Naming too many clues is still true.
@@ -86,6 +109,15 @@ def fewest_that_clash(nearest: list[_Key], clues: dict[_Key, Clue], stride: int)
     return culprits
 
 
-def _clue(position: Position, cell: Cell, number: int) -> Clue:
-    hidden = position.hidden.intersection(position.rules.neighbors(cell))
-    return frozenset(map(grid_under(position).index, hidden)), number
+def _shown_mines(position: Position) -> frozenset[Cell]:
+    return position.known_mines | position.exploded
+
+
+def _clues(position: Position) -> dict[Cell, Clue]:
+    """Return what each number says of its unknown neighbours, if it says anything."""
+    index, shown = grid_under(position).plain_index, _shown_mines(position)
+    clues = {}
+    for cell, number in position.numbers().items():
+        hidden = position.hidden.intersection(position.rules.neighbors(cell))
+        clues[cell] = frozenset(map(index, hidden - shown)), number - len(hidden & shown)
+    return {cell: clue for cell, clue in clues.items() if any(clue)}

@@ -17,6 +17,8 @@ from minesweeper.analysis.clues import (
     SAFE,
     UNKNOWN,
     Clash,
+    Clue,
+    deduce,
     first_step,
     read,
     settle,
@@ -25,9 +27,11 @@ from minesweeper.analysis.clues import (
 from minesweeper.analysis.components import Component, cached_property, count, foresee
 from minesweeper.analysis.contradictions import clashing_clues, impossible_total
 from minesweeper.analysis.totals import MineTotal, chance, dot
-from minesweeper.core.grid import FLAG, HIDDEN, IS_FLAG, Cell, Grid, find_all
+from minesweeper.core.grid import FLAG, HIDDEN, Cell, Grid, find_all, selector
 from minesweeper.core.position import Position, grid_under, position_of, view_of
 from minesweeper.errors import TooComplexError
+
+_IS_UNMARKED = selector(HIDDEN)
 
 
 class IndexedOdds:
@@ -85,6 +89,22 @@ class IndexedOdds:
             if layouts.total:
                 view[index] = known + mines
                 yield known + mines, IndexedOdds(self.grid, bytes(view), marks, layouts)
+
+    def given(self, known: list[tuple[int, int]], budget: Budget) -> "IndexedOdds | None":
+        """Return the odds once some indexes hold 0 or 1 mines, or None if no layout does."""
+        marks = bytearray(self.marks)
+        clues = [clue for component in self.layouts.components for clue in component.clues]
+        for index, mines in known:
+            if marks[index] == UNKNOWN:
+                clues.append((frozenset([index]), mines))
+            elif mines != (marks[index] == MINE):
+                return None
+        total = self.layouts.mines + marks.count(MINE)
+        try:
+            layouts = _layouts(deduce(clues, marks), marks, total, self.grid, budget)
+        except Clash:
+            return None
+        return IndexedOdds(self.grid, self.view, bytes(marks), layouts) if layouts.total else None
 
     def unknown_around(self, index: int) -> list[int]:
         """Return the neighbours that are marked ``UNKNOWN``."""
@@ -184,11 +204,7 @@ def _count_within(position: Position, steps: int) -> IndexedOdds | None:
     budget, grid = Budget(steps), grid_under(position)
     try:
         settled = settle(position)
-        components = [count(clues, grid.stride, budget) for clues in split(settled.clues)]
-        frontier = sum([len(group) for component in components for group in component.groups])
-        interior = settled.marks.count(UNKNOWN) - frontier
-        mines = position.rules.mines - settled.marks.count(MINE)
-        layouts = MineTotal(components, interior, mines, budget)
+        layouts = _layouts(settled.clues, settled.marks, position.rules.mines, grid, budget)
     except Clash as clash:
         raise clashing_clues(position, clash.index) from None
     except TooComplexError:
@@ -196,6 +212,15 @@ def _count_within(position: Position, steps: int) -> IndexedOdds | None:
     if not layouts.total:
         raise impossible_total(position, layouts)
     return IndexedOdds(grid, view_of(position), settled.marks, layouts)
+
+
+def _layouts(
+    clues: list[Clue], marks: bytes | bytearray, mines: int, grid: Grid, budget: Budget
+) -> MineTotal:
+    """Count each component of the clues, and join them through the board's total of mines."""
+    components = [count(part, grid.stride, budget) for part in split(clues)]
+    frontier = sum([len(group) for component in components for group in component.groups])
+    return MineTotal(components, marks.count(UNKNOWN) - frontier, mines - marks.count(MINE), budget)
 
 
 FULL = 4
@@ -209,7 +234,7 @@ class Certainties(NamedTuple):
 
     safes: list[int]
     mines: list[int]
-    """Only those that have no flag yet."""
+    """Only those that have no flag yet, and are not on show."""
     clues: bytes
     """Has the bits ``FULL`` and ``SATISFIED`` set at the numbers that they describe."""
 
@@ -221,8 +246,7 @@ def first_certainties(position: Position) -> Certainties:
     """
     view, boards = view_of(position), first_step(position)
     if boards.safes:
-        flags = read(view.translate(IS_FLAG))
-        unflagged = (boards.mines | flags) ^ flags
+        unflagged = boards.mines & read(view.translate(_IS_UNMARKED))
         # Turning boards into bytes is slow, so all four go together, each with a bit of its own.
         clues = FULL * boards.full + SATISFIED * boards.satisfied
         marks = boards.as_bytes(boards.safes + 2 * unflagged + clues)
@@ -232,7 +256,7 @@ def first_certainties(position: Position) -> Certainties:
     for index in mines:
         mined[index] = 1
     clues = FULL * boards.full + SATISFIED * boards.numbers_touching(read(mined))
-    return Certainties(safes, [i for i in mines if view[i] != FLAG], boards.as_bytes(clues))
+    return Certainties(safes, [i for i in mines if view[i] == HIDDEN], boards.as_bytes(clues))
 
 
 def _harder_certainties(position: Position) -> tuple[list[int], list[int]]:

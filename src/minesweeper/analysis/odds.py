@@ -7,23 +7,32 @@ from itertools import compress
 from math import fsum
 from random import Random
 from types import MappingProxyType
+from typing import overload
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, as_steps
 from minesweeper.analysis.clues import MINE, SAFE, UNKNOWN, Clash, clues_by_cell, settle, split
 from minesweeper.analysis.contradictions import clashing_clues
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
+from minesweeper.analysis.sentences import FragmentAnalysis, no_such_layout
 from minesweeper.analysis.totals import chance
+from minesweeper.core.fragment import Fragment
 from minesweeper.core.grid import HIDDEN, Cell, find_all
 from minesweeper.core.position import Position, Status, check_position, grid_under, position_of
 from minesweeper.core.rules import FirstClick
 from minesweeper.errors import IllegalMoveError, TooComplexError
 
 
-def analyze(position: Position, *, budget: float = DEFAULT_BUDGET) -> "Analysis":
-    """Count every layout of mines that fits the numbers and the mine total.
+@overload
+def analyze(position: Position, *, budget: float = ...) -> "Analysis": ...
+@overload
+def analyze(position: Fragment, *, budget: float = ...) -> FragmentAnalysis: ...
+def analyze(
+    position: Position | Fragment, *, budget: float = DEFAULT_BUDGET
+) -> "Analysis | FragmentAnalysis":
+    """Count every layout of mines that fits the numbers, the mines on show and the mine total.
 
-    Flags are ignored, since they can be wrong. So are a mine that went off, and the protection of
-    a first click that is still to come.
+    Flags are ignored, since they can be wrong. So is the protection of a first click that is still
+    to come. A :class:`Fragment` has no total, so its odds assume its density.
 
     >>> from minesweeper import analyze
     >>> from minesweeper.formats import parse_position
@@ -32,7 +41,7 @@ def analyze(position: Position, *, budget: float = DEFAULT_BUDGET) -> "Analysis"
     (3, Fraction(2, 3))
 
     Args:
-        position: What the player sees.
+        position: What the player sees, of a whole board or of a fragment.
         budget: The most steps of work to spend. The default is about ten seconds' worth, and
             needs under a gigabyte.
 
@@ -40,8 +49,10 @@ def analyze(position: Position, *, budget: float = DEFAULT_BUDGET) -> "Analysis"
         ContradictionError: If no layout fits. It names the clues or the mine total at fault.
         TooComplexError: If the budget is too small.
     """
-    check_position(position)
     steps = as_steps(budget)
+    if isinstance(position, Fragment):
+        return FragmentAnalysis(position, steps)
+    check_position(position)
     return Analysis(position, count_layouts(position, steps), steps)
 
 
@@ -112,9 +123,25 @@ class Analysis:
         """Return the chance that the cell holds a mine, exactly."""
         return self._odds.exact_risk(self._odds.grid.index(cell))
 
-    def sample(self, rng: Random) -> frozenset[Cell]:
-        """Return the mines of one layout, each layout being equally likely."""
-        odds = self._odds
+    def sample(
+        self, rng: Random, *, safe: Iterable[Cell] = (), mines: Iterable[Cell] = ()
+    ) -> frozenset[Cell]:
+        """Return the mines of one layout, each layout being equally likely.
+
+        Args:
+            rng: The source of chance.
+            safe: Cells that must hold no mine.
+            mines: Cells that must hold one.
+
+        Raises:
+            ContradictionError: If no layout has those safe cells and mines.
+            TooComplexError: If this takes more than the budget given to :func:`analyze`.
+        """
+        odds, index = self._odds, self._odds.grid.index
+        if known := [(index(cell), 0) for cell in safe] + [(index(cell), 1) for cell in mines]:
+            if (narrowed := odds.given(sorted(known), Budget(self._steps))) is None:
+                raise no_such_layout([(odds.grid.cells[at], held) for at, held in known])
+            odds = narrowed
         return self._cells([*find_all(odds.marks, MINE), *odds.layouts.sample(odds.interior, rng)])
 
     def outcomes(self, cell: Cell) -> Mapping[int, "Analysis"]:
@@ -139,7 +166,7 @@ class Analysis:
     def _repr_svg_(self) -> str:
         from minesweeper.render.svg import picture
 
-        return picture(self)
+        return picture(self._position, self)
 
     def __repr__(self) -> str:
         return f"<Analysis: {len(self.safes)} safe cells, {len(self.mines)} certain mines>"

@@ -1,27 +1,37 @@
-"""Exact odds from sentences, and so on any grid."""
+"""Exact odds from sentences, and so on any grid, or on a fragment of a board."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
+from random import Random
 from types import MappingProxyType
 from typing import Any, Generic
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, as_steps
 from minesweeper.analysis.clues import MINE, Clash, Clue, clues_by_cell, deduce, split
-from minesweeper.analysis.components import Component, count
-from minesweeper.analysis.contradictions import fewest_that_clash, possible_totals
+from minesweeper.analysis.components import Component, count, draw
+from minesweeper.analysis.contradictions import (
+    check_number,
+    clashing_numbers,
+    fewest_that_clash,
+    possible_totals,
+)
 from minesweeper.analysis.totals import MineTotal, chance
+from minesweeper.core.fragment import Fragment, cells_of
+from minesweeper.core.grid import Cell
+from minesweeper.core.rules import checked_density
 from minesweeper.errors import ContradictionError, IllegalMoveError, RulesError
 from minesweeper.logic.sentence import (
     Label,
     Sentence,
     as_label,
+    as_labels,
     as_text,
     check_sentence,
     conflict,
     in_order,
 )
-from minesweeper.wording import plural
+from minesweeper.wording import listed, plural
 
 _Share = tuple[int, int]
 """A chance as a numerator and a denominator, which are slow to reduce."""
@@ -33,8 +43,39 @@ _CUBES_PER_STEP = 200_000
 class SentenceAnalysis(Generic[Label]):
     """The exact odds of the cells of some sentences. Get one from :func:`analyze_sentences`."""
 
-    def __init__(self, shares: dict[Label, _Share], density: Fraction | None) -> None:
-        self._shares, self._density = shares, density
+    def __init__(
+        self,
+        sentences: list[Sentence[Label]],
+        total: Sentence[Label] | None,
+        density: Fraction | None,
+        steps: int,
+    ) -> None:
+        self._sentences, self._total, self._density, self._steps = sentences, total, density, steps
+        index_of, stride = _numbered(frozenset().union(*[each.cells for each in sentences]))
+        self._labels = {index: label for label, index in index_of.items()}
+        budget = Budget(steps)
+        self._marks, components = _count(sentences, index_of, stride, budget)
+        self._layouts: MineTotal | None = None
+        self._shares: dict[Label, _Share] = {}
+        if total is None:
+            prior = density or Fraction(1, 2)
+            self._weighted = [(each, _weights(each, prior)) for each in components]
+        else:
+            mines = total.count - list(self._marks.values()).count(MINE)
+            self._layouts = MineTotal(components, len(total.cells) - len(index_of), mines, budget)
+            if not self._layouts.total:
+                raise ContradictionError(
+                    f"the total cannot be {plural(total.count, 'mine')}: "
+                    f"the sentences allow {possible_totals(total.count, self._layouts)}"
+                )
+            self._weighted = self._layouts.weighted()
+            self._shares = dict.fromkeys(total.cells, self._layouts.interior_share())
+        for index, mark in self._marks.items():
+            self._shares[self._labels[index]] = int(mark == MINE), 1
+        for component, weights in self._weighted:
+            parts, whole = component.weighed(weights)
+            for part, group in zip(parts, component.groups, strict=True):
+                self._shares |= {self._labels[index]: (part, whole) for index in group}
 
     @cached_property
     def safes(self) -> frozenset[Label]:
@@ -63,6 +104,46 @@ class SentenceAnalysis(Generic[Label]):
         """Return the same chance as :meth:`probability`, exactly."""
         return Fraction(*self._share(label))
 
+    def sample(
+        self, rng: Random, *, safe: Iterable[Label] = (), mines: Iterable[Label] = ()
+    ) -> frozenset[Label]:
+        """Return the mines of one layout. Each is equally likely, unless a density weighs them.
+
+        Args:
+            rng: The source of chance.
+            safe: Cells that must hold no mine.
+            mines: Cells that must hold one.
+
+        Raises:
+            ContradictionError: If no layout has those safe cells and mines.
+            IllegalMoveError: If one of those cells has no odds.
+        """
+        known = [(cell, 0) for cell in in_order(as_labels(safe))]
+        known += [(cell, 1) for cell in in_order(as_labels(mines))]
+        if not known:
+            return self._drawn(rng)
+        for cell, _ in known:
+            self._share(cell)
+        sentences = self._sentences + [Sentence([cell], held) for cell, held in known]
+        try:
+            return SentenceAnalysis(sentences, self._total, self._density, self._steps).sample(rng)
+        except ContradictionError:
+            raise no_such_layout(known) from None
+
+    def _drawn(self, rng: Random) -> frozenset[Label]:
+        labels = dict(self._labels)
+        mines = [index for index, mark in self._marks.items() if mark == MINE]
+        if self._layouts and self._total:
+            # Indexes are from 0, which leaves the negative ones for the cells of the total alone.
+            interior = in_order(self._total.cells.difference(labels.values()))
+            labels |= enumerate(interior, -len(interior))
+            mines += self._layouts.sample(list(range(-len(interior), 0)), rng)
+        else:
+            for component, weights in self._weighted:
+                chances = [ways * weights[extra] for extra, ways in enumerate(component.ways)]
+                mines += component.sample(draw([(w, k) for k, w in enumerate(chances)], rng), rng)
+        return frozenset([labels[index] for index in mines])
+
     def _share(self, label: Label) -> _Share:
         if share := self._shares.get(as_label(label)):
             return share
@@ -76,6 +157,86 @@ class SentenceAnalysis(Generic[Label]):
 
     def __repr__(self) -> str:
         return f"<SentenceAnalysis: {len(self.safes)} safe cells, {len(self.mines)} certain mines>"
+
+
+class FragmentAnalysis:
+    """The odds of a :class:`Fragment`'s hidden cells. Get one from :func:`analyze`.
+
+    Its certainties hold on any board. Its other odds assume the :attr:`density`.
+    """
+
+    def __init__(self, fragment: Fragment, steps: int) -> None:
+        self.fragment = fragment
+        """The fragment that was analysed."""
+        self.density = fragment.density
+        """The chance of a mine that is assumed for a cell of which nothing is known."""
+        numbers, known = fragment.numbers(), fragment.known_mines
+        sentences = [Sentence([cell], 1) for cell in sorted(known)]
+        for cell, number in numbers.items():
+            hidden = {near for near in fragment.neighbors(cell) if near not in numbers}
+            unknown, found = hidden - known, len(hidden & known)
+            check_number(cell, number, len(unknown), found)
+            sentences.append(Sentence(unknown, number - found, clues=[cell]))
+        # A cell that no number touches is on its own, with a mine or without.
+        self._untouched = sorted(fragment.hidden.difference(*[each.cells for each in sentences]))
+        try:
+            self._odds = SentenceAnalysis(sentences, None, checked_density(self.density), steps)
+        except ContradictionError as error:
+            raise clashing_numbers(sorted(error.cells), numbers) from None
+        self.safes = self._odds.safes & fragment.hidden
+        """The hidden cells that are safe on every board that the fragment could be cut from."""
+        self.mines = self._odds.mines & fragment.hidden
+        """The cells that hold a mine on every such board."""
+
+    @cached_property
+    def probabilities(self) -> Mapping[Cell, float]:
+        """The chance of a mine in every hidden cell, flagged or not, row by row."""
+        return {cell: self._odds.probability(cell) for cell in sorted(self.fragment.hidden)}
+
+    def probability(self, cell: Cell) -> float:
+        """Return the chance that the cell holds a mine: 0.0 or 1.0 only when it is certain."""
+        return chance(*self.fraction(cell).as_integer_ratio())
+
+    def fraction(self, cell: Cell) -> Fraction:
+        """Return the same chance as :meth:`probability`, exactly."""
+        is_open = cells_of(self.fragment).number(cell) is not None
+        return Fraction(0) if is_open else self._odds.fraction(cell)
+
+    def sample(
+        self, rng: Random, *, safe: Iterable[Cell] = (), mines: Iterable[Cell] = ()
+    ) -> frozenset[Cell]:
+        """Return the fragment's own mines in one layout, drawn by its chance under the density.
+
+        Args:
+            rng: The source of chance.
+            safe: Cells that must hold no mine.
+            mines: Cells that must hold one.
+
+        Raises:
+            ContradictionError: If no layout has those safe cells and mines.
+        """
+        safe, mines, hidden = as_labels(safe), as_labels(mines), self.fragment.hidden
+        if impossible := [cell for cell in sorted(mines) if not self.fraction(cell)]:
+            raise no_such_layout([(impossible[0], 1)])
+        free = {cell for cell in self._untouched if rng.random() < self.density} - safe
+        return (self._odds.sample(rng, safe=safe, mines=mines) | free) & hidden
+
+    def _repr_svg_(self) -> str:
+        from minesweeper.render.svg import picture
+
+        return picture(self.fragment, self)
+
+    def __repr__(self) -> str:
+        return (
+            f"<FragmentAnalysis: {len(self.safes)} safe cells, {len(self.mines)} certain mines; "
+            f"other odds assume a density of {self.density}>"
+        )
+
+
+def no_such_layout(known: Sequence[tuple[object, int]]) -> ContradictionError:
+    """Return the error for a sample that cannot give some cells their 0 or 1 mines."""
+    wanted = [f"{'a' if held else 'no'} mine on {as_text(cell)}" for cell, held in known]
+    return ContradictionError(f"no layout that fits has {listed(wanted)}")
 
 
 def analyze_sentences(
@@ -120,41 +281,14 @@ def analyze_sentences(
         raise TypeError(f"a total is a Sentence(hidden_cells, mines), not {total!r}")
     if total is not None and density is not None:
         raise RulesError("give a total or a density, but not both")
-    prior = None if density is None else _as_density(density)
-    cells = frozenset().union(*[sentence.cells for sentence in given])
-    if total is not None and not cells <= total.cells:  # Then it is one more sentence.
-        given, cells, total = [*given, total], cells | total.cells, None
-    index_of, stride = _numbered(cells)
-    work = Budget(as_steps(budget))
-    marks, components = _count(given, index_of, stride, work)
-    shares: dict[Label, _Share] = {}
-    if total is None:
-        weighted = [(each, _weights(each, prior or Fraction(1, 2))) for each in components]
-    else:
-        mines = total.count - list(marks.values()).count(MINE)
-        layouts = MineTotal(components, len(total.cells) - len(cells), mines, work)
-        if not layouts.total:
-            raise ContradictionError(
-                f"the total cannot be {plural(total.count, 'mine')}: "
-                f"the sentences allow {possible_totals(total.count, layouts)}"
-            )
-        weighted, shares = layouts.weighted(), dict.fromkeys(total.cells, layouts.interior_share())
-    by_index = {index: (int(mark == MINE), 1) for index, mark in marks.items()}
-    for component, weights in weighted:
-        parts, whole = component.weighed(weights)
-        for part, group in zip(parts, component.groups, strict=True):
-            by_index.update(dict.fromkeys(group, (part, whole)))
-    return SentenceAnalysis(shares | {cell: by_index[i] for cell, i in index_of.items()}, prior)
-
-
-def _as_density(density: float | Fraction) -> Fraction:
-    if not (hasattr(density, "__float__") and 0 < density < 1):
-        raise RulesError(f"a density is a chance above 0 and below 1, not {density!r}")
-    return Fraction(str(density))  # By its digits, so that 0.2 is one fifth.
+    prior = None if density is None else checked_density(density)
+    if total is not None and not all(sentence.cells <= total.cells for sentence in given):
+        given, total = [*given, total], None  # Then it is one more sentence.
+    return SentenceAnalysis(given, total, prior, as_steps(budget))
 
 
 def _numbered(cells: Set[Any]) -> tuple[dict[Any, int], int]:
-    """Give each label an index, and return the stride of a row.
+    """Give each label an index from 0, and return the stride of a row.
 
     The counter sweeps wide boards best if it knows their shape, so ``(row, col)`` keeps its place.
     """
@@ -162,8 +296,8 @@ def _numbered(cells: Set[Any]) -> tuple[dict[Any, int], int]:
         type(c) is tuple and len(c) == 2 and type(c[0]) is type(c[1]) is int for c in cells
     ):
         cols = [col for _, col in cells]
-        left, stride = min(cols), max(cols) - min(cols) + 1
-        return {cell: cell[0] * stride + cell[1] - left for cell in cells}, stride
+        top, left, stride = min(cells)[0], min(cols), max(cols) - min(cols) + 1
+        return {cell: (cell[0] - top) * stride + cell[1] - left for cell in cells}, stride
     return {cell: index for index, cell in enumerate(in_order(cells))}, 1
 
 
@@ -183,7 +317,9 @@ def _count(
         return marks, [count(part, stride, budget) for part in split(remaining)]
     except Clash as clash:
         nearest = _outwards_from(clash.index, clues)
-        raise conflict(*fewest_that_clash(nearest, clues, stride)) from None
+        culprits = fewest_that_clash(nearest, clues, stride)
+        cells = [cell for sentence in culprits for cell in sentence.clues]
+        raise ContradictionError(str(conflict(*culprits)), cells) from None
 
 
 def _outwards_from(index: int, clues: dict[Sentence[Any], Clue]) -> list[Sentence[Any]]:

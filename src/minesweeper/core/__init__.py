@@ -1,7 +1,17 @@
 """The rules of the game: boards, positions, moves, events and the game itself."""
 
-from minesweeper.core.board import Board, Dealer, uniform
-from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Observer
+from minesweeper.core.board import Board, Dealer, Redealer, uniform
+from minesweeper.core.events import (
+    BoardRedealt,
+    Event,
+    GameEnded,
+    GameStarted,
+    LifeLost,
+    MoveMade,
+    MoveUndone,
+    Observer,
+)
+from minesweeper.core.fragment import Fragment
 from minesweeper.core.game import Game, MoveResult
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
@@ -15,19 +25,23 @@ __all__ = [
     "LEVELS",
     "Action",
     "Board",
+    "BoardRedealt",
     "Cell",
     "Dealer",
     "Event",
     "FirstClick",
+    "Fragment",
     "Game",
     "GameEnded",
     "GameStarted",
+    "LifeLost",
     "Move",
     "MoveMade",
     "MoveResult",
     "MoveUndone",
     "Observer",
     "Position",
+    "Redealer",
     "Rules",
     "Status",
     "uniform",

@@ -5,9 +5,11 @@ from random import Random
 
 import attrs
 
-from minesweeper.core.grid import EXPLODED, HIDDEN, WALL, Cell, as_cell, grid_of
+from minesweeper.core.grid import EXPLODED, HIDDEN, KNOWN, WALL, Cell, as_cell, differences, grid_of
+from minesweeper.core.position import Position, grid_under, view_of
 from minesweeper.core.rules import Rules, check_size, whole_number
-from minesweeper.errors import IllegalMoveError, RulesError
+from minesweeper.errors import ContradictionError, IllegalMoveError, RulesError
+from minesweeper.wording import plural
 
 
 @attrs.frozen(init=False, repr=False)
@@ -108,7 +110,27 @@ def uncover(view: bytearray, truth: bytes, index: int, around: tuple[int, ...]) 
     return shown
 
 
+def check_fit(position: Position, board: Board) -> None:
+    """Refuse mines that would show the player anything else."""
+    if len(board.mines) != position.rules.mines:
+        raise ContradictionError(
+            f"the position has {plural(position.rules.mines, 'mine')}, not {len(board.mines):,}"
+        )
+    view, truth = view_of(position).replace(bytes([KNOWN]), bytes([EXPLODED])), truth_of(board)
+    if misfits := [i for i in differences(view, truth) if view[i] < HIDDEN or view[i] == EXPLODED]:
+        index = max(misfits, key=lambda index: EXPLODED in (view[index], truth[index]))
+        cell = grid_under(position).cells[index]
+        if truth[index] == EXPLODED:
+            raise ContradictionError(f"{cell} is open, so it cannot hold a mine", [cell])
+        if view[index] == EXPLODED:
+            raise ContradictionError(f"{cell} shows a mine, but the mines leave it out", [cell])
+        raise ContradictionError(
+            f"the {view[index]} at {cell} would touch {plural(truth[index], 'mine')}", [cell]
+        )
+
+
 Dealer = Callable[[Rules, Cell, Random], Board]
+Redealer = Callable[[Position, Board, Cell, Random], Board]
 
 
 def uniform(rules: Rules, first: Cell, rng: Random) -> Board:

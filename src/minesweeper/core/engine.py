@@ -1,105 +1,124 @@
 """The rules at work on grid indexes. :class:`Game` is their public face."""
 
-from collections.abc import Iterable
-from functools import cached_property
 from itertools import count
 from random import Random
 from typing import Any
 
-from minesweeper.core.board import Board, Dealer, truth_of, uncover
-from minesweeper.core.events import Event, GameEnded, GameStarted, MoveMade, MoveUndone, Outbox
-from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, IS_OPEN, Cell, grid_of
+from minesweeper.core.board import Board, Dealer, Redealer, check_fit, truth_of, uncover
+from minesweeper.core.events import (
+    BoardRedealt,
+    Event,
+    GameEnded,
+    GameStarted,
+    LifeLost,
+    MoveMade,
+    MoveUndone,
+    Subscribers,
+)
+from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, IS_OPEN, KNOWN, Cell, grid_of
 from minesweeper.core.move import Action, Move, not_a_move, targets
 from minesweeper.core.position import Position, Status, position_of, view_of
-from minesweeper.core.rules import Rules
-from minesweeper.errors import IllegalMoveError, RulesError
+from minesweeper.core.rules import Rules, checked_count, whole_number
+from minesweeper.errors import ContradictionError, IllegalMoveError, RulesError
 
 # Looking up an enum's member is slow before Python 3.12, and every move needs these.
 _PLAYING, _REVEAL, _FLAG = Status.PLAYING, Action.REVEAL, Action.FLAG
+# How often a redealer is asked about one chord, whose cells may never all be safe together.
+_MOST_REDEALS = 1_000
 _game_ids = count(1)
 
 
 class Engine:
-    """The state of one game, and the moves that change it."""
+    """The state of one game, and the moves that change it.
 
-    def __init__(self, rules: Rules, seed: int | None, dealer: Dealer | None) -> None:
-        self.rules, self.seed, self.dealer = rules, seed, dealer
+    It has a ``dealer``, or a ``board`` from the outset, or both: the board is then the record of
+    the deal for a first reveal at ``first``, and the dealer serves any other.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        *,
+        seed: int | None = None,
+        dealer: Dealer | None = None,
+        redealer: Redealer | None = None,
+        lives: int = 1,
+        start: Position | None = None,
+        board: Board | None = None,
+        first: Cell | None = None,
+    ) -> None:
+        if seed is not None and (seed := whole_number(seed)) < 0:
+            raise RulesError(f"a seed is a whole number from 0, not {seed}")
+        if dealer is not None or board is None:
+            _check_callable(dealer, "a dealer is a function such as uniform or no_guess")
+        if redealer is not None:
+            _check_callable(redealer, "a redealer is a function such as puzzles.forgiving")
+        self.rules, self.seed, self.dealer, self.redealer = rules, seed, dealer, redealer
+        self.lives = checked_count("lives", lives, 1)
         self.grid = grid_of(rules.rows, rules.cols)
-        self.view = bytearray(self.grid.blank)
-        self.board: Board | None = None
-        self.status = _PLAYING
-        self.open_count = 0
+        self._first_view = view_of(start) if start else self.grid.blank
+        self.view = bytearray(self._first_view)
+        self.status = start.status if start else _PLAYING
+        self.open_count = self.view.translate(IS_OPEN).count(1)
         self.steps: list[tuple[Move, list[int]]] = []
-        """Each move with the indexes that it changed, which is all that undo needs."""
-        self._first_view, self._truth = self.grid.blank, b""
+        """Each move with the indexes that it changed."""
+        self._boards_before: dict[int, Board | None] = {}  # By step, where a step changed it.
+        self._recorded = {first: board} if dealer and board else {}
+        self.lay(None if dealer else board)
         self._safe_count = rules.rows * rules.cols - rules.mines
         self._position: Position | None = None
-        self.outbox, self._id, self._announced = Outbox(), next(_game_ids), False
+        self.subscribers, self._id, self._announced = Subscribers(), next(_game_ids), False
 
     def position(self) -> Position:
         """Return what the player sees now."""
         if self._position is None:
-            self._position = position_of(self.rules, bytes(self.view))
-            cached = vars(self._position)  # Telling it these spares it two scans of the board.
-            cached["status"] = self.status
-            cached["started"] = self.open_count > 0 or self.status is not _PLAYING
+            status = self.status if self.open_count else None
+            self._position = position_of(self.rules, bytes(self.view), status)
         return self._position
 
     def start(self) -> Position:
         """Return what the player saw before the first move."""
         return position_of(self.rules, self._first_view)
 
-    def begin_at(self, position: Position) -> None:
-        """Take a position that fits the board as the start."""
-        self._first_view = view_of(position)
-        self.view[:] = self._first_view
-        self.open_count = self._first_view.translate(IS_OPEN).count(1)
-        self.status, self._position = position.status, None
+    def lives_left(self) -> int:
+        """Return the lives, less the mines that were hit."""
+        hit = self.view.count(KNOWN) - self._first_view.count(KNOWN)
+        return 0 if self.status is Status.LOST else self.lives - hit
 
-    def lay(self, board: Board) -> None:
-        """Put these mines under the hidden cells."""
-        self.board, self._truth = board, truth_of(board)
+    def make(self, move: Move, *, redeal: bool = True) -> list[int]:
+        """Make a move, tell the observers, and return the indexes that changed.
 
-    def deal(self, first: Cell) -> Board:
-        """Have the dealer place the mines, for this first reveal."""
-        assert self.dealer is not None
-        rules = self.rules
-        board = self.dealer(rules, first, Random(self.seed or 0))
-        if not isinstance(board, Board):
-            raise RulesError(f"a dealer returns a Board, not {type(board).__name__}")
-        if (board.rows, board.cols, len(board.mines)) != (rules.rows, rules.cols, rules.mines):
-            raise RulesError(
-                f"the dealer gave {board.rows} rows x {board.cols} columns with "
-                f"{len(board.mines)} mines, but the rules are {rules}"
-            )
-        if mined := board.mines & rules.protected(first):
-            raise RulesError(f"the dealer mined {min(mined)}, which the first click protects")
-        self.lay(board)
-        return board
-
-    def make(self, move: Move) -> list[int]:
-        """Make a move, tell the observers, and return the indexes that changed."""
+        Without ``redeal`` the redealer is not asked, as when a recorded move is made again.
+        """
         if not isinstance(move, Move):
             raise not_a_move(move)
         if self.status is not _PLAYING:
             raise IllegalMoveError(f"the game is already {self.status.value}")
         grid, view, action = self.grid, self.view, move.action
         index = grid.plain_index(move.cell)
+        redealt = None
         if action is _REVEAL:
             if view[index] != HIDDEN:
                 return []
+            if self.redealer or self.board is None:
+                redealt = self._place_mines(move, [index], redeal)
             changed = self._open(index)
         elif action is _FLAG:
             changed = self._mark(index, HIDDEN, FLAG)
         elif action is Action.UNFLAG:
             changed = self._mark(index, FLAG, HIDDEN)
         else:
-            changed = self._open_all(targets(action, index, view, grid.around))
+            changed, around = [], targets(action, index, view, grid.around)
+            if self.redealer and around:
+                redealt = self._place_mines(move, around, redeal)
+            for near in around:
+                if view[near] == HIDDEN:  # The cascade from one may have opened the next.
+                    changed += self._open(near)
         if changed:
             self._position = None
             self.steps.append((move, changed))
-            if self.outbox.observers:
-                self._announce(move, changed)
+            if self.subscribers.observers:
+                self._announce(move, changed, redealt)
         return changed
 
     def undo(self) -> Move:
@@ -111,10 +130,9 @@ class Engine:
         for index in changed:
             self.view[index] = FLAG if move.action is Action.UNFLAG else HIDDEN
         self.status, self._position = _PLAYING, None
-        if self.dealer is not None and not self.open_count:
-            self.board = None
-        if self.outbox.observers:
-            self.outbox.send([self._event(MoveUndone, self.position(), move=move)])
+        self.lay(self._boards_before.pop(len(self.steps), self.board))
+        if self.subscribers.observers:
+            self.subscribers.send([self._event(MoveUndone, self.position(), move=move)])
         return move
 
     def opened(self, changed: list[int]) -> tuple[Cell, ...]:
@@ -128,52 +146,146 @@ class Engine:
         self.view[index] = new
         return [index]
 
-    def _open_all(self, indexes: Iterable[int]) -> list[int]:
-        # The cascade from one may open the next.
-        return [shown for i in indexes if self.view[i] == HIDDEN for shown in self._open(i)]
-
     def _open(self, index: int) -> list[int]:
-        board = self.board or self.deal(self.grid.cells[index])
-        if code := self._truth[index]:  # Most cells are no zero, and so start no cascade.
-            self.view[index], shown = code, [index]
+        code, shown = self._truth[index], [index]
+        if code == EXPLODED:
+            if self.lives_left() <= 1:
+                self.view[index], self.status = EXPLODED, Status.LOST
+                return shown
+            self.view[index] = KNOWN
+        elif code:  # Most cells are no zero, and so start no cascade.
+            self.view[index] = code
+            self.open_count += 1
         else:
             shown = uncover(self.view, self._truth, index, self.grid.around)
-        if code == EXPLODED:
-            self.status = Status.LOST
-            return shown
-        self.open_count += len(shown)
-        if self.open_count == self._safe_count:
+            self.open_count += len(shown)
+        if self.open_count == self._safe_count and self.board:
             self.status = Status.WON
-            for mine in board.mines:
+            for mine in self.board.mines:
                 shown += self._mark(self.grid.plain_index(mine), HIDDEN, FLAG)
         return shown
 
-    def _announce(self, move: Move, changed: list[int]) -> None:
-        events = []
+    def lay(self, board: Board | None) -> None:
+        """Put these mines under the hidden cells."""
+        self.board, self._truth = board, truth_of(board) if board else b""
+
+    def deal(self, first: Cell) -> Board:
+        """Have the dealer place the mines, for this first reveal."""
+        self._place_mines(Move.reveal(first), [], False)
+        assert self.board is not None
+        return self.board
+
+    def begin_at(self, position: Position) -> None:
+        """Take a position as the start."""
+        self._first_view = view_of(position)
+        self.view[:], self._position = self._first_view, None
+
+    def _place_mines(self, move: Move, indexes: list[int], redeal: bool) -> Event | None:
+        """Deal if that is due, then ask the redealer, and return the event if it moved the mines.
+
+        Nothing changes until both have answered, so a refused board leaves the game as it was.
+        """
+        board = dealt = self.board or self._dealt(move.cell)
+        cells = [self.grid.cells[index] for index in indexes]
+        if self.redealer and redeal:
+            board = self._redealt(self.redealer, dealt, cells)
+        if board is not self.board:
+            self._boards_before[len(self.steps)] = self.board
+            self.lay(board)
+        if board is dealt:
+            return None
+        spared = board.mines.isdisjoint(cells) and not dealt.mines.isdisjoint(cells)
+        return self._event(BoardRedealt, self.position(), cell=move.cell, spared=spared)
+
+    def _dealt(self, first: Cell) -> Board:
+        assert self.dealer is not None
+        board = self._recorded.get(first) or self.dealer(self.rules, first, Random(self.seed or 0))
+        return self._checked(board, first, "dealer")
+
+    def _redealt(self, redealer: Redealer, board: Board, cells: list[Cell]) -> Board:
+        """Ask about each cell of a move, and again about any that a later answer puts a mine on."""
+        rng = Random(f"redeal {self.seed} {self.open_count} {cells[0]}")
+        position, waiting = self.position(), list(cells)
+        for _ in range(_MOST_REDEALS):
+            cell = waiting.pop(0)
+            answer = redealer(position, board, cell, rng)
+            if answer is not board and answer != board:
+                mined = self._checked(answer, cell, "redealer").mines - board.mines - {cell}
+                waiting += [other for other in cells if other in mined and other not in waiting]
+                board = answer
+            if not waiting:
+                break
+        return board
+
+    def _checked(self, board: object, cell: Cell, giver: str) -> Board:
+        """Refuse a board that breaks the rules, or does not fit what the player has seen."""
+        if not isinstance(board, Board):
+            raise RulesError(f"a {giver} returns a Board, not {type(board).__name__}")
+        rules = self.rules
+        if (board.rows, board.cols, len(board.mines)) != (rules.rows, rules.cols, rules.mines):
+            raise RulesError(
+                f"the {giver} gave {board.rows} rows x {board.cols} columns with "
+                f"{len(board.mines)} mines, but the rules are {rules}"
+            )
+        if self.board is None:
+            if mined := board.mines & rules.protected(cell):
+                raise RulesError(f"the {giver} mined {min(mined)}, which the first click protects")
+            return board
+        try:
+            check_fit(self.position(), board)
+        except ContradictionError as error:
+            raise RulesError(f"the {giver}'s board does not fit what was seen: {error}") from None
+        return board
+
+    def _announce(self, move: Move, changed: list[int], redealt: Event | None) -> None:
+        events = [redealt] if redealt else []
         if not self._announced and len(self.steps) == 1:
-            events.append(self._event(GameStarted, self.start()))
+            events.insert(0, self._event(GameStarted, self.start()))
         self._announced = True
         position = self.position()
         events.append(self._event(MoveMade, position, move=move, opened=self.opened(changed)))
+        if self.lives > 1:
+            events += self._lives_lost(changed)
         if self.status is not _PLAYING:
             events.append(self._event(GameEnded, position, board=self.board))
-        self.outbox.send(events)
+        self.subscribers.send(events)
+
+    def _lives_lost(self, changed: list[int]) -> list[Event]:
+        """Return an event for each mine that a move hit while there was a life to lose."""
+        hit = [index for index in changed if self.view[index] == KNOWN]
+        hit += [index for index in changed if self.view[index] == EXPLODED][:1]
+        before, cells = self.lives_left() + len(hit), self.grid.cells
+        return [
+            self._event(LifeLost, self.position(), cell=cells[index], lives_left=before - lost)
+            for lost, index in enumerate(hit, 1)
+        ]
 
     def _event(self, kind: type[Event], position: Position, **details: Any) -> Event:
         return kind(
-            game_id=self._id, seed=self.seed, position=position, dealer=self._dealer_name, **details
+            game_id=self._id,
+            seed=self.seed,
+            position=position,
+            dealer="a record" if self._recorded else _name_of(self.dealer),
+            redealer=_name_of(self.redealer),
+            lives=self.lives,
+            **details,
         )
-
-    @cached_property
-    def _dealer_name(self) -> str | None:
-        if self.dealer is None:
-            return None
-        return str(getattr(self.dealer, "__name__", None) or repr(self.dealer))
 
     def __getstate__(self) -> dict[str, Any]:
         # Copies and pickles own their view and history, and leave the observers behind.
-        return vars(self) | {"view": self.view[:], "steps": self.steps[:], "outbox": None}
+        own = {name: vars(self)[name].copy() for name in ("view", "steps", "_boards_before")}
+        return vars(self) | own | {"subscribers": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self.outbox, self._id, self._announced = Outbox(), next(_game_ids), bool(self.steps)
+        self.subscribers, self._id = Subscribers(), next(_game_ids)
+        self._announced = bool(self.steps)
+
+
+def _check_callable(thing: object, wanted: str) -> None:
+    if isinstance(thing, type) or not callable(thing):
+        raise TypeError(f"{wanted}, not {thing!r}")
+
+
+def _name_of(dealer: object) -> str | None:
+    return None if dealer is None else str(getattr(dealer, "__name__", None) or repr(dealer))

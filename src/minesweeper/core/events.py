@@ -22,8 +22,12 @@ class Event:
     """The game's seed, or None if it was given its board."""
     position: Position = attrs.field(repr=False)
     """What the player saw just after the event."""
-    dealer: str | None = attrs.field(default=None, eq=False, repr=False)
+    dealer: str | None = attrs.field(repr=False)
     """The name of the game's dealer, such as ``uniform``, or None if it was given its board."""
+    redealer: str | None = attrs.field(repr=False)
+    """The name of the game's redealer, such as ``forgiving``, or None if it has none."""
+    lives: int = attrs.field(repr=False)
+    """The lives that the game began with."""
 
     @property
     def rules(self) -> Rules:
@@ -52,6 +56,26 @@ class MoveMade(Event):
 
 
 @attrs.frozen(kw_only=True)
+class BoardRedealt(Event):
+    """The redealer moved the mines. Sent just ahead of the move's event."""
+
+    cell: Cell
+    """The cell of the reveal or the chord."""
+    spared: bool
+    """Whether the move would have hit a mine, and now does not."""
+
+
+@attrs.frozen(kw_only=True)
+class LifeLost(Event):
+    """A mine was hit, in a game with several lives. Sent just after the move's event."""
+
+    cell: Cell
+    """Where the mine is."""
+    lives_left: int
+    """The lives that remain. At 0 the game is lost."""
+
+
+@attrs.frozen(kw_only=True)
 class MoveUndone(Event):
     """A move was taken back."""
 
@@ -70,7 +94,7 @@ class GameEnded(Event):
 Observer = Callable[[Event], object]
 
 
-class Outbox:
+class Subscribers:
     """A game's observers, and the events that they have not been told of yet."""
 
     def __init__(self) -> None:

@@ -7,17 +7,14 @@ from typing import Any
 
 import attrs
 
-from minesweeper.core.board import Board, Dealer, truth_of, uniform
+from minesweeper.core.board import Board, Dealer, Redealer, check_fit, uniform
 from minesweeper.core.engine import Engine
 from minesweeper.core.events import Observer
-from minesweeper.core.grid import EXPLODED, Cell, differences, selector
+from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status, check_position, grid_under, view_of
-from minesweeper.core.rules import FirstClick, Rules, whole_number
-from minesweeper.errors import ContradictionError, RulesError
-from minesweeper.wording import plural
-
-_IS_SHOWN = selector(*range(9), EXPLODED)
+from minesweeper.core.position import Position, Status, check_position
+from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.errors import RulesError
 
 
 @attrs.frozen
@@ -45,11 +42,14 @@ class Game:
         seed: A whole number from 0. With the rules and the first click it fixes the board. If
             there is none, one is drawn.
         dealer: Places the mines.
+        redealer: Is asked before a cell is opened, and may move the hidden mines, as
+            :func:`~minesweeper.puzzles.forgiving` does.
+        lives: How many mines it takes to lose. One that is hit before the last stays on show.
         observers: Called in order with each :class:`Event`, after the move has taken effect. If
             one raises, the others are still told, and then the move raises that error.
 
     Raises:
-        RulesError: If the seed is negative or not whole.
+        RulesError: If the seed or the lives are out of range.
     """
 
     def __init__(
@@ -58,23 +58,25 @@ class Game:
         *,
         seed: int | None = None,
         dealer: Dealer = uniform,
+        redealer: Redealer | None = None,
+        lives: int = 1,
         observers: Iterable[Observer] = (),
     ) -> None:
         if not isinstance(rules, Rules):
             raise TypeError(f"a game needs Rules, such as EXPERT, not {type(rules).__name__}")
-        seed = SystemRandom().getrandbits(32) if seed is None else whole_number(seed)
-        if seed < 0:
-            raise RulesError(f"a seed is a whole number from 0, not {seed}")
-        if isinstance(dealer, type) or not callable(dealer):
-            raise TypeError(f"a dealer is a function such as uniform or no_guess, not {dealer!r}")
-        if not isinstance(observers, Iterable):
-            raise TypeError(f"give a list of observers, such as [{observers!r}]")
-        self._engine = Engine(rules, seed, dealer)
-        for observer in observers:
-            self.subscribe(observer)
+        seed = SystemRandom().getrandbits(32) if seed is None else seed
+        self._engine = Engine(rules, seed=seed, dealer=dealer, redealer=redealer, lives=lives)
+        _subscribe_all(self, observers)
 
     @classmethod
-    def from_board(cls, board: Board, *, observers: Iterable[Observer] = ()) -> "Game":
+    def from_board(
+        cls,
+        board: Board,
+        *,
+        redealer: Redealer | None = None,
+        lives: int = 1,
+        observers: Iterable[Observer] = (),
+    ) -> "Game":
         """Return a game on this layout, with no first-click protection and no seed.
 
         >>> from minesweeper import Board, Game
@@ -83,6 +85,8 @@ class Game:
 
         Args:
             board: Where the mines are.
+            redealer: As for a new game.
+            lives: As for a new game.
             observers: As for a new game.
         """
         if not isinstance(board, Board):
@@ -93,7 +97,9 @@ class Game:
             mines=len(board.mines),
             first_click=FirstClick.UNPROTECTED,
         )
-        return cls.from_position(Position(rules), board, observers=observers)
+        return cls.from_position(
+            Position(rules), board, redealer=redealer, lives=lives, observers=observers
+        )
 
     @classmethod
     def from_position(
@@ -101,6 +107,8 @@ class Game:
         position: Position,
         mines: Iterable[Cell] | Board,
         *,
+        redealer: Redealer | None = None,
+        lives: int = 1,
         observers: Iterable[Observer] = (),
     ) -> "Game":
         """Return a game that plays on from a position, with no seed and an empty history.
@@ -115,6 +123,8 @@ class Game:
             position: Where to start. Its flags stay, right or wrong. If it has no open cell, the
                 first click is unprotected, since the mines are already placed.
             mines: Every mine, such as :meth:`Analysis.sample` draws, or a :class:`Board`.
+            redealer: As for a new game.
+            lives: As for a new game.
             observers: As for a new game.
 
         Raises:
@@ -129,14 +139,12 @@ class Game:
             raise RulesError(
                 f"the board is {board.rows}x{board.cols}, but the position is {rows}x{cols}"
             )
-        _check_fit(position, board)
+        check_fit(position, board)
         if not position.started:
             rules = rules.with_first_click(FirstClick.UNPROTECTED)
-        game = cls(rules, seed=0, observers=observers)
-        engine = engine_of(game)
-        engine.seed = engine.dealer = None
-        engine.lay(board)
-        engine.begin_at(position)
+        engine = Engine(rules, redealer=redealer, lives=lives, start=position, board=board)
+        game = game_on(engine, cls)
+        _subscribe_all(game, observers)
         return game
 
     @property
@@ -148,6 +156,26 @@ class Game:
     def seed(self) -> int | None:
         """The seed of the deal, or None for a game that was given its mines."""
         return self._engine.seed
+
+    @property
+    def dealer(self) -> Dealer | None:
+        """What places the mines, or None for a game that was given them."""
+        return self._engine.dealer
+
+    @property
+    def redealer(self) -> Redealer | None:
+        """What may move the mines before a cell is opened, if anything."""
+        return self._engine.redealer
+
+    @property
+    def lives(self) -> int:
+        """The lives that the game began with."""
+        return self._engine.lives
+
+    @property
+    def lives_left(self) -> int:
+        """The lives that remain. It is 0 once the game is lost."""
+        return self._engine.lives_left()
 
     @property
     def status(self) -> Status:
@@ -195,6 +223,7 @@ class Game:
 
         Raises:
             IllegalMoveError: If the cell is off the board or the game is over. Nothing changes.
+            RulesError: If the board of a dealer or a redealer does not fit. Nothing changes.
         """
         engine = self._engine
         changed = engine.make(move)
@@ -203,7 +232,8 @@ class Game:
     def undo(self) -> Move:
         """Take back the last move, even a losing one, and return it.
 
-        Taking back the first reveal also takes back the deal, so the next is protected again.
+        The mines and the lives go back too. Taking back the first reveal takes back the deal, so
+        the next is protected again.
 
         Raises:
             IllegalMoveError: If no move has been made.
@@ -216,7 +246,7 @@ class Game:
 
     def subscribe(self, observer: Observer) -> Callable[[], None]:
         """Add an observer, and return a function that removes it."""
-        return self._engine.outbox.subscribe(observer)
+        return self._engine.subscribers.subscribe(observer)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_engine": copy.copy(self._engine)}
@@ -238,21 +268,15 @@ def engine_of(game: Game) -> Engine:
     return game._engine  # noqa: SLF001 (the one way in, which keeps indexes out of the API)
 
 
-def _check_fit(position: Position, board: Board) -> None:
-    """Refuse mines that would show the player anything else."""
-    if len(board.mines) != position.rules.mines:
-        raise ContradictionError(
-            f"the position has {plural(position.rules.mines, 'mine')}, not {len(board.mines):,}"
-        )
-    view, truth = view_of(position), truth_of(board)
-    shown = view.translate(_IS_SHOWN)
-    if misfits := [index for index in differences(view, truth) if shown[index]]:
-        index = max(misfits, key=lambda index: EXPLODED in (view[index], truth[index]))
-        cell = grid_under(position).cells[index]
-        if truth[index] == EXPLODED:
-            raise ContradictionError(f"{cell} is open, so it cannot hold a mine")
-        if view[index] == EXPLODED:
-            raise ContradictionError(f"a mine went off at {cell}, but the mines leave it out")
-        raise ContradictionError(
-            f"the {view[index]} at {cell} would touch {plural(truth[index], 'mine')}"
-        )
+def game_on(engine: Engine, kind: type[Game] = Game) -> Game:
+    """Return the game that an engine runs."""
+    game = kind.__new__(kind)
+    vars(game).update(_engine=engine)
+    return game
+
+
+def _subscribe_all(game: Game, observers: Iterable[Observer]) -> None:
+    if not isinstance(observers, Iterable):
+        raise TypeError(f"give a list of observers, such as [{observers!r}]")
+    for observer in observers:
+        game.subscribe(observer)

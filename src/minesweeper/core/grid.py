@@ -13,8 +13,9 @@ from minesweeper.errors import IllegalMoveError
 
 Cell = tuple[int, int]
 
-# What a byte of a view can hold, besides the numbers 0 to 8 of open cells.
-HIDDEN, FLAG, EXPLODED, WALL = 9, 10, 11, 12
+# What a byte of a view can hold, besides the numbers 0 to 8 of open cells. KNOWN is a mine on
+# show in a game that goes on, and EXPLODED one that ended it.
+HIDDEN, FLAG, EXPLODED, WALL, KNOWN = 9, 10, 11, 12, 13
 
 
 def selector(*codes: int) -> bytes:
@@ -22,7 +23,8 @@ def selector(*codes: int) -> bytes:
     return bytes(code in codes for code in range(256))
 
 
-IS_HIDDEN = selector(HIDDEN, FLAG, EXPLODED)
+IS_HIDDEN = selector(HIDDEN, FLAG, EXPLODED, KNOWN)
+IS_MINE = selector(EXPLODED, KNOWN)
 IS_OPEN = selector(*range(9))
 IS_FLAG = selector(FLAG)
 _IS_NOT_ZERO = selector(*range(1, 256))

@@ -4,7 +4,7 @@ from enum import Enum
 
 import attrs
 
-from minesweeper.core.grid import FLAG, HIDDEN, Cell, as_cell
+from minesweeper.core.grid import FLAG, HIDDEN, KNOWN, Cell, as_cell
 from minesweeper.errors import IllegalMoveError
 from minesweeper.wording import percent, printable
 
@@ -138,6 +138,7 @@ def targets(
     if action is not Action.CHORD:
         return [index] if view[index] == (FLAG if action is Action.UNFLAG else HIDDEN) else []
     neighbors = [index + step for step in around]
-    if view[index] != [view[near] for near in neighbors].count(FLAG):
+    codes = [view[near] for near in neighbors]
+    if view[index] != codes.count(FLAG) + codes.count(KNOWN):
         return []
     return [near for near in neighbors if view[near] == HIDDEN]

@@ -16,6 +16,7 @@ from minesweeper.core.grid import (
     IS_FLAG,
     IS_HIDDEN,
     IS_OPEN,
+    KNOWN,
     Cell,
     Grid,
     differences,
@@ -26,8 +27,13 @@ from minesweeper.core.move import Action, Move, not_a_move, targets
 from minesweeper.core.rules import FirstClick, Rules
 from minesweeper.errors import IllegalMoveError, RulesError
 
-_IS_EXPLODED = selector(EXPLODED)
-_SYMBOLS = b"012345678HFX\n".ljust(256)
+_IS_EXPLODED, _IS_KNOWN = selector(EXPLODED), selector(KNOWN)
+_IS_SEEN = selector(*range(9), EXPLODED, KNOWN)
+_SYMBOLS = b"012345678HFX\n*".ljust(256)
+# Looked up by equality, so 2.0 and NumPy's 2 are found as well.
+_NUMBERS = {key: number for number in range(9) for key in (number, str(number))}
+NO_FLAGS: Any = ...
+"""The default of ``flag=``, since None may stand for a flag."""
 
 
 class Status(Enum):
@@ -46,8 +52,8 @@ class Position:
     """The open numbers and the flags: all that a player sees, and nothing else.
 
     Most positions come from :attr:`Game.position` or from a file. To build one, give the number
-    of each open cell. It prints with ``H`` for hidden, ``F`` for a flag and ``X`` for a mine
-    that went off.
+    of each open cell. It prints with ``H`` for hidden, ``F`` for a flag, ``*`` for a known
+    mine and ``X`` for the mine that ended a game.
 
     >>> from minesweeper import Position, Rules
     >>> position = Position(Rules(rows=2, cols=4, mines=1), {(0, 0): 0, (0, 1): 1}, flags=[(1, 2)])
@@ -58,8 +64,9 @@ class Position:
     Args:
         rules: The rules in force.
         numbers: The number on each open cell. By default none is open.
-        flags: The flagged cells.
-        exploded: The mines that went off.
+        flags: The flagged cells. The solver does not trust them.
+        exploded: The mines that went off, and lost the game.
+        known_mines: The mines on show in a game that goes on. The solver trusts them.
 
     Raises:
         IllegalMoveError: If a cell is off the board.
@@ -79,6 +86,7 @@ class Position:
         *,
         flags: Iterable[Cell] = (),
         exploded: Iterable[Cell] = (),
+        known_mines: Iterable[Cell] = (),
     ) -> None:
         if not (isinstance(rules, Rules) and (numbers is None or hasattr(numbers, "items"))):
             raise TypeError(
@@ -91,7 +99,7 @@ class Position:
             if number not in range(9):
                 raise RulesError(f"an open cell shows 0 to 8, but {cell} shows {number!r}")
             view[grid.index(cell)] = int(number)
-        for cells, code in ((flags, FLAG), (exploded, EXPLODED)):
+        for cells, code in ((flags, FLAG), (known_mines, KNOWN), (exploded, EXPLODED)):
             for cell in cells:
                 if view[grid.index(cell)] < HIDDEN:
                     raise RulesError(f"{cell} is open, so it holds no flag and no mine")
@@ -105,6 +113,7 @@ class Position:
         *,
         mines: int,
         hidden: object = None,
+        flag: object = NO_FLAGS,
         first_click: FirstClick = FirstClick.UNPROTECTED,
     ) -> "Position":
         """Return the position that another program keeps as rows of numbers.
@@ -117,14 +126,18 @@ class Position:
         Args:
             grid: Lists or a NumPy array, with 0 to 8 for each open cell.
             mines: The mine total, flagged ones included.
-            hidden: The value that stands for a hidden cell, flagged or not. It may be NaN.
+            hidden: The value that stands for a hidden cell. It may be NaN.
+            flag: The value that stands for a flag, if there is one.
             first_click: The rule, which matters only while no cell is open.
 
         Raises:
             RulesError: If the rows differ in length, or a cell holds any other value.
         """
-        rows, cols, numbers = numbers_in(grid, hidden)
-        return cls(Rules(rows=rows, cols=cols, mines=mines, first_click=first_click), numbers)
+        rows = _rows(grid)
+        numbers, flags = _read_cells(rows, hidden, flag)
+        cols = len(rows[0]) if rows else 0
+        rules = Rules(rows=len(rows), cols=cols, mines=mines, first_click=first_click)
+        return cls(rules, numbers, flags=flags)
 
     def to_grid(self, hidden: Any = None) -> list[list[Any]]:
         """Return the rows as lists of numbers, which ``numpy.array`` takes as they are.
@@ -145,17 +158,17 @@ class Position:
         """Whether the game goes on, is won or is lost."""
         if EXPLODED in self._view:
             return Status.LOST
-        hidden = self._view.count(HIDDEN) + self._view.count(FLAG)
+        hidden = self._view.translate(IS_HIDDEN).count(1)
         return Status.WON if hidden == self.rules.mines and self.started else Status.PLAYING
 
     @cached_property
     def started(self) -> bool:
         """Whether a cell has been revealed, so that the first click's protection is over."""
-        return 1 in self._view.translate(IS_OPEN) or EXPLODED in self._view
+        return 1 in self._view.translate(_IS_SEEN)
 
     @cached_property
     def hidden(self) -> frozenset[Cell]:
-        """The cells that show no number, flagged ones included."""
+        """The cells that show no number, with flags and known mines."""
         return self._grid.select(self._view, IS_HIDDEN)
 
     @cached_property
@@ -168,10 +181,15 @@ class Position:
         """The mines that were revealed, which lost the game. A chord can hit several."""
         return self._grid.select(self._view, _IS_EXPLODED)
 
+    @cached_property
+    def known_mines(self) -> frozenset[Cell]:
+        """The mines on show, such as those that cost a life. No move changes one."""
+        return self._grid.select(self._view, _IS_KNOWN) if KNOWN in self._view else frozenset()
+
     @property
     def mines_left(self) -> int:
-        """The mine count less the flags. It is negative if there are too many flags."""
-        return self.rules.mines - self._view.count(FLAG)
+        """The mine count less the flags and known mines. Too many flags make it negative."""
+        return self.rules.mines - self._view.count(FLAG) - self._view.count(KNOWN)
 
     def number(self, cell: Cell) -> int | None:
         """Return the number that the cell shows, or None if it is hidden."""
@@ -192,6 +210,10 @@ class Position:
     def is_flagged(self, cell: Cell) -> bool:
         """Return whether the cell has a flag. Unlike :attr:`flags`, it does not scan the board."""
         return self._view[self._grid.index(cell)] == FLAG
+
+    def is_known_mine(self, cell: Cell) -> bool:
+        """Return whether the cell is among :attr:`known_mines`, without scanning the board."""
+        return self._view[self._grid.index(cell)] == KNOWN
 
     def targets(self, move: Move) -> list[Cell]:
         """Return the cells that a move would open, flag or unflag, before any cascade.
@@ -255,9 +277,9 @@ class Position:
         return self._view.translate(_SYMBOLS).decode().strip()
 
     def __repr__(self) -> str:
-        flags = f", flags={sorted(self.flags)}" if self.flags else ""
-        exploded = f", exploded={sorted(self.exploded)}" if self.exploded else ""
-        return f"Position({self.rules!r}, {self.numbers()}{flags}{exploded})"
+        marked = {"flags": self.flags, "exploded": self.exploded, "known_mines": self.known_mines}
+        keywords = "".join(f", {name}={sorted(cells)}" for name, cells in marked.items() if cells)
+        return f"Position({self.rules!r}, {self.numbers()}{keywords})"
 
 
 def check_position(position: object) -> None:
@@ -279,16 +301,19 @@ def position_from_rows(rules: Rules, rows: Iterable[str]) -> Position:
     symbols = [((r, c), symbol) for r, row in enumerate(rows) for c, symbol in enumerate(row)]
     return Position(
         rules,
-        {cell: int(symbol) for cell, symbol in symbols if symbol not in "HFX"},
+        {cell: int(symbol) for cell, symbol in symbols if symbol not in "HFX*"},
         flags=[cell for cell, symbol in symbols if symbol == "F"],
         exploded=[cell for cell, symbol in symbols if symbol == "X"],
+        known_mines=[cell for cell, symbol in symbols if symbol == "*"],
     )
 
 
-def position_of(rules: Rules, view: bytes) -> Position:
-    """Wrap a view that is known to be sound, skipping the constructor's checks."""
+def position_of(rules: Rules, view: bytes, status: Status | None = None) -> Position:
+    """Wrap a view that is known to be sound. The status of a started game saves two scans."""
     position = object.__new__(Position)
     vars(position).update(rules=rules, _view=view, _grid=grid_of(rules.rows, rules.cols))
+    if status:
+        vars(position).update(status=status, started=True)
     return position
 
 
@@ -302,30 +327,32 @@ def grid_under(position: Position) -> Grid:
     return grid_of(position.rules.rows, position.rules.cols)
 
 
-# Looked up by equality, so 2.0 and NumPy's 2 are found as well.
-_NUMBERS = {key: number for number in range(9) for key in (number, str(number))}
-
-
-def numbers_in(grid: Any, hidden: object) -> tuple[int, int, dict[Cell, int]]:
-    """Return the rows, the columns and the open numbers of a grid."""
-    if _is_nested(hidden) or _number(hidden) is not None:
-        raise RulesError(
-            f"hidden is the one value that marks a hidden cell, such as -1, not {brief(hidden)}"
-        )
-    rows = _rows(grid)
-    numbers = {}
+def _read_cells(
+    rows: list[list[object]], hidden: object, flag: object
+) -> tuple[dict[Cell, int], list[Cell]]:
+    """Return the open numbers and the flags in rows of values."""
+    for name, mark in (("hidden", hidden), ("flag", flag)):
+        if _is_nested(mark) or _number(mark) is not None:
+            raise RulesError(
+                f"{name}= takes one value that marks a cell, such as -1, not {brief(mark)}"
+            )
+    if _is_same(hidden, flag):
+        raise RulesError(f"hidden= and flag= cannot both be {brief(flag)}")
+    numbers, flags = {}, []
     for row, values in enumerate(rows):
         if len(values) != len(rows[0]):
             raise RulesError(f"row {row} has {len(values)} cells, but row 0 has {len(rows[0])}")
         for col, value in enumerate(values):
             if (number := _number(value)) is not None:
                 numbers[row, col] = number
-            elif _is_nested(value) or not _is_same(value, hidden):
+            elif _is_same(value, flag):
+                flags.append((row, col))
+            elif not _is_same(value, hidden):
                 raise RulesError(
                     f"({row}, {col}) holds {brief(value)}, which is neither 0 to 8 nor the mark "
-                    f"of a hidden cell, hidden={hidden!r}"
+                    f"of a hidden cell, hidden={hidden!r}: name a flag's mark with flag="
                 )
-    return len(rows), len(rows[0]) if rows else 0, numbers
+    return numbers, flags
 
 
 def _rows(grid: Any) -> list[list[object]]:
@@ -349,4 +376,4 @@ def _is_nested(value: object) -> bool:
 
 def _is_same(value: object, mark: object) -> bool:
     """Compare two values, taking NaN, the one that is unequal to itself, to match NaN."""
-    return value == mark or (value != value and mark != mark)
+    return not _is_nested(value) and (value == mark or (value != value and mark != mark))

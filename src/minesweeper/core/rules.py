@@ -1,6 +1,7 @@
 """What is fixed before a game starts: the size, the mine count and the first click."""
 
 from enum import Enum
+from fractions import Fraction
 from operator import index as as_int
 
 import attrs
@@ -43,6 +44,13 @@ def checked_count(name: str, value: int, least: int = 0, most: int | None = None
         error = RulesError if whole else _NotWholeError
         raise error(f"{name} must be a whole number from {least}{limit}, not {value!r}")
     return int(value)
+
+
+def checked_density(density: float | Fraction) -> Fraction:
+    """Return a density of mines exactly as it was written, so that 0.2 is one fifth."""
+    if not (hasattr(density, "__float__") and 0 < density < 1):
+        raise RulesError(f"a density is a chance above 0 and below 1, not {density!r}")
+    return Fraction(str(density))
 
 
 def check_size(rows: int, cols: int) -> None:

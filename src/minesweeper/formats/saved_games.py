@@ -2,15 +2,17 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import zip_longest
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, NoReturn
 
-from minesweeper.core.board import Board, Dealer, uniform
+import attrs
+
+from minesweeper.core.board import Board, Dealer, Redealer, uniform
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, position_from_rows
+from minesweeper.core.position import Position, Status, position_from_rows
 from minesweeper.core.recorded import first_reveal, given_start, recorded_game
 from minesweeper.core.rules import MAX_CELLS, Rules, rules_json
 from minesweeper.errors import (
@@ -30,9 +32,10 @@ from minesweeper.formats.files import (
     write_bytes,
 )
 from minesweeper.formats.stored_json import optional, parse_json, required
+from minesweeper.puzzles import Difficulty, NoGuess, cruel, forgiving, no_guess
 from minesweeper.wording import plural, quote
 
-FORMAT, VERSION = "minesweeper-kit game", 2
+FORMAT, VERSION = "minesweeper-kit game", 3
 
 MAX_MOVES = 2 * MAX_CELLS
 """Twice what a game on the largest board can need, since every useful move settles a cell."""
@@ -40,7 +43,11 @@ MAX_MOVES = 2 * MAX_CELLS
 _MAX_BRACKETS = 6 * MAX_MOVES
 _MAX_SECONDS = 1e9  # Any later time is a date, such as time.time() gives.
 _ACTIONS = {action.value: action for action in Action}
-_START_SYMBOLS = frozenset("012345678HFX")
+_START_SYMBOLS = frozenset("012345678HFX*")
+# Any other is stored under a name with a dot in it, which is shown but never imported.
+_DEALERS: dict[str, Dealer] = {"uniform": uniform, "no_guess": no_guess}
+_DEALERS |= {f"no_guess_{grade.value}": NoGuess(grade) for grade in Difficulty}
+_REDEALERS: dict[str, Redealer] = {"forgiving": forgiving, "cruel": cruel}
 
 
 class SavedGame(NamedTuple):
@@ -51,6 +58,33 @@ class SavedGame(NamedTuple):
     player: str
 
 
+@attrs.frozen(repr=False)
+class _NotGiven:
+    """Stands for a user's own dealer or redealer, of which a record holds only the name."""
+
+    keyword: str
+    name: str
+
+    def __call__(self, *arguments: object) -> NoReturn:
+        raise FormatError(
+            f"this game was saved with the {self.keyword} {quote(self.name, 80)}, and needs it to "
+            f"go on: load it with {self.keyword}="
+        )
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def _name_of(dealer: object, built_in: Mapping[str, object]) -> str | None:
+    if dealer is None:
+        return None
+    if isinstance(dealer, _NotGiven):
+        return dealer.name
+    named: Any = dealer if hasattr(dealer, "__qualname__") else type(dealer)
+    own = f"{getattr(named, '__module__', '')}.{named.__qualname__}"
+    return next((name for name, other in built_in.items() if other == dealer), own)
+
+
 def format_record(game: Game, times: Iterable[float] | None, player: str) -> str:
     """Return the JSON of a game, with a move to a line."""
     board, start, history = game.board, given_start(game), game.history
@@ -59,10 +93,12 @@ def format_record(game: Game, times: Iterable[float] | None, player: str) -> str
     additions = {"player": player, "start": start and str(start).splitlines()}
     record = {
         "format": FORMAT,
-        # A game that needs nothing from version 2 stays readable by the first release.
-        "version": VERSION if clock or any(additions.values()) else 1,
+        "version": VERSION,
         "rules": rules_json(game.rules),
         "seed": game.seed,
+        "dealer": _name_of(game.dealer, _DEALERS),
+        "redealer": _name_of(game.redealer, _REDEALERS),
+        "lives": game.lives,
         "status": game.status.value,
         "mines": None if board is None else sorted(board.mines),
         **{key: value for key, value in additions.items() if value},
@@ -76,16 +112,19 @@ def format_record(game: Game, times: Iterable[float] | None, player: str) -> str
     return text
 
 
-def parse_record(text: str, dealer: Dealer = uniform) -> SavedGame:
-    """Return a record's game, with its times and its player."""
+def parse_record(
+    text: str, dealer: Dealer | None = None, redealer: Redealer | None = None
+) -> SavedGame:
+    """Return a record's game, times and player. A user's own dealer fails only if it is called."""
     record = _record_of(text)
     items = required(record, "moves", list)
     _check_move_count(len(items))
-    # Version 1 ignores unknown keys, so a user's own "start" or "time" means nothing there.
+    # Unknown keys are ignored, so a user's own "start" or "lives" means nothing in an old version.
     additions = record if record["version"] >= 2 else {}
     times = _times_from(items) if additions else None
     moves = _moves_from(items)
-    game = _new_game(record, first_reveal(moves), optional(additions, "start", list), dealer)
+    mode = _mode_from(record if record["version"] >= 3 else {}, dealer, redealer)
+    game = _new_game(record, first_reveal(moves), optional(additions, "start", list), mode)
     _play(game, moves)
     if (status := required(record, "status", str)) != game.status.value:
         raise FormatError(
@@ -155,8 +194,21 @@ def _record_of(text: str) -> dict[str, Any]:
     return record
 
 
+def _mode_from(
+    record: dict[str, Any], dealer: Dealer | None, redealer: Redealer | None
+) -> dict[str, Any]:
+    """Return the dealer, redealer and lives: those that were given, or else those that it names."""
+    if dealer is None:
+        name = optional(record, "dealer", str) or "uniform"
+        dealer = _DEALERS.get(name, _NotGiven("dealer", name))
+    if redealer is None and (named := optional(record, "redealer", str)):
+        redealer = _REDEALERS.get(named, _NotGiven("redealer", named))
+    lives = required(record, "lives", int) if record else 1
+    return {"dealer": dealer, "redealer": redealer, "lives": lives}
+
+
 def _new_game(
-    record: dict[str, Any], first: Cell | None, start_rows: list[Any] | None, dealer: Dealer
+    record: dict[str, Any], first: Cell | None, start_rows: list[Any] | None, mode: dict[str, Any]
 ) -> Game:
     given = required(record, "rules", dict)
     with located("the rules"):
@@ -174,8 +226,8 @@ def _new_game(
     if (board is None and under_way) or dealt_early:
         raise FormatError("the record must list its mines if, and only if, they have been dealt")
     try:
-        with located("the seed"):
-            return recorded_game(rules, board, first, seed, start=start, dealer=dealer)
+        with located("the record"):
+            return recorded_game(rules, board, first, seed, start=start, **mode)
     except ContradictionError as error:
         raise FormatError(f"the start does not fit the mines: {error}") from None
 
@@ -194,7 +246,7 @@ def _start_from(rows: list[Any], rules: Rules) -> Position:
     ):
         raise FormatError(
             f"the start must be {plural(rules.rows, 'row')} of {plural(rules.cols, 'symbol')}, "
-            "each 0 to 8, H, F or X"
+            "each 0 to 8, H, F, X or *"
         )
     return position_from_rows(rules, rows)
 
@@ -241,7 +293,7 @@ def _play(game: Game, moves: list[Move]) -> None:
     engine = engine_of(game)
     for number, move in enumerate(moves, 1):
         try:
-            changed = engine.make(move)
+            changed = engine.make(move, redeal=False)
         except (IllegalMoveError, RulesError) as error:
             raise FormatError(f"move {number}: {error}") from None
         if not changed:
@@ -262,7 +314,7 @@ def save_game(
     True
 
     Args:
-        game: The game. Its observers and dealer are code, so they are not saved.
+        game: The game, with its lives and the names of its dealer and redealer.
         path: A file to replace, or a text or binary stream, which is left open.
         times: As for :func:`format_game`.
         player: As for :func:`format_game`.
@@ -291,7 +343,7 @@ def format_game(game: Game, *, times: Iterable[float] | None = None, player: str
     }
 
     Args:
-        game: The game. Its observers and dealer are code, so they are not saved.
+        game: The game, with its lives and the names of its dealer and redealer.
         times: The game's clock, in seconds, at each move of its history.
         player: Who played. :func:`read_replay` gives this and the times back.
 
@@ -306,27 +358,35 @@ def format_game(game: Game, *, times: Iterable[float] | None = None, player: str
     return format_record(game, times, player)
 
 
-def load_game(source: str | os.PathLike[str] | BinaryIO, *, dealer: Dealer = uniform) -> Game:
+def load_game(
+    source: str | os.PathLike[str] | BinaryIO,
+    *,
+    dealer: Dealer | None = None,
+    redealer: Redealer | None = None,
+) -> Game:
     """Restore a game that :func:`save_game` wrote.
 
     >>> from minesweeper import BEGINNER, Game, no_guess
     >>> from minesweeper.formats import load_game, save_game
     >>> save_game(Game(BEGINNER, seed=1, dealer=no_guess), "new.json")
-    >>> load_game("new.json", dealer=no_guess)
-    <Game: 9 rows x 9 columns, 10 mines, opening first click, seed 1, playing>
+    >>> load_game("new.json").dealer is no_guess
+    True
 
     Args:
         source: A path or a binary stream.
         dealer: As for :func:`parse_game`.
+        redealer: As for :func:`parse_game`.
 
     Raises:
         FormatError: If the record is broken, too large or from a newer version.
         OSError: If it cannot be read.
     """
-    return parse_game(decode(read_bytes(source)), dealer=dealer)
+    return parse_game(decode(read_bytes(source)), dealer=dealer, redealer=redealer)
 
 
-def parse_game(text: str, *, dealer: Dealer = uniform) -> Game:
+def parse_game(
+    text: str, *, dealer: Dealer | None = None, redealer: Redealer | None = None
+) -> Game:
     """Restore a game from what :func:`format_game` returned, to be played on or undone.
 
     >>> from minesweeper import BEGINNER, Game
@@ -338,12 +398,19 @@ def parse_game(text: str, *, dealer: Dealer = uniform) -> Game:
 
     Args:
         text: The record. Its moves are made again, so the rules check all of it.
-        dealer: Places the mines if the game was saved before its first reveal, or if that is
-            undone and another cell is opened. Otherwise the mines come from the record.
+        dealer: The game's dealer, if it was your own: a built-in one is restored. It is needed if
+            the game was saved before its first reveal, or that is undone and made elsewhere.
+        redealer: The game's redealer, if it was your own. It is needed unless the game is over.
 
     Raises:
-        FormatError: If the record is broken, too large or from a newer version.
+        FormatError: If the record is broken, too large or from a newer version, or a dealer or
+            redealer is needed and not given.
     """
     if not isinstance(text, str):
         raise TypeError(f"expected the text that format_game returns, not {type(text).__name__}")
-    return parse_record(text, dealer).game
+    game = parse_record(text, dealer, redealer).game
+    if isinstance(game.dealer, _NotGiven) and game.board is None:
+        game.dealer()
+    if isinstance(game.redealer, _NotGiven) and game.status is Status.PLAYING:
+        game.redealer()
+    return game

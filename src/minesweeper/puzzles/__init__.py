@@ -1,7 +1,8 @@
-"""Boards that can be cleared without a guess: dealing them, grading them and sharing them."""
+"""Games that are not lost to a forced guess: boards that need none, and redealers that forgive."""
 
 from minesweeper.puzzles.dealer import NoGuess, no_guess
+from minesweeper.puzzles.fair_play import cruel, forgiving
 from minesweeper.puzzles.puzzle import Puzzle
 from minesweeper.puzzles.solver import Difficulty
 
-__all__ = ["Difficulty", "NoGuess", "Puzzle", "no_guess"]
+__all__ = ["Difficulty", "NoGuess", "Puzzle", "cruel", "forgiving", "no_guess"]

@@ -6,7 +6,7 @@ from functools import cached_property
 import attrs
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET
-from minesweeper.core.board import Board
+from minesweeper.core.board import Board, Redealer
 from minesweeper.core.events import Observer
 from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell, as_cell, grid_of
@@ -103,7 +103,13 @@ class Puzzle:
             ) from None
         return trial.hardest
 
-    def game(self, *, observers: Iterable[Observer] = ()) -> Game:
+    def game(
+        self,
+        *,
+        redealer: Redealer | None = None,
+        lives: int = 1,
+        observers: Iterable[Observer] = (),
+    ) -> Game:
         """Return a new game in which the start is already open.
 
         The start is given, and is no move: the history is empty, no review counts it as a guess,
@@ -116,11 +122,15 @@ class Puzzle:
         01HH
 
         Args:
+            redealer: As for :class:`~minesweeper.Game`.
+            lives: As for :class:`~minesweeper.Game`.
             observers: As for :class:`~minesweeper.Game`.
         """
         opening = Game(self._rules(), seed=0, dealer=lambda rules, first, rng: self.board)
         opening.reveal(self.start)
-        return Game.from_position(opening.position, self.board, observers=observers)
+        return Game.from_position(
+            opening.position, self.board, redealer=redealer, lives=lives, observers=observers
+        )
 
     def _rules(self) -> Rules:
         board = self.board

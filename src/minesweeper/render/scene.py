@@ -7,13 +7,14 @@ from typing import Literal, Protocol, TypeAlias
 import attrs
 
 from minesweeper.core.board import Board, truth_of
+from minesweeper.core.fragment import SIDES, Fragment, cells_of
 from minesweeper.core.game import Game
 from minesweeper.core.grid import EXPLODED, HIDDEN, WALL, Cell, as_cell, grid_of
 from minesweeper.core.position import Position, position_of
 from minesweeper.core.rules import FirstClick, Rules
 from minesweeper.errors import RulesError
 from minesweeper.render import palette
-from minesweeper.wording import percent
+from minesweeper.wording import listed, percent
 
 
 @attrs.frozen
@@ -81,7 +82,7 @@ class HasProbabilities(Protocol):
         """The chance of a mine under each hidden cell."""
 
 
-Drawable: TypeAlias = Position | Game | Board
+Drawable: TypeAlias = Position | Fragment | Game | Board
 Odds: TypeAlias = Mapping[Cell, float] | HasProbabilities
 
 
@@ -93,11 +94,22 @@ class Scene:
     board: Board | None
     odds: Mapping[Cell, float]
     window: Window
+    fragment: Fragment | None = None
+    """What the position stands in for, if it has no total."""
 
     @property
     def is_cropped(self) -> bool:
         """Whether some of the board is left out."""
         return self.window != Window.whole(self.position.rules)
+
+    @property
+    def caveat(self) -> str:
+        """What a reader must be told of a fragment: its open sides, and what its odds assume."""
+        if self.fragment is None:
+            return ""
+        sides = [side for side in SIDES if side not in self.fragment.edges]
+        notes = [f"The board may go on past the {listed(sides)}."] if sides else []
+        return " ".join([*notes, self.fragment.assumption] if self.odds else notes)
 
     def marked(self, cells: Iterable[Cell], argument: str) -> list[Cell]:
         """Return those of an argument's cells that are in the window, row by row."""
@@ -113,7 +125,8 @@ def scene_of(
     _check_board(board, position.rules)
     kept = cells_on(position, crop, "crop")
     window = Window.holding(kept) if kept else Window.whole(position.rules)
-    return Scene(position, board, _chances_in(odds), window)
+    fragment = subject if isinstance(subject, Fragment) else None
+    return Scene(position, board, _chances_in(odds), window, fragment)
 
 
 def cells_on(position: Position, cells: Iterable[Cell], argument: str) -> frozenset[Cell]:
@@ -130,12 +143,14 @@ def cells_on(position: Position, cells: Iterable[Cell], argument: str) -> frozen
 def _position_in(subject: Drawable) -> Position:
     if isinstance(subject, Position):
         return subject
+    if isinstance(subject, Fragment):
+        return cells_of(subject)
     if isinstance(subject, Game):
         return subject.position
     if isinstance(subject, Board):
         return _cleared(subject)
     raise TypeError(
-        f"a picture is of a Position, a Game or a Board, not {type(subject).__name__}: "
+        f"a picture is of a Position, a Fragment, a Game or a Board, not {type(subject).__name__}: "
         "give odds as odds=, and read text with formats.parse_position"
     )
 
@@ -238,8 +253,8 @@ def tiles(
     ['open', 'open', 'mine']
 
     Args:
-        position: What the player sees. A game stands for its position, without its mines. A board
-            is drawn with every number and mine.
+        position: What the player sees, or a fragment of it. A game stands for its position, without
+            its hidden mines. A board is drawn with every number and mine.
         board: Where the mines are, to show them too.
         odds: An analysis, or the chance of a mine for any of the hidden cells.
 
@@ -266,6 +281,8 @@ def _face(scene: Scene, cell: Cell, chance: float | None) -> Face:
     position, board = scene.position, scene.board
     if cell in position.exploded:
         return "exploded"
+    if position.is_known_mine(cell):
+        return "mine"
     if position.is_flagged(cell):
         wrong = cell not in board.mines if board else chance == 0
         return "wrong flag" if wrong else "flag"

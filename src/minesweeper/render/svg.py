@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import count
 from os import PathLike
-from typing import Any
 
 import attrs
 
@@ -218,15 +217,17 @@ def to_svg(
     clues = scene.marked(highlight, "highlight")
     targets = scene.marked([] if best is None else [as_cell(best)], "best")
     right, bottom = _corner(window, (window.rows.stop, window.cols.stop))
+    caption = f"{caption or ''} {scene.caveat}".strip()
+    total = "no mine total" if scene.fragment else f"{rules.mines} mines"
     width = max(right + _EDGE, 240 if caption or any(names) else 0)
-    notes = list(_notes(names, str(caption or ""), width, bottom + 4))
+    notes = list(_notes(names, caption, width, bottom + 4))
     height = bottom + _EDGE + len(notes) * _LINE + 4 * bool(notes)
     zoom = _ZOOM if max(rules.rows, rules.cols) <= _SMALL_SIDE else 1
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * zoom}" height="{height * zoom}" '
         f'viewBox="0 0 {width} {height}" font-family="{_FONT}" text-anchor="middle" '
         'stroke-linecap="round" role="img">',
-        f"<title>Minesweeper: {rules.rows} rows, {rules.cols} columns, {rules.mines} mines"
+        f"<title>Minesweeper: {rules.rows} rows, {rules.cols} columns, {total}"
         f"{' (cropped)' * scene.is_cropped}</title>",
         f'<rect width="{width}" height="{height}" rx="8" fill="#fff"/>',
         f'<rect x="{_MARGIN - 1}" y="{_MARGIN - 1}" width="{right - _MARGIN + 2}" '
@@ -324,10 +325,8 @@ _MOST_CELLS = 2_500
 _PART = (24, 36)
 
 
-def picture(thing: Any) -> str:
-    """Draw a position, a board or an analysis."""
-    is_analysis = not isinstance(thing, Position | Board)
-    subject, odds = (thing.position, thing) if is_analysis else (thing, None)
+def picture(subject: Drawable, odds: Odds | None = None) -> str:
+    """Draw something for a notebook, or only a part if it is huge."""
     position = scene_of(subject, None, None).position
     crop = affordable_crop(position)
     caption = (

@@ -12,6 +12,7 @@ from minesweeper.core.grid import Cell, as_cell
 from minesweeper.errors import UsageError
 from minesweeper.render import palette
 from minesweeper.render.scene import Drawable, Odds, Scene, Tile, scene_of, tiles_in
+from minesweeper.wording import WIDTH, wrapped
 
 _SYMBOLS = {
     "open": ".",
@@ -81,7 +82,7 @@ def to_text(
     for index, row in zip(rows, tiles_in(scene), strict=True):
         line = _line(row, brackets, width, step)
         lines.append(f"{index:>{margin}}" + (_painted(line, row, step) if color else line))
-    return "\n".join(line.rstrip() for line in lines)
+    return "\n".join(line.rstrip() for line in [*lines, *wrapped(scene.caveat, WIDTH)])
 
 
 def supports_color(stream: TextIO | None = None) -> bool:
