@@ -59,7 +59,7 @@ def test_with_a_difficulty_the_output_is_the_code_alone(grade):
 
 
 def test_a_grade_that_no_board_has_is_refused_and_an_earlier_file_is_kept(tmp_path):
-    (tmp_path / "b.txt").write_text("earlier")
+    (tmp_path / "b.txt").write_text("*..")
     tiny = ("--rows", 1, "--cols", 2, "--mines", 0, "-o", tmp_path / "b.txt")
     assert "found no hard board" in refusal("generate", "--difficulty", "hard", *tiny)
-    assert (tmp_path / "b.txt").read_text() == "earlier"
+    assert (tmp_path / "b.txt").read_text() == "*.."

@@ -106,12 +106,6 @@ def test_a_given_board_takes_no_options_for_dealing():
     assert "drop --difficulty" in refusal("solve", "--board", "-", "--difficulty", "easy")
 
 
-def test_a_save_never_replaces_the_log(folder):
-    (folder / "log.txt").write_text("earlier games")
-    assert "named twice" in refusal(*SMALL, "--log", "log.txt", "--save", "./log.txt")
-    assert (folder / "log.txt").read_text() == "earlier games"
-
-
 def test_what_a_strategy_prints_stays_out_of_the_json(folder):
     (folder / "shy.py").write_text("def agent(position, rng):\n    print('hm')\n    return []\n")
     told = answer(*SMALL, "--strategy", "shy.py:agent")
@@ -132,11 +126,12 @@ def test_a_game_that_a_failure_cut_short_is_saved(folder):
 
 
 def test_a_refused_command_leaves_an_earlier_save_alone(folder):
-    (folder / "game.json").write_text("earlier")
+    output(*SMALL, "--save", "game.json")
+    earlier = (folder / "game.json").read_text()
     assert "off the board" in refusal(*SMALL, "--start", 9, 0, "--save", "game.json")
     crowded = ("--rows", 2, "--cols", 2, "--mines", 1, "--first-click", "safe", "--no-guess")
     assert "minesweeper: found no board" in refusal("solve", *crowded, "--save", "game.json")
-    assert (folder / "game.json").read_text() == "earlier"
+    assert (folder / "game.json").read_text() == earlier
 
 
 def test_a_strategy_that_states_no_risks_is_not_said_to_have_made_no_guess(folder):

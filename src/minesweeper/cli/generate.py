@@ -5,6 +5,7 @@ import sys
 
 from minesweeper.cli import options
 from minesweeper.cli.output import command_line
+from minesweeper.cli.overwriting import BOARD, add_output, check_outputs
 from minesweeper.coach import hint
 from minesweeper.core import Board, Cell, Game, Status
 from minesweeper.core.rules import rules_json
@@ -20,11 +21,11 @@ def register(subparsers: options.Subparsers) -> None:
         description="Deal a board, and write it with the cell to start from. With --difficulty, "
         "print a code to share in place of the mines.",
     )
-    parser.add_argument(
+    add_output(
+        parser,
         "-o",
         "--out",
-        type=options.target,
-        metavar="FILE",
+        kind=BOARD,
         help="write the board here: as MBF for .mbf or .abf, or else as text",
     )
     options.add_deal_options(parser)
@@ -35,6 +36,7 @@ def register(subparsers: options.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Deal the board that a game with these options would get."""
+    check_outputs(args)
     game = options.new_game(args)
     start = tuple(args.start) if args.start else hint(game.position).move.cell
     game.reveal(start)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from minesweeper.cli import options
 from minesweeper.cli.output import prints_to_stderr
+from minesweeper.cli.overwriting import LOG, SAVED_GAME, add_output, check_outputs
 from minesweeper.core import Game, Move, Status
 from minesweeper.core.rules import rules_json
 from minesweeper.errors import IllegalMoveError, StrategyError, TooComplexError
@@ -41,8 +42,8 @@ def register(subparsers: options.Subparsers) -> None:
         help="a built-in or installed name, module:name or file.py:name (default: %(default)s)",
     )
     add("--board", metavar="FILE", help="play this layout file, code or link; - for stdin")
-    add("--log", type=options.target, metavar="FILE", help="add every move to this file")
-    add("--save", type=options.target, metavar="FILE", help="write the game as JSON, for review")
+    add_output(parser, "--log", kind=LOG, help="add every move to this file")
+    add_output(parser, "--save", kind=SAVED_GAME, help="write the game as JSON, for review")
     options.add_deal_options(parser)
     options.add_json_option(parser)
     options.add_board_options(parser)
@@ -51,7 +52,7 @@ def register(subparsers: options.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Play the game and print it. A lost game is no failure of the command."""
-    options.check_distinct(args.board, args.log, args.save)
+    check_outputs(args, [args.board], [args.strategy])
     game = options.new_game(args) if args.board is None else _given_game(args)
     with prints_to_stderr():
         result = _play_and_record(game, load_strategy(args.strategy), args)
