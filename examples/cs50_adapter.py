@@ -1,9 +1,10 @@
-"""Play your own ``MinesweeperAI`` from CS50's AI course, and find the first thing it gets wrong.
+"""Play your own ``MinesweeperAI`` from CS50's AI course, and find what it gets wrong.
 
     python examples/cs50_adapter.py path/to/your/minesweeper.py
 
-It reports a conclusion that does not follow, a cell that the assignment's rules prove and the AI
-missed, a move that is not allowed, a stall, an exception or an endless loop.
+It reports the first case of each kind of fault: a conclusion that does not follow, a cell that the
+assignment's rules prove and the AI missed, a move that is not allowed, a stall, an exception or an
+endless loop.
 
 Do not copy this file into your project's folder: your ``minesweeper.py`` would hide the library.
 Nothing here solves the assignment. Your conclusions are only compared with the library's.
@@ -41,7 +42,9 @@ from minesweeper import (
 )
 from minesweeper.logic import all_mines, all_safe, subset_difference
 
-ASSIGNMENT_RULES = (all_safe, all_mines, subset_difference)
+ONE_SENTENCE_RULES = (all_safe, all_mines)
+ASSIGNMENT_RULES = (*ONE_SENTENCE_RULES, subset_difference)
+MOVE_METHODS = {"make_safe_move", "make_random_move"}
 # A square board hides a mix-up of height and width, so a few games are played on a wider one.
 WIDE_GAMES, EXTRA_COLUMNS = 10, 3
 
@@ -60,10 +63,6 @@ class MinesweeperAI(Protocol):
 
     def make_random_move(self) -> Cell | None:
         """Return a cell that is neither played nor a known mine, if there is one."""
-
-
-class Fault(Exception):
-    """Something that the AI got wrong, in words that follow the name of the call."""
 
 
 class Adapter:
@@ -112,88 +111,130 @@ def seeded(seed: float) -> Iterator[None]:
         random.setstate(outer_state)
 
 
+class Call(NamedTuple):
+    """A call to your code that has begun, with the text around whatever may go wrong with it."""
+
+    method: str
+    before: str
+    after: str = ""
+
+
+class Fault(Exception):
+    """Something that the AI got wrong: its kind, and words that follow the name of the call."""
+
+
+Send = Callable[[Call | Fault], None]
+
+
 class Checked:
-    """A ``MinesweeperAI`` that passes each call on to yours, and raises if yours goes wrong."""
+    """A ``MinesweeperAI`` that passes each call on to yours, and sends out each call and fault.
+
+    It replaces a bad move with a good one, so that one bug does not hide the next. It gives up a
+    game once your AI's knowledge is wrong, since all later faults could follow from that.
+    """
 
     def __init__(
         self,
         ai_class: Callable[..., MinesweeperAI],
         rules: Rules,
-        announce: Callable[[str, str], None],
+        seed: int,
+        send: Send,
+        skipped: Set[str],
     ) -> None:
-        self.rules, self.announce, self.board = rules, announce, set(rules.cells())
+        self.rules, self.send, self.skipped, self.board = rules, send, skipped, set(rules.cells())
+        self.game = f"In game {seed} (height {rules.rows}, width {rules.cols})"
         self.told: dict[Cell, int] = {}
+        self.basics = KnowledgeBase(ONE_SENTENCE_RULES)
         self.knowledge = KnowledgeBase(ASSIGNMENT_RULES)
         self.mines, self.safes = set[Cell](), set[Cell]()
-        with self.calling(f"MinesweeperAI(height={rules.rows}, width={rules.cols})"):
-            self.ai = ai_class(height=rules.rows, width=rules.cols)
+        self.is_sound = False
+        with self.calling("MinesweeperAI", f"height={rules.rows}, width={rules.cols}"):
+            with exceptions_as_faults():
+                self.ai = ai_class(height=rules.rows, width=rules.cols)
+            self.is_sound = True
 
     def add_knowledge(self, cell: Cell, count: int) -> None:
         """Check that the AI now knows all that it should, and nothing that it cannot."""
-        self.told[cell] = count
-        with self.calling(f"add_knowledge({cell}, {count})"):
-            self.ai.add_knowledge(cell, count)
-            self.mines, self.safes = set(self.ai.mines), set(self.ai.safes)
-        self.knowledge.mark_safe(cell)
-        self.knowledge.add(Sentence.from_clue(self.position(), cell))
-        self.knowledge.infer()
-        self.check_sound(self.safes - self.knowledge.safes, "safe", risk=0)
-        self.check_sound(self.mines - self.knowledge.mines, "a mine", risk=1)
-        self.check_complete()
+        self.told[cell], self.is_sound = count, False
+        for knowledge in (self.basics, self.knowledge):
+            knowledge.mark_safe(cell)
+            knowledge.add(Sentence.from_clue(self.position(), cell))
+            knowledge.infer()
+        with self.calling("add_knowledge", f"{cell}, {count}"):
+            with exceptions_as_faults():
+                self.ai.add_knowledge(cell, count)
+                self.mines, self.safes = set(self.ai.mines), set(self.ai.safes)
+            self.check_sound(self.safes - self.knowledge.safes, "safe", risk=0)
+            self.check_sound(self.mines - self.knowledge.mines, "a mine", risk=1)
+            self.is_sound = True
+            if cell not in self.safes:
+                self.send(Fault("played", f"left {cell} out of self.safes, though it was played."))
+            self.check_complete(self.basics, "missed in one sentence")
+            self.check_complete(self.knowledge, "missed in a subset")
 
     def make_safe_move(self) -> Cell | None:
         """Check that the AI plays a safe cell if it knows of one, and no other."""
-        with self.calling("make_safe_move()"):
-            cell = self.ai.make_safe_move()
-        if cell is not None:
-            self.check_playable(cell)
-            self.check_sound({cell} - self.knowledge.safes, "safe", risk=0)
-        elif unplayed := self.safes - self.told.keys():
-            raise Fault(f"returned None, but the AI knows that {min(unplayed)} is safe to play.")
-        return cell
+        if not self.is_sound:
+            return None
+        known = min(self.safes - self.told.keys(), default=None)
+        if "make_safe_move" not in self.skipped:
+            with self.calling("make_safe_move"):
+                with exceptions_as_faults():
+                    cell = self.ai.make_safe_move()
+                if cell is not None:
+                    self.check_playable(cell)
+                    self.check_sound({cell} - self.knowledge.safes, "safe", risk=0)
+                elif known:
+                    raise Fault("none", f"returned None, but the AI knows that {known} is safe.")
+                return cell
+        return known
 
     def make_random_move(self) -> Cell | None:
         """Check that the AI guesses, and not at a known mine. Losing by a guess is no fault."""
-        with self.calling("make_random_move()"):
-            cell = self.ai.make_random_move()
-        if cell is None:
-            left = min(self.board - self.told.keys() - self.mines)
-            raise Fault(f"returned None, so the game stalls, but {left} can still be played.")
-        self.check_playable(cell)
-        if cell in self.mines:
-            raise Fault(f"returned {cell}, which the AI knows to be a mine.")
-        return cell
+        if not self.is_sound:
+            return None
+        left = sorted(self.board - self.told.keys() - self.mines)
+        if "make_random_move" not in self.skipped:
+            with self.calling("make_random_move"):
+                with exceptions_as_faults():
+                    cell = self.ai.make_random_move()
+                if cell is None:
+                    raise Fault("none", f"returned None, but {left[0]} can still be played.")
+                self.check_playable(cell)
+                if cell in self.mines:
+                    raise Fault("mine", f"returned {cell}, which the AI knows to be a mine.")
+                return cell
+        return random.choice(left)
 
     def check_playable(self, cell: Any) -> None:
         """Refuse a move that is not a cell of the board that is still to be played."""
         if not (isinstance(cell, tuple) and [type(part) for part in cell] == [int, int]):
-            raise Fault(f"returned {cell!r}, but a move is a tuple of two ints, (row, column).")
+            raise Fault("type", f"returned {cell!r}, but a move is a tuple of ints, (row, column).")
         if cell not in self.board:
-            raise Fault(f"returned {cell}, which is off the board.")
+            raise Fault("off the board", f"returned {cell}, which is off the board.")
         if cell in self.told:
-            raise Fault(f"returned {cell}, which has been played already, so the game stalls.")
+            raise Fault("played", f"returned {cell}, which has been played already.")
 
     def check_sound(self, cells: Set[Cell], claim: str, risk: int) -> None:
         """Refuse a claim that some fitting layout of mines contradicts."""
         for cell in sorted(cells, key=repr):
             holds = f"left the AI sure that {cell!r} is {claim}"
             if cell not in self.board:
-                raise Fault(f"{holds}, but that cell is off the board.")
+                raise Fault("off the board", f"{holds}, but that cell is off the board.")
             if (chance := analyze(self.position()).probability(cell)) != risk:
-                raise Fault(f"{holds}, but its chance of being a mine is {chance:.1%}.")
+                raise Fault(claim, f"{holds}, but its chance of being a mine is {chance:.1%}.")
 
-    def check_complete(self) -> None:
-        """Name the easiest cell that the assignment's rules prove and the AI does not know."""
-        missed = (self.knowledge.safes - self.safes) | (self.knowledge.mines - self.mines)
+    def check_complete(self, knowledge: KnowledgeBase, kind: str) -> None:
+        """Name the easiest unplayed cell that this knowledge proves and the AI does not know."""
+        missed = (knowledge.safes - self.safes - self.told.keys()) | (knowledge.mines - self.mines)
         if missed:
-            cell = min(sorted(missed), key=lambda cell: len(self.knowledge.proof(cell)))
-            truth, field = (
-                ("a mine", "mines") if cell in self.knowledge.mines else ("safe", "safes")
-            )
+            cell = min(sorted(missed), key=lambda cell: len(knowledge.proof(cell)))
+            truth, field = ("a mine", "mines") if cell in knowledge.mines else ("safe", "safes")
             raise Fault(
+                kind,
                 f"missed that {cell} is {truth}: it is not in self.{field}.\n"
                 "The assignment's rules prove it ('given' marks a cell that was played):\n\n"
-                f"{self.knowledge.proof(cell)}"
+                f"{knowledge.proof(cell)}",
             )
 
     def position(self) -> Position:
@@ -201,17 +242,20 @@ class Checked:
         return Position(self.rules, self.told)
 
     @contextmanager
-    def calling(self, call: str) -> Iterator[None]:
-        """Announce a call to the AI, and turn whatever it raises into a fault."""
+    def calling(self, method: str, arguments: str = "") -> Iterator[None]:
+        """Announce a call to the AI. If a fault is raised, send it, and go on after the block."""
         told = "\n\nIt had been told this (H is hidden; cells are (row, column), from 0):\n\n"
-        self.announce(call, f"{told}{self.position()}" if self.told else "")
-        with exceptions_as_faults():
+        after = f"{told}{self.position()}" if self.told else ""
+        self.send(Call(method, f"{self.game}, {method}({arguments})", after))
+        try:
             yield
+        except Fault as fault:
+            self.send(fault)
 
 
 @contextmanager
 def exceptions_as_faults() -> Iterator[None]:
-    """Say what your code raised, and at which of its lines."""
+    """Say what your code raised, and at which of its lines. Each line is a kind of its own."""
     try:
         yield
     except (Exception, SystemExit) as error:
@@ -222,7 +266,7 @@ def exceptions_as_faults() -> Iterator[None]:
             for frame in yours[-1:]
         )
         what = f"{type(error).__name__} ({error})" if str(error) else type(error).__name__
-        raise Fault(f"raised {what}{where or '.'}") from error
+        raise Fault(f"raised{where}", f"raised {what}{where or '.'}") from error
 
 
 def is_yours(file: str) -> bool:
@@ -230,27 +274,21 @@ def is_yours(file: str) -> bool:
     return file != __file__ and not file.startswith(("<", sysconfig.get_path("stdlib")))
 
 
-class Call(NamedTuple):
-    """A call to your code that has begun, as the text around whatever may go wrong with it."""
-
-    before: str
-    after: str
-
-
-def check_games(file: Path, rules: Rules, games: int, send: Callable[[Call], None]) -> int:
-    """Play your AI until it goes wrong, which raises :class:`Fault`, and return its wins."""
-    send(Call(f"Loading {file}", ""))
+def check_games(file: Path, rules: Rules, games: int, skipped: Set[str], send: Send) -> int:
+    """Play your AI, but for its skipped methods, and return its wins."""
+    send(Call("load", f"Loading {file}"))
     sys.path.append(str(file.parent))  # For any modules of your own that it imports.
-    with exceptions_as_faults():
-        ai_class = runpy.run_path(str(file)).get("MinesweeperAI")
-    if ai_class is None:
-        raise Fault("showed that it defines no MinesweeperAI.")
+    try:
+        with exceptions_as_faults():
+            ai_class = runpy.run_path(str(file)).get("MinesweeperAI")
+        if ai_class is None:
+            raise Fault("missing", "showed that it defines no MinesweeperAI.")
+    except Fault as fault:
+        send(fault)
+        return 0
 
     def wins(rules: Rules, seed: int) -> bool:
-        def announce(call: str, told: str) -> None:
-            send(Call(f"In game {seed} (height {rules.rows}, width {rules.cols}), {call}", told))
-
-        adapter = Adapter(lambda height, width: Checked(ai_class, rules, announce))
+        adapter = Adapter(lambda height, width: Checked(ai_class, rules, seed, send, skipped))
         return play(Game(rules, seed=seed), adapter).won
 
     won = sum(wins(rules, seed) for seed in range(games))
@@ -261,39 +299,54 @@ def check_games(file: Path, rules: Rules, games: int, send: Callable[[Call], Non
     return won
 
 
-def work(file: Path, rules: Rules, games: int, pipe: Connection) -> None:
-    """Send each call as it begins, and at the end the number of wins or the fault's words."""
+def work(file: Path, rules: Rules, games: int, skipped: Set[str], pipe: Connection) -> None:
+    """Send each call as it begins, each fault, and at the end the number of wins."""
     # Debugging prints would bury the findings.
     with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
-        try:
-            pipe.send(check_games(file, rules, games, pipe.send))
-        except Fault as fault:
-            pipe.send(str(fault))
+        pipe.send(check_games(file, rules, games, skipped, pipe.send))
 
 
-def supervise(file: Path, rules: Rules, games: int, seconds: float) -> int:
-    """Do as :func:`check_games` in another process, which an endless loop cannot hold up."""
+def supervise(
+    file: Path, rules: Rules, games: int, skipped: Set[str], seconds: float
+) -> Iterator[Call | Fault | int]:
+    """Yield what :func:`work` sends from another process, which an endless loop cannot hold up."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
-    worker = multiprocessing.Process(target=work, args=(file, rules, games, sender))
+    worker = multiprocessing.Process(target=work, args=(file, rules, games, skipped, sender))
     worker.start()
     sender.close()
-    call = Call(f"Loading {file}", "")
     try:
         # Starting the process takes what it takes. After that, each call has its time.
-        message = receiver.recv()
-        while isinstance(message, Call):
-            call = message
-            endless = f"did not return within {seconds:g} s: look for an endless loop."
-            message = receiver.recv() if receiver.poll(seconds) else endless
+        while not isinstance(message := receiver.recv(), int):
+            yield message
+            if not receiver.poll(seconds):
+                message = Fault("loop", f"did not return in {seconds:g} s: is a loop endless?")
+                break
     except EOFError:
-        message = "ended Python itself, perhaps by using up the memory."
+        message = Fault("crash", "ended Python itself, perhaps by using up the memory.")
     finally:
         worker.kill()
         worker.join()
         receiver.close()
-    if isinstance(message, str):
-        raise Fault(f"{call.before} {message}{call.after}")
-    return int(message)
+    yield message
+
+
+def check(file: Path, rules: Rules, games: int, seconds: float) -> tuple[list[str], int]:
+    """Return a report on the first fault of each kind in each method, and the AI's wins."""
+    reports: dict[tuple[str, str], str] = {}
+    call, skipped = Call("load", f"Loading {file}"), set[str]()
+    while True:
+        for message in supervise(file, rules, games, skipped, seconds):
+            if isinstance(message, int):
+                return list(reports.values()), message
+            if isinstance(message, Call):
+                call = message
+            else:
+                kind, words = message.args
+                reports.setdefault((call.method, kind), f"{call.before} {words}{call.after}")
+        # The last call never returned. If it was a move, the rest can be checked without it.
+        if call.method not in MOVE_METHODS - skipped:
+            return list(reports.values()), 0
+        skipped.add(call.method)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -315,11 +368,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         rules = Rules(
             rows=args.rows, cols=args.cols, mines=args.mines, first_click=FirstClick.UNPROTECTED
         )
-        won = supervise(args.file, rules, args.games, args.seconds)
     except RulesError as error:
         parser.error(str(error))
-    except Fault as fault:
-        print(fault)
+    faults, won = check(args.file, rules, args.games, args.seconds)
+    if faults:
+        for number, fault in enumerate(faults, 1):
+            print(f"Fault {number} of {len(faults)}. {fault}\n")
+        print("Each is the first of its kind. One bug can cause several, so start with the first.")
         return 1
     theirs = sum(play(Game(rules, seed=seed), Knowledge()).won for seed in range(args.games))
     print(

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from examples import cs50_adapter
-from examples.cs50_adapter import Adapter, Fault, check_games, main
+from examples.cs50_adapter import Adapter, Call, check, check_games, main
 from minesweeper import Game, Rules, check_strategy, play
 
 RULES = Rules(rows=8, cols=8, mines=8, first_click="unprotected")
@@ -47,9 +47,13 @@ GUESS = "random.choice(sorted(self.cells - self.played - self.mines))"
 def project(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
-    def write(right="", wrong=""):
-        assert right in CORRECT
-        (tmp_path / "minesweeper.py").write_text(CORRECT.replace(right, wrong))
+    def write(*edits):
+        """Write the AI, with each right piece of code replaced by the wrong one after it."""
+        source = CORRECT
+        for right, wrong in zip(edits[::2], edits[1::2], strict=True):
+            assert right in source
+            source = source.replace(right, wrong)
+        (tmp_path / "minesweeper.py").write_text(source)
         return tmp_path / "minesweeper.py"
 
     return write
@@ -94,6 +98,7 @@ def test_the_ai_is_told_of_just_the_cells_that_it_asks_for():
         ("near & self.cells", "near", "add_knowledge", "is safe, but that cell is off the board"),
         (", count))", ", count // 2))", "add_knowledge", "is safe, but its chance of being a mine"),
         (INFER, "self.knowledge.mark_mine(max(self.cells))", "add_knowledge", "is a mine, but its"),
+        ("set(self.knowledge.safes)", "self.knowledge.safes - {cell}", "add_k", "it was played"),
         (INFER, "[][0]", "add_knowledge", r"IndexError .* line 18 of minesweeper.py:\s+\[\]\[0\]"),
         (INFER, "raise SystemExit", "add_knowledge", "raised SystemExit, at line 18"),
         ("range(width)", "range(height)", "", "missed that|but its chance|raised"),
@@ -101,7 +106,7 @@ def test_the_ai_is_told_of_just_the_cells_that_it_asks_for():
         (SAFE_MOVE, "None", "make_safe_move", "returned None, but the AI knows"),
         (SAFE_MOVE, "min(self.safes, default=None)", "make_safe_move", "played already"),
         (SAFE_MOVE, "(0, 0)", "make_safe_move", r"\(0, 0\) is safe, but its chance .* 12.5%"),
-        (GUESS, "None", "make_random_move", r"stalls, but \(0, 0\) can still be played"),
+        (GUESS, "None", "make_random_move", r"None, but \(0, 0\) can still be played"),
         (GUESS, "(8, 0)", "make_random_move", r"returned \(8, 0\), which is off the board"),
         (GUESS, "[0, 0]", "make_random_move", "a move is a tuple"),
         (GUESS, f"min(self.mines) if self.mines else {GUESS}", "make_random_move", "to be a mine"),
@@ -111,15 +116,43 @@ def test_the_ai_is_told_of_just_the_cells_that_it_asks_for():
     ],
 )
 def test_each_mistake_is_found_and_put_down_to_its_call(project, right, wrong, call, words):
-    calls = []
-    with pytest.raises(Fault, match=words):
-        check_games(project(right, wrong), RULES, 10, calls.append)
-    assert call in calls[-1].before
+    messages = []
+    check_games(project(right, wrong), RULES, 4, set(), messages.append)
+    first = next(at for at, message in enumerate(messages) if not isinstance(message, Call))
+    assert re.search(words, messages[first].args[1])
+    assert call in messages[first - 1].before
+
+
+NO_SUBSETS = (", subset_difference]", "]"), "subset difference"
+NO_SAFE_MOVE = (SAFE_MOVE, "None"), r"make_safe_move\(\) returned None"
+REPEATS = (SAFE_MOVE, "min(self.safes, default=None)"), r"make_safe_move\(\) .* played already"
+OFF_THE_BOARD = (GUESS, "(-1, 0)"), r"make_random_move\(\) .* off the board"
+RAISES = (GUESS, "1 / 0"), r"make_random_move\(\) raised ZeroDivisionError"
+ENDLESS = (GUESS, "all(iter(lambda: 1, 0))"), r"make_random_move\(\) did not return"
+
+
+@pytest.mark.parametrize(
+    "bugs",
+    [[OFF_THE_BOARD, NO_SAFE_MOVE, NO_SUBSETS], [RAISES, REPEATS], [ENDLESS, NO_SUBSETS]],
+)
+def test_each_of_several_bugs_is_reported_once(project, bugs):
+    file = project(*[code for edit, _ in bugs for code in edit])
+    reports, _ = check(file, RULES, games=3, seconds=1 if ENDLESS in bugs else 60)
+    assert len(reports) == len(bugs)
+    for _, words in bugs:
+        assert sum(bool(re.search(words, report)) for report in reports) == 1
+
+
+def test_wrong_knowledge_is_not_blamed_on_the_moves_that_follow_from_it(project):
+    reports, _ = check(project("near & self.cells", "near"), RULES, games=4, seconds=60)
+    assert any("off the board" in report for report in reports)
+    assert not any("_move()" in report for report in reports)
 
 
 def test_an_ai_that_knows_more_than_the_assignment_asks_has_no_fault(project):
     stronger = project("subset_difference]", "subset_difference, overlap_bounds]")
-    assert check_games(stronger, RULES, 4, lambda call: None) > 0
+    reports, won = check(stronger, RULES, games=4, seconds=60)
+    assert (reports, won > 0) == ([], True)
 
 
 def test_a_correct_ai_is_blamed_for_nothing(project, capfd):
@@ -133,23 +166,24 @@ def test_a_correct_ai_is_blamed_for_nothing(project, capfd):
 
 @pytest.mark.parametrize(
     ("wrong", "words"),
-    [("while True: pass", "did not return within 1 s"), ("os._exit(0)", "ended Python")],
+    [("while True: pass", "did not return in 1 s"), ("os._exit(0)", "ended Python")],
 )
 def test_a_call_that_never_returns_is_named(project, capsys, wrong, words):
     assert main([str(project(INFER, wrong)), "--seconds", "1"]) == 1
     out = capsys.readouterr().out
-    assert re.match(rf"In game \d \(height 8, width 8\), add_knowledge\(.*\) {words}", out)
-    assert sum(map(str.isdigit, out.rpartition("\n\n")[2])) == 1  # Told of one cell only.
+    assert re.search(rf"In game \d \(height 8, width 8\), add_knowledge\(.*\) {words}", out)
+    assert sum(map(str.isdigit, out.split("\n\n")[2])) == 1  # Told of one cell only.
 
 
 def test_the_script_runs_from_the_students_folder(project):
     folder = project(GUESS, "(-1, 0)").parent
-    command = [sys.executable, cs50_adapter.__file__, "minesweeper.py"]
+    command = [sys.executable, cs50_adapter.__file__, "minesweeper.py", "--games=2"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (1, "")
     assert done.stdout == (
-        "In game 0 (height 8, width 8), make_random_move() returned (-1, 0), "
-        "which is off the board.\n"
+        "Fault 1 of 1. In game 0 (height 8, width 8), make_random_move() returned (-1, 0), "
+        "which is off the board.\n\n"
+        "Each is the first of its kind. One bug can cause several, so start with the first.\n"
     )
 
 
