@@ -1,7 +1,7 @@
 """Wording that every layer shares: counts, lists, percentages and wrapped lines."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from textwrap import wrap
 
 
@@ -60,3 +60,10 @@ def quote(value: object, limit: int = 40) -> str:
     """Show a piece of a file in a message: short, and with no control codes."""
     text = str(value)
     return "'" + printable(text[:limit]) + ("...'" if len(text) > limit else "'")
+
+
+def table(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> str:
+    """Lay rows out in columns two spaces apart. Those numbered in ``right`` align to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    specs = [f"{'>' if column in right else '<'}{width}" for column, width in enumerate(widths)]
+    return "\n".join("  ".join(map(format, row, specs)).rstrip() for row in rows)

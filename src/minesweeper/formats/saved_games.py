@@ -150,7 +150,8 @@ def _checked_times(times: list[Any], move_count: int) -> tuple[float, ...]:
     if len(times) != move_count:
         raise FormatError(
             f"the game has {plural(move_count, 'move')} but {plural(len(times), 'time')}: "
-            "give one for each move of its history, which holds no harmless or undone move"
+            "give one for each move of its history, which holds no harmless or undone move. To "
+            "time a loaded game, use Stopwatch.resume with the game and times of read_replay"
         )
     earlier = 0.0
     for number, time in enumerate(times, 1):
