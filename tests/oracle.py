@@ -161,3 +161,11 @@ def _sweeps(around):
                     begun.remove(clue)
                     del waiting[clue]
         yield order
+
+
+def assert_drawn_as(drawn, weights):
+    """Check counts of draws against their weights, by chi-squared at four standard deviations."""
+    assert set(drawn) <= set(weights)
+    scale, freedom = sum(drawn.values()) / sum(weights.values()), len(weights) - 1
+    chi_squared = sum((drawn[key] - w * scale) ** 2 / (w * scale) for key, w in weights.items())
+    assert chi_squared <= freedom + 4 * (2 * freedom) ** 0.5 + 1e-9

@@ -63,7 +63,10 @@ def guess_with(guesser):
         (lambda: ExactStrategy([safest_cell]), "function of"),
         (lambda: guess_with(Lookahead()), "expected a Position.*not Analysis"),
         (lambda: play(Game(BEGINNER), best_outlook), r"ExactStrategy\(guesser\)"),
-        (lambda: guess_with(partial(endgame_search, layouts=1e3)), "layouts must be a whole number"),
+        (
+            lambda: guess_with(partial(endgame_search, layouts=1e3)),
+            "layouts must be a whole number",
+        ),
         (lambda: guess_with(lambda odds, rng: (0, 0)), "returns one Move"),
         (lambda: guess_with(lambda odds, rng: Move.reveal((0, 1))), "already open"),
         (lambda: rank_moves(POSITION, cells=(0, 2)), "list of cells"),

@@ -23,6 +23,7 @@ from minesweeper.analysis.indexed_odds import certain
 from minesweeper.analysis.odds import estimate
 from minesweeper.analysis.totals import chance
 from minesweeper.formats import parse_position
+from tests import oracle
 from tests.oracle import count_layouts, lattice, layouts, number, position_from, positions
 
 
@@ -217,3 +218,35 @@ def test_the_frontier_interior_and_components_match_brute_force(position):
             anew = analyze(after.position)
             assert (after.components, after.interior) == (anew.components, anew.interior)
             assert after.probabilities == anew.probabilities
+
+
+@given(oracle.positions(), st.randoms(), st.sampled_from(["known_mines", "exploded"]))
+def test_mines_on_show_are_trusted(position, rng, kind):
+    mines = sorted(rng.choice(oracle.layouts(position)))
+    shown = rng.sample(mines, rng.randint(0, len(mines)))
+    position = Position(position.rules, position.numbers(), **{kind: shown})
+    layouts, odds = oracle.layouts(position), analyze(position)
+    for cell in position.hidden:
+        assert odds.fraction(cell) == Fraction(sum(cell in each for each in layouts), len(layouts))
+
+
+@given(oracle.positions(), st.randoms())
+def test_a_sample_has_the_cells_asked_for_or_says_that_no_layout_does(position, rng):
+    safe, mines = (rng.sample(position.rules.cells(), rng.randint(0, 2)) for _ in "12")
+    fitting = [m for m in oracle.layouts(position) if m.isdisjoint(safe) and m.issuperset(mines)]
+    if fitting:
+        assert analyze(position).sample(Random(0), safe=safe, mines=mines) in fitting
+    else:
+        with pytest.raises(ContradictionError, match="no layout that fits has"):
+            analyze(position).sample(Random(0), safe=safe, mines=mines)
+
+
+@pytest.mark.parametrize(
+    ("safe", "mines"), [([(0, 2)], []), ([], [(1, 6)]), ([(0, 6)], [(1, 0)]), ([], [(1, 4)])]
+)
+def test_samples_with_given_cells_are_uniform(safe, mines):
+    position, rng = oracle.position_from("H1HHHHH/HHH2HHH", 4), Random(3)
+    fitting = [m for m in oracle.layouts(position) if m.isdisjoint(safe) and m.issuperset(mines)]
+    odds = analyze(position)
+    drawn = Counter(odds.sample(rng, safe=safe, mines=mines) for _ in range(20 * len(fitting)))
+    oracle.assert_drawn_as(drawn, dict.fromkeys(fitting, 1))

@@ -1,5 +1,6 @@
+from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from math import comb
 from random import Random
 
@@ -20,6 +21,7 @@ from minesweeper import (
     analyze_sentences,
     play,
 )
+from tests import oracle
 from tests.oracle import lattice, positions
 
 LABELS = ["A", "B", 3, (0, 1), (1, 0), None, frozenset("x"), 2.5]
@@ -149,3 +151,45 @@ def test_a_cell_in_no_sentence_has_the_density_or_is_refused():
 def test_bad_input_is_refused(sentences, options, error, words):
     with pytest.raises(error, match=words):
         analyze_sentences(sentences, **options)
+
+
+@given(oracle.positions(), st.integers(-9, 9), st.integers(-9, 9))
+def test_coordinates_may_be_negative(position, down, across):
+    def moved(cells):
+        return {(row + down, col + across) for row, col in cells}
+
+    told = [Sentence.from_clue(position, cell) for cell, _ in position.clues()]
+    sentences = [Sentence(moved(each.cells), each.count) for each in told]
+    odds = analyze_sentences(
+        sentences, total=Sentence(moved(position.hidden), position.rules.mines)
+    )
+    layouts = oracle.layouts(position)
+    for row, col in position.hidden:
+        exact = Fraction(sum((row, col) in each for each in layouts), len(layouts))
+        assert odds.fraction((row + down, col + across)) == exact
+
+
+@pytest.mark.parametrize("known", [{}, {"safe": "B"}, {"mines": "E", "safe": "A"}])
+@pytest.mark.parametrize("prior", [{}, {"density": 0.25}, {"total": Sentence("ABCDEFGH", 4)}])
+def test_samples_follow_the_odds(prior, known):
+    sentences, rng = [Sentence("ABC", 1), Sentence("CDEF", 2)], Random(5)
+    everything = [*sentences, *([prior["total"]] if "total" in prior else [])]
+    cells = sorted(frozenset().union(*[each.cells for each in everything]))
+    weights = {
+        mines: Fraction(1, 3) ** len(mines) if "density" in prior else 1
+        for count in range(len(cells) + 1)
+        for mines in map(frozenset, combinations(cells, count))
+        if all(len(mines & each.cells) == each.count for each in everything)
+        and mines.isdisjoint(known.get("safe", ""))
+        and mines.issuperset(known.get("mines", ""))
+    }
+    odds = analyze_sentences(sentences, **prior)
+    oracle.assert_drawn_as(Counter(odds.sample(rng, **known) for _ in range(500)), weights)
+
+
+def test_a_sample_that_cannot_be_is_refused():
+    odds = analyze_sentences([Sentence("AB", 1)])
+    with pytest.raises(ContradictionError, match="no mine on A and no mine on B"):
+        odds.sample(Random(0), safe="AB")
+    with pytest.raises(ValueError, match="Z is in no sentence"):
+        odds.sample(Random(0), mines="Z")

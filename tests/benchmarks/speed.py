@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from minesweeper import Game, Position, Rules, TooComplexError, analyze, load_strategy, play
 from minesweeper.analysis import clues, components, indexed_odds
-from minesweeper.analysis import clues as bit_boards
 from tests.benchmarks.yardstick import CLASSIC, guess_positions, seconds, unit
 from tests.oracle import lattice
 
@@ -14,7 +13,7 @@ def clear_caches():
     components._memory.clear()
     clues.settle.cache_clear()
     indexed_odds._count_within.cache_clear()
-    bit_boards.first_step.cache_clear()
+    clues.first_step.cache_clear()
 
 
 def cold_odds(position):

@@ -146,3 +146,10 @@ def test_small_numpy_integers_name_the_same_cells_as_plain_ones(kind):
     assert grade(position, Move.reveal(small)) == grade(position, Move.reveal(far))
     assert Position(EXPERT, {small: np.uint8(1)}) == Position(EXPERT, {far: 1})
     assert uniform(EXPERT, small, Random(1)) == uniform(EXPERT, far, Random(1))
+
+
+@pytest.mark.parametrize("flag", ["F", 11, None, float("nan")])
+def test_a_grid_may_mark_its_flags(flag):
+    assert str(Position.from_grid([[1, flag, -1]], mines=1, hidden=-1, flag=flag)) == "1FH"
+    with pytest.raises(RulesError, match="cannot both be"):
+        Position.from_grid([[1, flag]], mines=1, hidden=flag, flag=flag)

@@ -1,6 +1,7 @@
 import io
 import json
 import pickle
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -32,12 +33,16 @@ from minesweeper.formats import (
     save_game,
     saved_games,
 )
+from minesweeper.puzzles import NoGuess, cruel, forgiving
 from tests.oracle import board_from
 
 SAMPLE = Path(__file__).parent / "samples" / "game-v1.json"
 RECORD = json.loads(SAMPLE.read_text())
 SAMPLE_2 = SAMPLE.with_name("game-v2.json")
 RECORD_2 = json.loads(SAMPLE_2.read_text())
+SAMPLE_3 = SAMPLE.with_name("game-v3.json")
+RECORD_3, SHOWN_3 = json.loads(SAMPLE_3.read_text()), "01H*HH\n01HHHH\n013HHH\n002HHH"
+NEW_KEYS = {"version": 3, "dealer": "uniform", "redealer": None, "lives": 1}
 CELLS = st.tuples(st.integers(0, 3), st.integers(0, 4))
 MOVES = st.builds(
     Move,
@@ -63,12 +68,12 @@ def state(game):
     return game.rules, game.seed, game.board, game.start, game.position, game.status, moves
 
 
-def test_the_first_version_still_loads_and_is_written_alike(tmp_path):
+def test_the_first_version_loads_whole(tmp_path):
     game = load_game(SAMPLE)
     assert str(game) == "01FH\n012H"
     assert (game.seed, game.history[0].reason, game.history[1].kind) == (7, "a corner", "random")
     save_game(game, tmp_path / "game.json")
-    assert (tmp_path / "game.json").read_text() == SAMPLE.read_text()
+    assert json.loads((tmp_path / "game.json").read_text()) == RECORD | NEW_KEYS
 
 
 @given(st.sampled_from([*FirstClick, None]), st.integers(0, 99), st.lists(MOVES, max_size=12))
@@ -101,14 +106,15 @@ def test_a_restored_game_can_be_undone_pickled_and_played_on():
     ("changes", "message"),
     [
         (
-            {"version": 3, "rules": 0},
-            "version 3, and this release reads versions 1 to 2: use a",
+            {"version": 4, "rules": 0},
+            "version 4, and this release reads versions 1 to 3: use a",
         ),
         ({"format": "other"}, "not a saved game"),
         ({"rules": None}, '"rules" is missing'),
         ({"rules": RECORD["rules"] | {"rows": 10**9}}, "the rules: a board has 1 to 1,000"),
         ({"rules": RECORD["rules"] | {"rows": True}}, '"rows" in the rules must be a whole'),
-        ({"seed": -1}, "the seed"),
+        ({"seed": -1}, "a seed is"),
+        (NEW_KEYS | {"lives": 0}, "lives must be"),
         ({"mines": None}, "must list its mines"),
         ({"mines": [[0, 2]]}, "say 2 mines, but 1 are listed"),
         ({"mines": [[0, 2], [0, 2]]}, "listed twice"),
@@ -139,20 +145,25 @@ def test_broken_json_is_refused(data, message):
         load_game(io.BytesIO(data))
 
 
-@given(st.sampled_from([RECORD, RECORD_2]), st.sampled_from(sorted(RECORD_2)), JSON)
+@given(
+    st.sampled_from([RECORD, RECORD_2, RECORD_3]),
+    st.sampled_from(sorted(RECORD_2 | RECORD_3)),
+    JSON,
+)
 def test_any_value_in_any_field_gives_a_game_or_a_format_error(record, key, value):
     try:
-        assert load(record, **{key: value}).rules.cols == 4
+        assert load(record, **{key: value}).rules.cols == record["rules"]["cols"]
     except FormatError as error:
         assert str(error).isprintable()
 
 
-def test_the_second_version_loads_whole_and_is_written_alike():
+def test_the_second_version_loads_whole():
     replay = read_replay(SAMPLE_2)
     game = replay.game
     assert (str(game.start), str(game)) == ("01HH\n01HF", "01FH\n012F")
     assert (replay.times, replay.player) == ((0, 1.25), "Zo\xeb")
-    assert format_game(game, times=replay.times, player=replay.player) == SAMPLE_2.read_text()
+    again = json.loads(format_game(game, times=replay.times, player=replay.player))
+    assert again == RECORD_2 | NEW_KEYS | {"dealer": None}
 
 
 def test_the_first_version_gives_no_meaning_to_the_keys_of_the_second():
@@ -231,7 +242,7 @@ def test_times_that_do_not_fit_are_refused_and_the_file_is_kept(times, message, 
 def test_a_game_is_saved_to_a_stream_that_stays_open(kind):
     stream = kind()
     save_game(load(), stream)
-    assert json.loads(stream.getvalue()) == RECORD
+    assert json.loads(stream.getvalue()) == RECORD | NEW_KEYS
 
 
 def test_a_dealer_deals_what_the_record_does_not_hold():
@@ -256,7 +267,7 @@ def test_a_dealer_deals_what_the_record_does_not_hold():
         (lambda: format_game(read_replay(SAMPLE)), "not Replay: pass its .game"),
         (lambda: format_game(load(), player=None), "a player is given by name"),
         (lambda: parse_game(SAMPLE), "the text that format_game returns"),
-        (lambda: load_game(SAMPLE, dealer=None), "a dealer is a function"),
+        (lambda: load_game(SAMPLE, dealer="uniform"), "a dealer is a function"),
     ],
 )
 def test_a_wrong_argument_is_named_in_one_sentence(mistake, message):
@@ -316,3 +327,53 @@ def test_rewinding_does_not_deal_again():
     game.reveal((4, 4))
     rewound(game).reveal((4, 4))
     assert deals == [(4, 4)]
+
+
+def test_the_third_version_loads_whole_and_is_written_alike():
+    game = load_game(SAMPLE_3)
+    assert (str(game), game.lives, game.lives_left) == (SHOWN_3, 3, 2)
+    assert (game.dealer, game.redealer) == (NoGuess("easy"), cruel)
+    assert format_game(game) == SAMPLE_3.read_text()
+
+
+@pytest.mark.parametrize("dealer", [uniform, no_guess, *map(NoGuess, ["easy", "medium", "hard"])])
+def test_a_built_in_dealer_is_restored(dealer):
+    game = Game(BEGINNER, seed=5, dealer=dealer, redealer=forgiving, lives=2)
+    loaded = parse_game(format_game(game))
+    assert (loaded.dealer, loaded.redealer, loaded.lives) == (dealer, forgiving, 2)
+    game.reveal((4, 4)), loaded.reveal((4, 4))
+    assert loaded.board == game.board
+
+
+def test_a_users_own_dealer_is_asked_for_only_when_it_is_needed():
+    def no_guess(rules, first, rng):  # Not the built-in one, though it has its name.
+        return uniform(rules, first, rng)
+
+    game = Game(BEGINNER, seed=5, dealer=no_guess)
+    with pytest.raises(FormatError, match="load it with dealer="):
+        parse_game(format_game(game))
+    assert parse_game(format_game(game), dealer=no_guess).dealer is no_guess
+    game.reveal((4, 4))
+    loaded = parse_game(format_game(game))
+    assert format_game(loaded) == format_game(game)
+    loaded.undo()
+    with pytest.raises(FormatError, match="load it with dealer="):
+        loaded.reveal((0, 0))
+
+
+def test_a_users_own_redealer_is_needed_to_play_on_but_not_to_review():
+    redealer = partial(forgiving)
+    game = Game(BEGINNER, seed=5, redealer=redealer)
+    game.reveal((4, 4))
+    text = format_game(game)
+    with pytest.raises(FormatError, match="load it with redealer="):
+        parse_game(text)
+    assert parse_game(text, redealer=redealer).redealer is redealer
+    assert read_replay(io.BytesIO(text.encode())).game.position == game.position
+    play(game, load_strategy("safest"))
+    assert parse_game(format_game(game)).status is Status.WON
+
+
+def test_older_versions_give_no_meaning_to_the_keys_of_the_third():
+    game = load(RECORD_2, dealer=7, redealer="Ada", lives="nine")
+    assert (game.redealer, game.lives) == (None, 1)

@@ -226,7 +226,7 @@ def to_svg(
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * zoom}" height="{height * zoom}" '
         f'viewBox="0 0 {width} {height}" font-family="{_FONT}" text-anchor="middle" '
-        'stroke-linecap="round" role="img">',
+        'stroke-linecap="round" role="img" data-generator="minesweeper-kit">',
         f"<title>Minesweeper: {rules.rows} rows, {rules.cols} columns, {total}"
         f"{' (cropped)' * scene.is_cropped}</title>",
         f'<rect width="{width}" height="{height}" rx="8" fill="#fff"/>',
