@@ -7,7 +7,13 @@ value or raises :class:`~minesweeper.FormatError`, and never guesses between two
 from minesweeper.formats import symbols
 from minesweeper.formats.boards import format_board, parse_board, read_board, write_board
 from minesweeper.formats.moves import parse_move
-from minesweeper.formats.positions import format_position, parse_position, read_position
+from minesweeper.formats.positions import (
+    format_position,
+    parse_fragment,
+    parse_position,
+    read_fragment,
+    read_position,
+)
 from minesweeper.formats.replays import Replay, read_replay
 from minesweeper.formats.saved_games import format_game, load_game, parse_game, save_game
 
@@ -22,10 +28,12 @@ __all__ = [
     "format_position",
     "load_game",
     "parse_board",
+    "parse_fragment",
     "parse_game",
     "parse_move",
     "parse_position",
     "read_board",
+    "read_fragment",
     "read_position",
     "read_replay",
     "save_game",

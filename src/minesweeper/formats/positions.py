@@ -1,9 +1,11 @@
 """Positions as text: ``.mine``, pasted grids, and links."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from typing import Any, BinaryIO
 
+from minesweeper.core.fragment import Fragment
 from minesweeper.core.game import Game
 from minesweeper.core.position import Position, check_position
 from minesweeper.errors import FormatError
@@ -84,6 +86,77 @@ def read_position(
         OSError: If it cannot be read.
     """
     return parse_position(decode(read_bytes(source)), mines=mines, dialect=dialect, symbols=symbols)
+
+
+def parse_fragment(
+    text: str,
+    *,
+    edges: Iterable[str] = (),
+    density: float | Fraction = 0.2,
+    dialect: str | None = None,
+    symbols: Mapping[Any, str | int] | None = None,
+) -> Fragment:
+    r"""Read a piece of a board, or a whole one with no mine total, from text.
+
+    >>> from minesweeper.formats import parse_fragment
+    >>> print(parse_fragment("1 1 ?\n? ? ?", edges=["top", "left"]))
+    11H
+    HHH
+
+    Args:
+        text: A grid or a link, as for :func:`parse_position`. Any mine total in it is not used.
+        edges: The sides where the board really ends: ``"top"``, ``"left"``, ``"bottom"`` or
+            ``"right"``.
+        density: The chance of a mine in a cell of which nothing is known.
+        dialect: One of ``DIALECTS``, to say which program's symbols these are.
+        symbols: The meaning of any symbols, as for :func:`parse_position`.
+
+    Raises:
+        FormatError: If the text is broken or ambiguous. The message names the line and the cause.
+    """
+    try:
+        shown = parse_position(text, dialect=dialect, symbols=symbols)
+    except FormatError:
+        shown = parse_position(text, mines=0, dialect=dialect, symbols=symbols)
+    return Fragment(
+        shown.rules.rows,
+        shown.rules.cols,
+        shown.numbers(),
+        flags=shown.flags,
+        known_mines=shown.known_mines | shown.exploded,
+        edges=edges,
+        density=density,
+    )
+
+
+def read_fragment(
+    source: str | os.PathLike[str] | BinaryIO,
+    *,
+    edges: Iterable[str] = (),
+    density: float | Fraction = 0.2,
+    dialect: str | None = None,
+    symbols: Mapping[Any, str | int] | None = None,
+) -> Fragment:
+    r"""Read a fragment from a file, as :func:`parse_fragment` does from text.
+
+    >>> import io
+    >>> from minesweeper.formats import read_fragment
+    >>> read_fragment(io.BytesIO(b"11H\r\nHHF\r\n"), edges=["top"]).flags
+    frozenset({(1, 2)})
+
+    Args:
+        source: A path or a binary stream.
+        edges: The sides where the board really ends.
+        density: The chance of a mine in a cell of which nothing is known.
+        dialect: One of ``DIALECTS``.
+        symbols: The meaning of any symbols.
+
+    Raises:
+        FormatError: If the file is broken, ambiguous or too large.
+        OSError: If it cannot be read.
+    """
+    text = decode(read_bytes(source))
+    return parse_fragment(text, edges=edges, density=density, dialect=dialect, symbols=symbols)
 
 
 def format_position(position: Position) -> str:
