@@ -65,7 +65,7 @@ def test_the_picture_names_the_best_move(tmp_path):
 def test_the_picture_never_replaces_the_position(tmp_path):
     path = tmp_path / "position.mine"
     path.write_text("2x2x1\n11\nHH")
-    assert "named twice" in refusal("analyze", path, "--svg", path)
+    assert "also an input" in refusal("analyze", path, "--svg", path)
     assert path.read_text() == "2x2x1\n11\nHH"
 
 

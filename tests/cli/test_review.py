@@ -82,7 +82,7 @@ def test_html_writes_the_page_beside_the_usual_output(tmp_path):
 def test_options_that_do_not_go_together_are_refused(tmp_path):
     game = saved(tmp_path, "*.", (0, 0))
     before = game.read_bytes()
-    assert "named twice" in refusal("review", game, "--html", game)
+    assert "also an input" in refusal("review", game, "--html", game)
     assert "one game" in refusal("review", game, REPLAY, "--html", tmp_path / "page.html")
     assert "not both" in refusal("review", game, "--json", "--csv")
     assert "lists no moves" in refusal("review", tmp_path, "--all")

@@ -14,6 +14,7 @@ from minesweeper.benchmarking import Standing, benchmark
 from minesweeper.cli import options
 from minesweeper.cli.options import cores
 from minesweeper.cli.output import show_progress
+from minesweeper.cli.overwriting import SVG, add_output, check_outputs
 from minesweeper.coach import hint
 from minesweeper.core import Cell, Move, Position
 from minesweeper.errors import TooComplexError
@@ -39,7 +40,7 @@ def register(subparsers: options.Subparsers) -> None:
     )
     add = parser.add_argument
     add("file", metavar="FILE", help="a position, such as a .mine file or a link; - for stdin")
-    add("--svg", type=options.target, metavar="FILE", help="draw the odds in this file too")
+    add_output(parser, "--svg", kind=SVG, help="draw the odds in this file too")
     add("--budget", type=options.natural, metavar="STEPS", help="the most work for an exact answer")
     add("--top", type=options.natural, metavar="N", help="list the N best moves")
     add(
@@ -70,7 +71,7 @@ class _Findings:
 
 def run(args: argparse.Namespace) -> int:
     """Print the analysis, and draw it if asked."""
-    options.check_distinct(args.file, args.svg)
+    check_outputs(args, [args.file])
     position = options.position_from(args.file, args)
     analysis = analyze(position) if args.budget is None else analyze(position, budget=args.budget)
     found = _findings(analysis, args.budget or _ENDGAME_BUDGET)

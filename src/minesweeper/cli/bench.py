@@ -13,6 +13,7 @@ from minesweeper.benchmarking.workers import has_processes
 from minesweeper.cli import options
 from minesweeper.cli.options import cores
 from minesweeper.cli.output import command_line, prints_to_stderr, show_progress
+from minesweeper.cli.overwriting import RESULTS, add_output, check_outputs
 from minesweeper.core import uniform
 from minesweeper.core.board import Board
 from minesweeper.errors import FormatError, UsageError, require
@@ -74,7 +75,7 @@ def register(subparsers: options.Subparsers) -> None:
     add("--no-guess", action="store_true", help="deal boards that need no guess")
     add("--workers", type=int, metavar="N", help="processes to use (default: one for each core)")
     add("--dask", metavar="ADDRESS", help="run on the Dask cluster with this scheduler")
-    add("--out", type=options.target, metavar="FILE", help="store games as they come, and resume")
+    add_output(parser, "--out", kind=RESULTS, help="store games as they come, and resume")
     add("--record", action="store_true", help="keep every game's moves in that file")
     add("--redo-failed", action="store_true", help="play that file's failed games again")
     add("--position", metavar="FILE", help="play on from this position; --mines gives its total")
@@ -100,6 +101,7 @@ def register(subparsers: options.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Run the benchmark and print its report, even after Ctrl-C."""
+    check_outputs(args, [args.position, *(args.boards or ())], args.strategies)
     args.games = len(args.boards) if args.boards and not args.games_given else args.games
     try:
         with prints_to_stderr():
@@ -122,6 +124,8 @@ def _benchmark(args: argparse.Namespace) -> Report:
     if args.redo_failed and not args.out:
         raise UsageError("--redo-failed plays stored games again: name their file with --out")
     strategies = {name: load_strategy(name) for name in args.strategies}
+    if args.out and args.force and not RESULTS.may_replace(args.out):
+        args.out.write_bytes(b"")
     if args.record and not args.out:
         print("Without --out FILE, the recorded games end with this command.", file=sys.stderr)
     with ExitStack() as stack:

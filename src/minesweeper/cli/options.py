@@ -117,25 +117,6 @@ def source(name: str) -> Path | BinaryIO:
     return Path(name)
 
 
-def target(name: str) -> Path:
-    """Read the name of a file to write, and refuse it now if it clearly cannot be written."""
-    path = Path(name)
-    if name == "-":
-        raise argparse.ArgumentTypeError("- is standard input: name a file to write")
-    if path.is_dir():
-        raise argparse.ArgumentTypeError(f"{path} is a folder: name a file to write")
-    if not path.parent.is_dir():
-        raise argparse.ArgumentTypeError(f"cannot write {path}: there is no folder {path.parent}")
-    return path
-
-
-def check_distinct(*files: str | Path | None) -> None:
-    """Refuse one file in two roles, where writing it for one would destroy the other."""
-    paths = [os.path.realpath(file) for file in files if file and file != "-"]
-    if twice := [path for path in paths if paths.count(path) > 1]:
-        raise UsageError(f"{twice[0]} is named twice, so it would be overwritten: use two files")
-
-
 def add_deal_options(parser: argparse.ArgumentParser) -> None:
     """Add the choice of a dealer, which :func:`new_game` reads, and ``--start``."""
     parser.add_argument("--no-guess", action="store_true", help="deal a board that logic can clear")

@@ -30,11 +30,16 @@ class Kind(NamedTuple):
 
     def may_replace(self, path: Path) -> bool:
         """Return whether a path holds a file of this kind, or nothing that could be lost."""
-        if not path.is_file():
+        if not path.exists() or _is_stream(path):
             return True
         with path.open("rb") as file:
             data = file.read(MAX_BYTES)
         return not data or bool(self.matches(data))
+
+
+def _is_stream(path: Path) -> bool:
+    """Return whether a path is a pipe or a terminal, which holds nothing to lose."""
+    return path.is_fifo() or path.is_char_device()
 
 
 def _is_saved_game(data: bytes) -> bool:
@@ -46,7 +51,7 @@ def _is_saved_game(data: bytes) -> bool:
 
 
 def _starts(pattern: bytes) -> Callable[[bytes], object]:
-    return re.compile(pattern).match
+    return re.compile(pattern, re.DOTALL).match
 
 
 SAVED_GAME = Kind("a saved game", _is_saved_game)
@@ -54,11 +59,12 @@ BOARD = Kind("a board that minesweeper wrote", is_written_board)
 LOG = Kind("a log of games", _starts(rb"Game \d+[a-z, ]*: [\d,]+ rows? x [\d,]+ column"))
 RESULTS = Kind("a benchmark's results", _starts(rb'.{0,4}"format": ?"minesweeper-benchmark"'))
 # Users have pictures and pages of their own, so only the library's mark makes one replaceable.
-SVG = Kind("a picture that minesweeper drew", _starts(rb'<svg [^>]*generator="minesweeper-kit"'))
-PNG = Kind(SVG.name, _starts(rb"(?s)\x89PNG.{0,999}tEXtSoftware\0minesweeper-kit"))
+# In the files of version 1, the title is the only mark.
+PNG = Kind("a picture that minesweeper drew", _starts(rb"\x89PNG.{0,999}Software\0minesweeper-kit"))
+SVG = Kind(PNG.name, _starts(rb'<svg [^>]*(generator="minesweeper-kit"|>\s*<title>Minesweeper: )'))
 PAGE = Kind(
     "a review page",
-    _starts(rb'(?s)<!doctype html>.{0,999}<meta name="generator" content="minesweeper-kit">'),
+    _starts(rb'<!doctype html>.{0,999}(content="minesweeper-kit"|<title>Minesweeper review: )'),
 )
 
 
@@ -85,8 +91,8 @@ def check_outputs(
     uses = dict.fromkeys(map(_identity, read), "an input of this command")
     for option, kind in args.outputs.items():
         path = getattr(args, option)
-        if path is None or (path.exists() and not path.is_file()):
-            continue  # A pipe or a device holds nothing.
+        if path is None or _is_stream(path):
+            continue
         identity = _identity(str(path.absolute()))
         if identity in uses:
             raise UsageError(f"{path} is also {uses[identity]}: choose another name for --{option}")
@@ -112,10 +118,10 @@ def _writable(name: str) -> Path:
 
 
 def _sources_of(strategy: str) -> Iterator[str]:
-    """Yield each file that ``file.py:name`` or ``module:name`` may stand for."""
+    """Yield each file that ``file.py:name`` or ``module:name`` may stand for or import."""
     place = strategy.rpartition(":")[0]
     if place.endswith(".py"):
-        yield str(Path(place).expanduser())
+        yield from map(str, Path(place).expanduser().resolve().parent.glob("*.py"))
     elif place:
         for folder in (os.curdir, *sys.path):
             module = Path(folder, *place.split("."))

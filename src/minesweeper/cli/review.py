@@ -11,15 +11,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from minesweeper.cli.options import (
-    Subparsers,
-    add_json_option,
-    check_distinct,
-    print_json,
-    source,
-    target,
-)
+from minesweeper.cli.options import Subparsers, add_json_option, print_json, source
 from minesweeper.cli.output import show_progress
+from minesweeper.cli.overwriting import PAGE, add_output, check_outputs
 from minesweeper.coach import Review, ReviewedMove, review
 from minesweeper.coach.graded_game import ratio
 from minesweeper.coach.review_page import check_fits_a_page
@@ -48,7 +42,7 @@ def register(subparsers: Subparsers) -> None:
         help="a saved game, a RAWVF, AVF, RMV or EVF replay, or a folder of them; - for stdin",
     )
     add("--all", action="store_true", help="list the moves that risked nothing too")
-    add("--html", type=target, metavar="FILE", help="write a page that steps through the game")
+    add_output(parser, "--html", kind=PAGE, help="write a page that steps through the game")
     add("--csv", action="store_true", help="print a row for each game, for a spreadsheet")
     add_json_option(parser)
     parser.set_defaults(run=run)
@@ -56,6 +50,7 @@ def register(subparsers: Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the review of one game, or a row for each of several."""
+    check_outputs(args, args.files)
     name, *others = args.files
     is_one_game = not others and (name == "-" or not Path(name).is_dir())
     if args.json and args.csv:
@@ -71,7 +66,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _review_one(name: str, args: argparse.Namespace) -> None:
-    check_distinct(name, args.html)
     replay = read_replay(source(name))
     if args.html:
         check_fits_a_page(replay.game.rules)  # Before the review, which takes long on such a board.
