@@ -9,11 +9,12 @@ import gymnasium
 import numpy as np
 
 GAMES = 256
-SYNCHRONOUS, BATCHED = "minesweeper.env:Minesweeper-v0", "minesweeper.env:MinesweeperVector-v0"
+SYNCHRONOUS, BATCHED = "sync", "vector_entry_point"
 
 
-def steps_a_second(name, steps, **options):
-    envs, rng = gymnasium.make_vec(name, GAMES, **options), np.random.default_rng(0)
+def steps_per_second(mode, steps, **options):
+    envs = gymnasium.make_vec("minesweeper.env:Minesweeper-v0", GAMES, mode, **options)
+    rng = np.random.default_rng(0)
     _, info = envs.reset(seed=0)
     seconds = 0
     for _ in range(steps):
@@ -29,9 +30,9 @@ def main():
         # The best of three turns each, so that a busy moment counts against neither.
         turns = [
             (
-                steps_a_second(SYNCHRONOUS, 40, rules=level),
-                steps_a_second(BATCHED, 200, rules=level),
-                steps_a_second(BATCHED, 200, rules=level, codes=True),
+                steps_per_second(SYNCHRONOUS, 40, rules=level),
+                steps_per_second(BATCHED, 200, rules=level),
+                steps_per_second(BATCHED, 200, rules=level, codes=True),
             )
             for _ in range(3)
         ]

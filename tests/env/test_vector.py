@@ -29,7 +29,7 @@ from gymnasium.wrappers import vector as wrappers  # noqa: E402
 
 from minesweeper.env import MinesweeperEnv, MinesweeperVectorEnv, Rewards, decode  # noqa: E402
 
-ID = "minesweeper.env:MinesweeperVector-v0"
+ID = "minesweeper.env:Minesweeper-v0"
 SMALL = Rules(rows=2, cols=4, mines=2, first_click=FirstClick.SAFE)
 # Gymnasium 1.0 has one way to autoreset, and no name for it.
 MODES = [mode.value for mode in getattr(gymnasium.vector, "AutoresetMode", ())]
@@ -248,7 +248,7 @@ def test_a_dealer_that_breaks_the_rules_is_refused_and_opens_nothing():
     assert envs.action_masks().all()
 
 
-def test_it_is_made_by_its_own_id_and_its_spec_survives_json():
+def test_make_vec_gives_it_and_its_spec_survives_json():
     envs = gymnasium.make_vec(ID, 3, rules="expert", rewards={"safe": 0}, codes=True)
     assert isinstance(envs, MinesweeperVectorEnv)
     assert isinstance(envs, VectorEnv)
@@ -258,13 +258,26 @@ def test_it_is_made_by_its_own_id_and_its_spec_survives_json():
     assert plain(twin.step([0, 1, 2])) == plain(envs.step([0, 1, 2]))
 
 
-def test_make_vec_on_the_single_id_still_gives_one_environment_for_each_seed():
-    envs = gymnasium.make_vec("minesweeper.env:Minesweeper-v0", 2, rules=EXPERT)
-    assert isinstance(envs, SyncVectorEnv)
-    envs.reset(seed=7)
-    single = MinesweeperEnv(EXPERT)
-    single.reset(seed=8)
-    assert (envs.step([93, 93])[0][1] == single.step(93)[0]).all()
+@pytest.mark.parametrize("limit", [None, 1, 3])
+def test_a_list_of_seeds_and_a_step_limit_work_as_in_gymnasiums_own_vector(limit):
+    options = {"rows": 4, "cols": 5, "mines": 3, "max_episode_steps": limit, "render_mode": "ansi"}
+    ours, theirs = (gymnasium.make_vec(ID, 4, mode, **options) for mode in (None, "sync"))
+    assert isinstance(theirs, SyncVectorEnv)
+    rng = np.random.default_rng(0)
+    for seeds in ([1, 2, 3, 4], None, [None, 9, None, 1]):
+        assert plain(ours.reset(seed=seeds)) == plain(theirs.reset(seed=seeds))
+        for actions in rng.integers(20, size=(30, 4)):
+            assert plain(ours.step(actions)) == plain(theirs.step(actions))
+    assert np.array_equal(ours.call("action_masks"), theirs.call("action_masks"))
+    for name in ("render", "render_mode", "action_space", "observation_space"):
+        assert ours.get_attr(name) == theirs.get_attr(name)
+
+
+def test_one_seed_after_a_list_gives_the_games_of_a_new_environment():
+    used, new = MinesweeperVectorEnv(2), MinesweeperVectorEnv(2)
+    used.reset(seed=[1, 2])
+    assert plain(used.reset(seed=5)) == plain(new.reset(seed=5))
+    assert plain(used.step([0, 40])) == plain(new.step([0, 40]))
 
 
 def test_gymnasiums_wrappers_work_on_it():
@@ -315,7 +328,9 @@ def test_narrow_integers_are_actions_too():
         (lambda: MinesweeperVectorEnv(2, labels="no"), TypeError, "labels is True or False"),
         (lambda: MinesweeperVectorEnv(2, autoreset_mode="same"), ValueError, "SameStep"),
         (lambda: MinesweeperVectorEnv(2).step([0, 0]), gymnasium.error.ResetNeeded, "reset"),
-        (lambda: started().reset(seed=[1, 2]), ValueError, "one seed"),
+        (lambda: started().reset(seed=[1, 2, 3]), ValueError, "each of the 2 games"),
+        (lambda: started().call("game"), AttributeError, 'vectorization_mode="sync"'),
+        (lambda: MinesweeperVectorEnv(2, max_episode_steps=0), ValueError, "max_episode_steps"),
         (lambda: started().reset(options={"board": None}), ValueError, "reset_mask"),
         (lambda: started().reset(options={"reset_mask": [0, 1]}), ValueError, "one boolean"),
     ],

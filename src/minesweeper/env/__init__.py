@@ -1,7 +1,4 @@
-"""Gymnasium environments for one game and for many.
-
-Importing this registers them as ``Minesweeper-v0`` and ``MinesweeperVector-v0``.
-"""
+"""Gymnasium environments for one game and for many, registered as ``Minesweeper-v0``."""
 
 from minesweeper.errors import require
 
@@ -23,8 +20,8 @@ __all__ = [
     "encode",
 ]
 
-gymnasium.register("Minesweeper-v0", entry_point="minesweeper.env:MinesweeperEnv")
-# Under an id of its own, since make_vec prefers a vector entry point, and seeds would change.
 gymnasium.register(
-    "MinesweeperVector-v0", vector_entry_point="minesweeper.env:MinesweeperVectorEnv"
+    "Minesweeper-v0",
+    entry_point="minesweeper.env:MinesweeperEnv",
+    vector_entry_point="minesweeper.env:MinesweeperVectorEnv",
 )

@@ -1,6 +1,7 @@
 """Many games at once in NumPy arrays, behind Gymnasium's vector interface."""
 
-from collections.abc import Mapping
+import operator
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from reprlib import repr as brief
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
+from gymnasium.utils import seeding
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
@@ -28,16 +30,16 @@ from minesweeper.env.observation import (
 )
 from minesweeper.errors import IllegalMoveError
 
-# The rules of the game again, for many boards at once in NumPy arrays.
-# Each board is one row of an array, laid out as in :mod:`minesweeper.core.grid`. Every row brings
-# its own wall, so one flat index names a cell of any board, and a cascade never leaves its board.
-
 Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
 class Batch:
-    """Games under the same rules, in which the only move is a reveal."""
+    """The rules again, for many games at once, in which the only move is a reveal.
+
+    Each board is one row of an array, laid out as in :mod:`minesweeper.core.grid`. Every row has
+    its own wall, so one flat index names a cell of any board, and a cascade stays on its board.
+    """
 
     def __init__(self, size: int, rules: Rules, dealer: Dealer) -> None:
         self._rules, self._dealer = rules, dealer
@@ -49,6 +51,7 @@ class Batch:
         self._truths = np.zeros_like(self._views)  # Each view with every cell revealed.
         self._opened = np.zeros(size, np.intp)
         self.lost = np.zeros(size, np.bool_)
+        self.seeds: dict[int, int] = {}  # Of the games that do not share the random generator.
 
     @property
     def won(self) -> Mask:
@@ -80,9 +83,11 @@ class Batch:
     def reveal(self, games: Indexes, actions: Indexes, rng: np.random.Generator) -> Mask:
         """Reveal one cell in each of these unfinished games, and return which games changed."""
         first = self._opened[games] == 0
-        if first.any():
-            deal = self._deal_uniformly if self._dealer is uniform else self._ask_dealer
-            self._truths[games[first]] = deal(actions[first], rng)
+        if self._dealer is not uniform or self.seeds:
+            for game, action in zip(games[first].tolist(), actions[first].tolist(), strict=True):
+                self._truths[game] = self._deal_one(game, action, rng)
+        elif first.any():
+            self._truths[games[first]] = self._deal_uniformly(actions[first], rng)
         views, truths, width = self._views.ravel(), self._truths.ravel(), self._grid.size
         cells = games * width + self._index_of[actions]
         cells = cells[views[cells] == HIDDEN]
@@ -128,15 +133,13 @@ class Batch:
         block: Indexes = rows[:, :, None] * rules.cols + cols[:, None, :]
         return block.reshape(len(first), -1)
 
-    def _ask_dealer(self, first: Indexes, rng: np.random.Generator) -> NDArray[np.uint8]:
-        """Return a truth for each first click, by way of a game, which checks the dealer's work."""
-        truths = []
-        for action in first.tolist():
-            game = Game(self._rules, seed=int(rng.integers(2**63)), dealer=self._dealer)
-            game.reveal(divmod(action, self._rules.cols))
-            assert game.board is not None
-            truths.append(np.frombuffer(truth_of(game.board), np.uint8))
-        return np.stack(truths)
+    def _deal_one(self, index: int, action: int, rng: np.random.Generator) -> NDArray[np.uint8]:
+        """Return the truth for one first click, dealt by a game, which checks the dealer's work."""
+        seed = self.seeds[index] if index in self.seeds else int(rng.integers(2**63))
+        game = Game(self._rules, seed=seed, dealer=self._dealer)
+        game.reveal(divmod(action, self._rules.cols))
+        assert game.board is not None
+        return np.frombuffer(truth_of(game.board), np.uint8)
 
     def _without_walls(self, boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
         grid = self._grid
@@ -175,6 +178,7 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
 
     Args:
         num_envs: How many games are played at once.
+        max_episode_steps: An episode is truncated after this many steps. By default, never.
         autoreset_mode: When a finished game gives way to a new one, as a member of Gymnasium's
             ``AutoresetMode`` or its value. With ``"NextStep"``, the next step does it: that step
             ignores the game's action and pays 0. With ``"SameStep"``, the last step does it, and
@@ -209,6 +213,7 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
         mine_count: bool = False,
         labels: bool = False,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
         autoreset_mode: Enum | str = _NEXT_STEP,
     ) -> None:
         check_settings(dealer, render_mode, codes=codes, mine_count=mine_count, labels=labels)
@@ -223,9 +228,13 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
         self._cells = cells = self._rules.rows * self._rules.cols
         max_masked = cells if max_masked is None else max_masked
         self._max_masked = checked_count("max_masked", max_masked, 1)
+        self._max_steps = np.inf
+        if max_episode_steps is not None:
+            self._max_steps = checked_count("max_episode_steps", max_episode_steps, 1)
         self._codes, self._mine_count, self._labels = codes, mine_count, labels
         self._batch = Batch(self.num_envs, self._rules, dealer)
-        self._masked = np.zeros(self.num_envs, np.intp)
+        self._steps, self._masked = np.zeros((2, self.num_envs), np.intp)
+        self._generators: dict[int, np.random.Generator] = {}  # Of games with a seed of their own.
         self._was_reset = False
         self.metadata = self.metadata | {"autoreset_mode": _AutoresetMode(self._mode)}
         self.render_mode = render_mode
@@ -235,17 +244,22 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[NDArray[Any], dict[str, Any]]:
         """Start new games, and return the observations and ``info``.
 
         Args:
-            seed: One whole number. With the actions, it fixes these games and all that follow.
-                The games draw on one stream of chance, so a board depends on the other games too.
+            seed: With the actions, it fixes these games and all that follow. Given one number, the
+                games share a random generator, so a board depends on the other games too. Given
+                a list, each game gets the boards that :class:`MinesweeperEnv` deals from its seed,
+                which is slower.
             options: ``{"reset_mask": mask}`` restarts only the games that a boolean array marks.
 
         Raises:
-            ValueError: If there is any other option, or a list of seeds.
+            ValueError: If there is any other option, or a list of seeds has the wrong length.
         """
         others = dict(options or {})
         games = np.asarray(others.pop("reset_mask", np.ones(self.num_envs, np.bool_)))
@@ -253,9 +267,7 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
             raise ValueError(f'the only option is "reset_mask", but reset got {brief(others)}')
         if games.shape != (self.num_envs,) or games.dtype != np.bool_:
             raise ValueError(f"a reset_mask has one boolean for each game, not {brief(games)}")
-        if np.ndim(seed):  # type: ignore[arg-type]
-            raise ValueError(f"one seed fixes all the games: give a number, not {brief(seed)}")
-        super().reset(seed=seed)
+        self._seed(seed, games)
         self._restart(games)
         self._was_reset = True
         return self._observe(games)
@@ -279,6 +291,7 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
             )
         playing = np.flatnonzero(~over)
         changed = batch.reveal(playing, cells[playing], self.np_random)
+        self._steps += 1
         self._masked += ~changed
         self._restart(over)
         rewards = np.select(
@@ -303,6 +316,45 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
         self._check_reset()
         return tuple(rendered(position, self.render_mode) for position in self._batch.positions())
 
+    def call(self, name: str) -> tuple[Any, ...]:
+        """Return each game's value of a method or attribute of :class:`MinesweeperEnv`.
+
+        Args:
+            name: ``"action_masks"``, ``"render"``, ``"render_mode"``, ``"action_space"``,
+                ``"observation_space"``, ``"metadata"`` or ``"spec"``.
+
+        Raises:
+            AttributeError: For any other name.
+        """
+        if name in ("action_masks", "render"):
+            values = getattr(self, name)()
+            return (None,) * self.num_envs if values is None else tuple(values)
+        if name in ("action_space", "observation_space"):
+            return (getattr(self, f"single_{name}"),) * self.num_envs
+        if name in ("render_mode", "metadata", "spec"):
+            return (getattr(self, name),) * self.num_envs
+        raise AttributeError(
+            f"the batched games have no {name!r}: for a vector of single environments, "
+            'pass vectorization_mode="sync" to make_vec'
+        )
+
+    get_attr = call
+
+    def _seed(self, seed: Any, games: Mask) -> None:
+        if np.ndim(seed) == 0:
+            super().reset(seed=seed)
+            if seed is not None:
+                self._generators.clear()
+                self._batch.seeds.clear()
+        elif len(seed) != self.num_envs:
+            raise ValueError(f"give one seed, or one for each of the {self.num_envs} games")
+        else:
+            self._generators |= {
+                game: seeding.np_random(operator.index(seed[game]))[0]
+                for game in np.flatnonzero(games).tolist()
+                if seed[game] is not None
+            }
+
     def _check_reset(self) -> None:
         if not self._was_reset:
             raise ResetNeeded("there are no games yet: call reset() first")
@@ -326,14 +378,18 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
 
     def _endings(self) -> tuple[Mask, Mask]:
         """Return which games are terminated, and which are truncated."""
-        return self._batch.won | self._batch.lost, self._masked >= self._max_masked
+        truncated = (self._masked >= self._max_masked) | (self._steps >= self._max_steps)
+        return self._batch.won | self._batch.lost, truncated
 
     def _restart(self, games: Mask) -> None:
         self._batch.restart(games)
-        self._masked[games] = 0
+        self._steps[games] = self._masked[games] = 0
+        for game, generator in self._generators.items():
+            if games[game]:
+                self._batch.seeds[game] = int(generator.integers(2**63))
 
     def _finish(self, over: Mask) -> dict[str, Any]:
-        """Restart these games, and return their last sight in the form of Gymnasium's vectors."""
+        """Restart these games, and return their last observations as Gymnasium's vectors do."""
         if not over.any():
             return {}
         codes = self._batch.codes()
