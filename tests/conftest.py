@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.browsers import launched
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -22,6 +24,13 @@ def corpus():
     if not folder:
         pytest.skip("MINESWEEPER_CORPUS does not name the corpus folder")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
+    """Each browser in turn. A new page is slow, so let a module's tests share theirs."""
+    with launched(request.param) as running:
+        yield running
 
 
 def pytest_sessionfinish(session):

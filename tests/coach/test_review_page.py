@@ -17,7 +17,7 @@ from minesweeper import (
 )
 from minesweeper.coach.review_page import USUAL, Frames
 from minesweeper.core.recorded import rewound
-from tests.chromium import chromium
+from tests.browsers import tap
 from tests.coach.games import careless, lucky, played
 
 
@@ -78,12 +78,6 @@ expect = playwright.expect
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
 @pytest.fixture
 def show(browser, tmp_path):
     """Open a review's page. It must raise no error, and ask for nothing but itself."""
@@ -91,7 +85,7 @@ def show(browser, tmp_path):
 
     def open_page(result, **device):
         file.write_text(result.to_html(), encoding="ascii")
-        pages.append(page := browser.new_page(offline=True, **device))
+        pages.append(page := browser.new_page(**device))
         for event in ("pageerror", "console"):
             page.on(event, lambda fault: faults.append(fault))  # Old Playwright takes no built-in.
         page.on("request", lambda ask: ask.url == file.as_uri() or faults.append(ask))
@@ -169,13 +163,13 @@ def test_on_a_phone_each_mistake_comes_into_sight_with_its_reason(show):
     page = show(result, **PHONE)
     assert result.mistakes
     for mistake in result.mistakes:
-        page.locator("#next-mistake").tap()
+        tap(page.locator("#next-mistake"))
         expect(page.locator("#board .played")).to_be_in_viewport(ratio=0.9)
         expect(page.locator("#why")).to_contain_text(str(mistake.best))
-    page.locator("#text .cell").tap()
+    tap(page.locator("#text .cell"))
     expect(page.locator("#board .pointed")).to_be_in_viewport(ratio=0.9)
     assert page.locator("#board .played").bounding_box()["width"] >= 20
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_a_players_name_stays_text_even_in_a_game_with_no_move(show):

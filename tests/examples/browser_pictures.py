@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from unittest import mock
 
 from minesweeper import EXPERT, Game
-from tests.chromium import chromium
+from tests.browsers import launched
 from tests.examples.pictures import IMAGES, advance, shrink
 
 LAPTOP = {"viewport": {"width": 1200, "height": 780}}
@@ -33,7 +33,7 @@ def server_with(game):
 def browser():
     devices = {"browser.png": LAPTOP, "phone.png": PHONE | {"device_scale_factor": 2}}
     game = advance(Game(EXPERT, seed=13), 182)
-    with chromium() as running, server_with(game) as address:
+    with launched("chromium") as running, server_with(game) as address:
         for name, device in devices.items():
             page = running.new_page(**device)
             page.goto(address)

@@ -10,7 +10,7 @@ import pytest
 
 from minesweeper import BEGINNER, EXPERT, Game, Move, analyze, hint
 from minesweeper.puzzles import Difficulty, Puzzle
-from tests.chromium import chromium
+from tests.browsers import launched
 
 pytest.importorskip("flask", reason='the browser example needs the extra "examples"')
 playwright = pytest.importorskip("playwright.sync_api", reason='these need the extra "dev"')
@@ -29,7 +29,7 @@ TOUCH = {"has_touch": True, "is_mobile": True}
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as browser:
+    with launched("chromium") as browser:
         yield browser
 
 
