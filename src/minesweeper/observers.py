@@ -30,7 +30,7 @@ _GAMES_REMEMBERED = 1_000
 
 
 @attrs.define
-class _Watched:
+class _LoggedGame:
     """What the log must remember of a game."""
 
     name: str
@@ -79,8 +79,8 @@ class MoveLogger:
         self._owns_stream = self._stream is not path_or_stream
         self._closed = False
         self._lock = Lock()  # Keeps a heading with its lines when games run in several threads.
-        self._games: dict[int, _Watched] = {}  # The one played longest ago comes first.
-        self._games_seen = 0
+        self._games: dict[int, _LoggedGame] = {}  # The one played longest ago comes first.
+        self._game_count = 0
         self._last_game: int | None = None
 
     def __call__(self, event: Event) -> None:
@@ -127,8 +127,8 @@ class MoveLogger:
         lines = []
         if len(self._games) == _GAMES_REMEMBERED:
             lines = _abandoned_lines(self._games.pop(next(iter(self._games))))
-        self._games_seen += 1
-        game = self._games[event.game_id] = _Watched(f"Game {self._games_seen}")
+        self._game_count += 1
+        game = self._games[event.game_id] = _LoggedGame(f"Game {self._game_count}")
         late = "" if isinstance(event, GameStarted) else ", joined in progress"
         facts = [
             str(event.rules),
@@ -147,7 +147,7 @@ def _date(moment: float) -> str:
     return datetime.fromtimestamp(moment).astimezone().isoformat(" ", "seconds")
 
 
-def _abandoned_lines(game: _Watched) -> list[str]:
+def _abandoned_lines(game: _LoggedGame) -> list[str]:
     if game.is_over:
         return []
     return [f"{game.name} abandoned, last played at {_date(game.last_played)}", ""]
@@ -158,7 +158,7 @@ def _is_text_stream(stream: object) -> bool:
     return not binary and hasattr(stream, "write") and hasattr(stream, "flush")
 
 
-def _describe(event: Event, game: _Watched) -> list[str]:
+def _describe(event: Event, game: _LoggedGame) -> list[str]:
     if isinstance(event, GameStarted) and event.position != Position(event.rules):
         return ["starting from", str(event.position)]
     if isinstance(event, MoveMade):

@@ -23,25 +23,32 @@ from minesweeper.formats import format_game, load_game
 ROOT = Path(__file__).parents[2]
 # Its own tests of its examples, less those that quote a hint or a picture, which may change.
 EXAMPLE_TESTS = "custom_observer custom_strategy compare_strategies browser_server desktop dqn"
+# The changelog's upgrade steps that its documented calls need, as replacements in their text.
+UPGRADES = {"MinesweeperVector-v0": "Minesweeper-v0"}
 
 
 def documented_calls(release):
     """Yield the examples of each page and each module. A module's see its public names."""
-    parser = doctest.DocTestParser()
+
+    def examples_in(text):
+        for old, new in UPGRADES.items():
+            text = text.replace(old, new)
+        return doctest.DocTestParser().get_examples(text)
+
     for page in [release / "README.md", *sorted(release.glob("docs/**/*.rst"))]:
-        yield page, "", parser.get_examples(page.read_text(encoding="utf-8"))
+        yield page, "", examples_in(page.read_text(encoding="utf-8"))
     everything = "".join(
         f"from minesweeper{m} import *\n" for m in ("", ".formats", ".render", ".env")
     )
     for module in sorted(release.glob("src/**/*.py")):
         for node in ast.walk(ast.parse(module.read_text(encoding="utf-8"))):
             if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
-                yield module, everything, parser.get_examples(ast.get_docstring(node))
+                yield module, everything, examples_in(ast.get_docstring(node))
 
 
 def run_documented_calls(release):
     """Wording may change, so a call need only raise just when it used to."""
-    ran = 0
+    ran, failures = 0, []
     for source, setup, examples in documented_calls(release):
         names = {"__name__": "__main__"}
         with TemporaryDirectory() as folder, contextlib.chdir(folder):
@@ -55,8 +62,9 @@ def run_documented_calls(release):
                     raised = error
                 expected = example.exc_msg and re.match(r"(?:\w+\.)*(\w+)", example.exc_msg)[1]
                 if (raised and type(raised).__name__) != expected:
-                    raise AssertionError(f"{source.name}: {example.source}") from raised
+                    failures.append(f"{source.name}: {example.source}{raised!r}")
                 ran += 1
+    assert not failures, "\n\n".join(failures)
     return ran
 
 
@@ -79,7 +87,9 @@ def open_stored_files(release):
         told = json.loads(old(f"solve --strategy {strategy} --seed {seed} --save game.json --json"))
         game = load_game(release / "game.json")
         assert (str(game).split(), len(game.history)) == (told["position"], told["moves"])
-        assert format_game(game) == (release / "game.json").read_text(encoding="utf-8")
+        stored = json.loads((release / "game.json").read_text(encoding="utf-8"))
+        del stored["version"]
+        assert_holds(json.loads(format_game(game)), stored)
     for method in ("plain", "weighted"):
         bench = f"bench safest basic --level beginner --method {method} --out {method}.jsonl --json"
         told = json.loads(old(f"{bench} --games 40"))

@@ -1,7 +1,7 @@
 """How likely each cell is to hold a mine, exactly.
 
 ``clues`` settles what one or two numbers decide, and splits the rest into ``components``.
-``counting`` counts the layouts of each, ``totals`` joins them, and ``odds`` is the public face.
+``counting`` counts the layouts of each, ``totals`` joins them, and ``odds`` holds the public API.
 """
 
 from minesweeper.analysis.endgame import Endgame, solve_endgame

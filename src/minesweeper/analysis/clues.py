@@ -13,10 +13,6 @@ from minesweeper.analysis.budget import Budget
 from minesweeper.core.grid import EXPLODED, HIDDEN, IS_HIDDEN, IS_MINE, KNOWN, find_all, selector
 from minesweeper.core.position import Position, grid_under, view_of
 
-# The single-number rules, for the whole board at once.
-# A set of cells is one integer with a byte (a lane) for each grid index, holding 1 or 0. One
-# addition or shift then works on every cell.
-
 _NUMBER = bytes(code if code < HIDDEN else 0x40 for code in range(256))
 
 
@@ -31,7 +27,11 @@ def _ones_and_127s(size: int) -> tuple[int, int]:
 
 
 class BitBoards:
-    """A position's hidden cells, sorted into mines, safe cells and the still unknown."""
+    """The single-number rules, applied to the whole board at once.
+
+    A set of cells is one integer with a byte (a lane) for each grid index, holding 1 or 0, so one
+    addition or shift works on every cell. The sets are ``mines``, ``safes`` and ``unknown``.
+    """
 
     def __init__(self, position: Position) -> None:
         self.grid = grid_under(position)

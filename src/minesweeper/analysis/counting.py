@@ -1,6 +1,10 @@
 """Counting the layouts of one component, as the paths through a layered graph.
 
-There are three steps: order the groups of cells, build the graph, and count its paths.
+1. Order the groups of interchangeable cells.
+2. Build the graph. A layer decides how many mines one group holds, and a state is how many mines
+   each unfinished clue has so far. Equal states merge, so a small graph holds very many layouts.
+3. Count its paths by how many mines they use. The counts form a polynomial, packed into one integer
+   with ``width`` bits a term. A shift then adds mines, and a product joins two independent parts.
 """
 
 import struct
@@ -103,10 +107,6 @@ def _states(order: list[Group], clues: list[Clue]) -> int:
         total += product
     return total
 
-
-# Every layout of a component, as the paths through a layered graph.
-# A layer decides how many mines one group of cells holds. A state is how many mines each unfinished
-# clue has so far. Equal states merge, which is why a small graph can hold very many layouts.
 
 Edge = tuple[int, int, int]
 """A state, the state in the next layer, and the mines that this costs beyond the fewest needed."""
@@ -228,10 +228,6 @@ def _explore(
         yield cells, len(states), choices
         states = reached
 
-
-# Counting the paths through a graph, by how many mines they use.
-# The counts form a polynomial, packed into one integer with `width` bits a term. A shift then adds
-# mines, and a product joins two independent parts.
 
 _STRUCT_CODES = {8: "B", 16: "H", 32: "I", 64: "Q"}
 # A product of two polynomials of this many bits in all takes about one step.

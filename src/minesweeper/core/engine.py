@@ -1,4 +1,4 @@
-"""The rules at work on grid indexes. :class:`Game` is their public face."""
+"""The rules at work on grid indexes. :class:`Game` wraps them for users."""
 
 from itertools import count
 from random import Random
