@@ -74,7 +74,7 @@ def assert_hint_is_true(advice, position, safes, mines):
 
 def assert_steps_follow(advice, position):
     """Each step follows from its numbers, the flags relied on and earlier steps, and is used."""
-    mines, safes, counts = set(advice.mines & position.flags), set(), []
+    mines, safes, counts = set(advice.mines & position.flags | position.known_mines), set(), []
     for place, step in enumerate(advice.steps, 1):
         assert step.clues <= advice.clues
         assert not step.cells <= mines | safes
@@ -145,14 +145,14 @@ def assert_words_fit(step, position, mines, safes):
         assert len(cells & mines if said[2] else cells - safes) == int(said[3] or 1)
 
 
-def fewest_steps(position, at_most):
-    """The length of the shortest proof of any safe cell by single numbers and pairs, or None."""
+def fewest_steps(position, at_most, pairs):
+    """The length of the shortest proof of any safe cell by single numbers or pairs, or None."""
     odds = analyze(position)
     clues = [(around(position, clue), number) for clue, number in position.clues()]
     readings = [[one] for one in clues] + [
         [one, other]
         for one, other in combinations(clues, 2)
-        if not any(one[0] & other[0] <= alike for alike in (odds.mines, odds.safes))
+        if pairs and not any(one[0] & other[0] <= alike for alike in (odds.mines, odds.safes))
     ]
     states = {frozenset()}
     for length in range(1, at_most + 1):

@@ -1,3 +1,4 @@
+from itertools import product
 from random import Random
 
 import pytest
@@ -7,10 +8,11 @@ from minesweeper import (
     BEGINNER,
     EXPERT,
     Action,
+    Board,
     ContradictionError,
     FirstClick,
+    Fragment,
     Game,
-    Hint,
     HintKind,
     IllegalMoveError,
     Move,
@@ -24,9 +26,9 @@ from minesweeper import (
     rank_moves,
 )
 from minesweeper.coach import hints as hint_module
-from minesweeper.coach import proof
 from minesweeper.formats import parse_position
 from minesweeper.guessers import ranking
+from minesweeper.puzzles import NoGuess
 from tests.coach.hint_checks import assert_hint_is_true, fewest_steps, hints_of_a_game
 from tests.oracle import board_from, layouts, position_from, positions
 
@@ -81,7 +83,8 @@ def test_no_safe_cell_has_a_shorter_proof():
     lengths = set()
     for seed in range(5):
         for position, advice in hints_of_a_game(Game(Rules(rows=5, cols=6, mines=7), seed=seed)):
-            if position.started and (fewest := fewest_steps(position, at_most=3)):
+            pairs = advice.kind is not HintKind.ONE_NUMBER
+            if position.started and (fewest := fewest_steps(position, 3, pairs)):
                 assert len(advice.steps) == fewest
                 lengths.add(fewest)
     assert lengths == {1, 2, 3}
@@ -133,9 +136,7 @@ def test_a_long_proof_is_summed_up_by_the_mines_that_it_finds():
     assert len(advice.steps) == 5
 
 
-@pytest.mark.parametrize("steps_to_shorten", [0, 1000])
-def test_of_a_very_long_proof_the_text_has_the_last_step_only(steps_to_shorten, monkeypatch):
-    monkeypatch.setattr(proof, "_MOST_STEPS_TO_SHORTEN", steps_to_shorten)
+def test_of_a_very_long_proof_the_text_has_the_last_step_only():
     advice = hint(position_from("1H1" * 29 + "1HHH", 30))
     assert advice.text == (
         "The proof has 31 steps, and this is the last. "
@@ -190,6 +191,67 @@ def test_a_comparison_of_three_numbers_is_told_in_two_steps():
 
 def test_one_number_comes_before_a_pattern():
     assert hint(position_from("HHHHHH/11HHH0", 2)).clues == {(1, 5)}
+
+
+def test_an_easy_board_is_explained_one_number_at_a_time():
+    game = Game(CROWDED, seed=1, dealer=NoGuess("easy"))
+    kinds = {advice.kind for _, advice in hints_of_a_game(game)}
+    assert kinds - {HintKind.FIRST_CLICK} == {HintKind.ONE_NUMBER}
+
+
+def test_a_known_mine_needs_no_proof():
+    position = Position(Rules(rows=4, cols=4, mines=2), {(0, 0): 1}, known_mines=[(1, 1)])
+    advice = hint(position)
+    assert advice.text == "The 1 at (0, 0) already has its mine, so (0, 1) is safe."
+    assert advice.mines == {(1, 1)}
+
+
+def test_the_mine_count_on_a_huge_board_sums_up_the_finished_parts():
+    mines = {(row, col) for row in range(1, 99, 3) for col in range(1, 99, 3)}
+    mines |= {(0, 1), (1, 0)}
+    hidden = mines | {(0, 0)}
+    board = Board(rows=99, cols=99, mines=mines)
+    numbers = {
+        cell: board.number(cell) for cell in product(range(99), repeat=2) if cell not in hidden
+    }
+    advice = hint(Position(Rules(rows=99, cols=99, mines=len(mines)), numbers))
+    assert (advice.kind, advice.move.cell) == (HintKind.MINE_COUNT, (0, 0))
+    assert len(advice.steps) < 10
+    assert advice.mines == mines
+
+
+def test_a_hint_on_a_piece_of_a_real_game_is_true_of_that_game():
+    kinds, rng = set(), Random(0)
+    for seed in range(4):
+        game = Game(CROWDED, seed=seed)
+        for position, _ in hints_of_a_game(game):
+            top, left = rng.randrange(4), rng.randrange(4)
+            grid = [row[left : left + 5] for row in position.to_grid()[top : top + 5]]
+            sides = {"top": top == 0, "left": left == 0, "bottom": top == 3, "right": left == 3}
+            piece = Fragment.from_grid(grid, edges=[side for side in sides if sides[side]])
+            odds = analyze(piece)
+            if not position.started or odds.mines == piece.hidden:
+                continue
+            advice, mines = hint(piece), {(r - top, c - left) for r, c in game.board.mines}
+            kinds.add(advice.kind)
+            assert advice.risk == min(odds.probabilities.values())
+            assert advice.risk == odds.probability(advice.move.cell)
+            assert (piece.assumption in advice.text) == (advice.risk > 0)
+            assert all(len(step.cells & mines) == step.count for step in advice.steps)
+            assert advice._repr_svg_().startswith("<svg")
+    assert kinds >= {HintKind.ONE_NUMBER, HintKind.COMPARISON, HintKind.GUESS}
+
+
+def test_a_fragment_has_a_pattern_only_where_its_edges_allow_one():
+    grid = ["HHH", "11H"]
+    assert hint(Fragment.from_grid(grid, hidden="H")).risk > 0
+    advice = hint(Fragment.from_grid(grid, hidden="H", edges=["left", "bottom"]))
+    assert (advice.pattern, advice.move) == ("1-1", Move.reveal((0, 2)))
+
+
+def test_a_fragment_with_nothing_to_open_gets_no_hint():
+    with pytest.raises(IllegalMoveError, match="no move"):
+        hint(Fragment.from_grid(["1H"], hidden="H", edges=["top", "left", "bottom"]))
 
 
 def test_a_pattern_comes_before_the_mine_count():
@@ -301,13 +363,6 @@ def test_a_finished_game_gets_no_hint(cell, status):
 def test_a_game_in_place_of_its_position_is_named():
     with pytest.raises(TypeError, match=r"game\.position"):
         hint(Game(BEGINNER))
-
-
-def test_a_hint_can_be_built_from_its_first_four_fields():
-    advice = hint(position_from("HHH/121", 2))
-    plain = Hint(advice.move, advice.risk, advice.text, advice.clues)
-    assert plain == advice
-    assert (plain.kind, plain.steps, plain._repr_svg_()) == (None, (), None)
 
 
 def test_a_notebook_draws_a_hint_and_of_a_huge_board_only_a_part():

@@ -233,6 +233,11 @@ class FragmentAnalysis:
         )
 
 
+def with_margin(analysis: FragmentAnalysis) -> SentenceAnalysis[Cell]:
+    """Return the odds of a fragment's cells and of those just past its open sides."""
+    return analysis._odds  # noqa: SLF001 (a proof may pass through those cells)
+
+
 def no_such_layout(known: Sequence[tuple[object, int]]) -> ContradictionError:
     """Return the error for a sample that cannot give some cells their 0 or 1 mines."""
     wanted = [f"{'a' if held else 'no'} mine on {as_text(cell)}" for cell, held in known]

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 import attrs
 
-from minesweeper.coach.proof import Deduction
+from minesweeper.analysis.budget import Budget
+from minesweeper.coach.proof import (
+    Deduction,
+    Goal,
+    clues_around,
+    neighbors,
+    sentence_of,
+    shortest_proof,
+)
+from minesweeper.core.fragment import Fragment, cells_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position
 from minesweeper.logic.sentence import Sentence
@@ -31,7 +40,7 @@ class HintKind(str, Enum):
     FIFTY_FIFTY = "forced 50/50"
     """A guess at even odds, which no later clue can settle."""
     GUESS = "guess"
-    """Any other guess with an exact risk."""
+    """Any other guess. In a fragment, its risk assumes the density."""
     ESTIMATE = "estimate"
     """A guess with a rough risk, as the position is too complex for exact odds."""
 
@@ -43,8 +52,8 @@ class HintKind(str, Enum):
 class HintStep:
     """One step of a hint's proof: these numbers show that so many of these cells are mines.
 
-    It may take for granted the steps before it, and the hint's flagged :attr:`~Hint.mines`. It
-    prints as its text.
+    It may take for granted the steps before it, and the hint's :attr:`~Hint.mines` that are
+    flagged or on show. It prints as its text.
     """
 
     kind: HintKind
@@ -62,21 +71,85 @@ class HintStep:
         return self.text
 
 
+class Reasoning(NamedTuple):
+    """Why one cell is safe, or a mine. The fields are those of a :class:`Hint`."""
+
+    cell: Cell
+    kind: HintKind
+    text: str
+    clues: frozenset[Cell]
+    mines: frozenset[Cell]
+    steps: tuple[HintStep, ...]
+    pattern: str | None = None
+
+
+_EASIEST_FIRST = [HintKind.ONE_NUMBER, HintKind.COMPARISON, HintKind.MINE_COUNT]
+
+
+def explain(goal: Goal, budget: Budget) -> Reasoning:
+    """Explain the target that has the simplest proof."""
+    position, proof = goal.position, shortest_proof(goal, budget)
+    if not proof:
+        return _by_full_analysis(goal)
+    writer = _StepWriter(position, proof, goal.granted)
+    steps, (cell,) = writer.steps, writer.steps[-1].cells
+    kind = max((step.kind for step in steps), key=_EASIEST_FIRST.index)
+    clues = frozenset(clue for step in steps for clue in step.clues)
+    lead, name = _if_wrongly_flagged(goal, cell), None
+    if pattern := _pattern_of(position, proof, goal.granted):
+        clues, name = clues.union(pattern.clues), pattern.name
+        reduced = ", once flagged mines are subtracted" if pattern.is_reduced else ""
+        lead += f"This is the {name} pattern{reduced}. "
+    mines = frozenset(writer.relied_on)
+    return Reasoning(cell, kind, writer.text(lead), clues, mines, tuple(steps), name)
+
+
+def _by_full_analysis(goal: Goal) -> Reasoning:
+    position, cell, kind = goal.position, min(goal.targets), HintKind.FULL_ANALYSIS
+    # The numbers that matter are those that reach the cell through a chain of other cells.
+    clues: set[Cell] = set()
+    reached, edge = {cell}, {cell}
+    while edge:
+        clues |= (new := {clue for near in edge for clue in clues_around(position, near)} - clues)
+        around = {near for clue in new for near in sentence_of(position, clue).cells}
+        edge = around - reached - goal.mines
+        reached |= around
+    is_mine = cell in goal.mines
+    verdict = "a mine: every" if is_mine else "safe: no"
+    text = f"Full analysis shows that {cell} is {verdict} layout that fits has a mine there."
+    cells = frozenset([cell])
+    step = HintStep(kind=kind, cells=cells, count=int(is_mine), clues=frozenset(clues), text=text)
+    text = _if_wrongly_flagged(goal, cell) + text
+    return Reasoning(cell, kind, text, step.clues, frozenset(reached & goal.mines), (step,))
+
+
+def shown_cells(position: Position | Fragment) -> Position:
+    """Return the position itself, or a fragment's cells, to look up flags and known mines."""
+    return cells_of(position) if isinstance(position, Fragment) else position
+
+
+def _if_wrongly_flagged(goal: Goal, cell: Cell) -> str:
+    is_wrong = cell in goal.safes and shown_cells(goal.position).is_flagged(cell)
+    return f"The flag on {cell} is wrong. " if is_wrong else ""
+
+
 # In characters. A short text is three lines under a board. One with no short summary may run on.
 _SHORT, _LONGEST = 240, 400
 _STEPS_SPELLED_OUT = 3
 _CLUES_NAMED = 3
 
 
-class Telling:
-    """Tells a proof step by step, as to a player who marks each cell that is settled."""
+class _StepWriter:
+    """Writes a proof step by step, as for a player who marks each cell that is settled."""
 
-    def __init__(self, position: Position, proof: Sequence[Deduction], flagged: Set[Cell]) -> None:
+    def __init__(
+        self, position: Position | Fragment, proof: Sequence[Deduction], flagged: Set[Cell]
+    ) -> None:
         self._position, self._proof = position, proof
         self._mines, self._safes = set(flagged), set[Cell]()
         self.relied_on: set[Cell] = set()
         """The mines that the steps show or speak of."""
-        self.steps = [self._tell(deduction) for deduction in proof]
+        self.steps = [self._write(deduction) for deduction in proof]
         """The steps, in order."""
 
     def text(self, lead: str) -> str:
@@ -102,8 +175,10 @@ class Telling:
         findings = Sentence(mines, len(mines)), Sentence(safes, 0)
         return ", and ".join(_verdict(finding) for finding in findings if finding.cells)
 
-    def _tell(self, deduction: Deduction) -> HintStep:
+    def _write(self, deduction: Deduction) -> HintStep:
         conclusion = deduction.conclusion
+        if not deduction.sources:
+            return self._sum_up(conclusion.cells)
         # The step is about the source that holds the conclusion's cells.
         *rest, source = sorted(deduction.sources, key=lambda one: conclusion.cells <= one.cells)
         subject, *others = [self._left_of(one, conclusion) for one in (source, *rest)]
@@ -127,6 +202,13 @@ class Telling:
             clues=source.clues.union(*[one.clues for one in rest]),
             text=f"{grounds[0].upper()}{grounds[1:]}, so {_verdict(conclusion)}.",
         )
+
+    def _sum_up(self, mines: frozenset[Cell]) -> HintStep:
+        self.relied_on |= mines
+        self._mines |= mines
+        text = f"The numbers that touch nothing but mines show {plural(len(mines), 'mine')}."
+        kind = HintKind.ONE_NUMBER
+        return HintStep(kind=kind, cells=mines, count=len(mines), clues=frozenset(), text=text)
 
     def _left_of(self, source: Sentence, conclusion: Sentence) -> Sentence:
         """Return a source without the cells that are settled by now."""
@@ -155,6 +237,7 @@ class Telling:
         return f"{needs} and must share {share} with {name}{_aside(notes)}"
 
     def _by_count(self, total: Sentence, parts: list[Sentence], conclusion: Sentence) -> str:
+        assert isinstance(self._position, Position), "a fragment has no total"
         if not total.count:
             return f"the mine count is {self._position.rules.mines:,}, and no mine is left to find"
         found = self._position.rules.mines - total.count
@@ -222,7 +305,7 @@ _PATTERNS = {
 }
 
 
-class Pattern(NamedTuple):
+class _Pattern(NamedTuple):
     """A pattern on the board."""
 
     name: str
@@ -231,9 +314,9 @@ class Pattern(NamedTuple):
     """Whether its numbers show only once their flagged mines are subtracted."""
 
 
-def pattern_of(
-    position: Position, proof: Sequence[Deduction], flagged: Set[Cell]
-) -> Pattern | None:
+def _pattern_of(
+    position: Position | Fragment, proof: Sequence[Deduction], flagged: Set[Cell]
+) -> _Pattern | None:
     """Return the pattern that is the whole of a proof, if there is one."""
     is_plain = all(len(source.clues) == 1 for step in proof for source in step.sources)
     if not is_plain or len(proof[0].sources) != 2:
@@ -242,10 +325,10 @@ def pattern_of(
     numbers = [number for cell in row if (number := position.number(cell)) is not None]
     if len(numbers) < len(row):
         return None
-    found = [len(flagged & set(position.rules.neighbors(cell))) for cell in row]
+    found = [len(flagged & set(neighbors(position, cell))) for cell in row]
     left = tuple(number - mines for number, mines in zip(numbers, found, strict=True))
     name, steps = _PATTERNS.get(left, ("", 0))
-    return Pattern(name, row, any(found)) if steps == len(proof) else None
+    return _Pattern(name, row, any(found)) if steps == len(proof) else None
 
 
 def _row_through(cells: Set[Cell]) -> list[Cell]:

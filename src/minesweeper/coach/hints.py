@@ -1,36 +1,35 @@
 """The next move, with the shortest true reason."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Set
 from contextlib import suppress
+from copy import copy
 from math import isclose
 from random import Random
 
 import attrs
 
-from minesweeper.analysis.budget import DEFAULT_BUDGET
+from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
 from minesweeper.analysis.odds import analyze
-from minesweeper.coach.explanation import HintKind, HintStep, Telling, pattern_of
-from minesweeper.coach.proof import Goal, clues_around, shortest_proof
+from minesweeper.analysis.sentences import with_margin
+from minesweeper.coach.explanation import HintKind, HintStep, Reasoning, explain, shown_cells
+from minesweeper.coach.proof import Goal, clues_around, knowledge_of, neighbors, rounds, sentence_of
+from minesweeper.core.fragment import SIDES, Fragment
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position, check_playing
-from minesweeper.errors import TooComplexError
+from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.guessers.ranking import best_move
 from minesweeper.guessers.safest import Candidate, Kind, safest_cell
-from minesweeper.logic.knowledge_base import KnowledgeBase
 from minesweeper.render.svg import affordable_crop, to_svg
 from minesweeper.wording import percent
 
 # A person is waiting: a longer count is begun only if the inference rules find no safe cell.
 _QUICK_BUDGET = DEFAULT_BUDGET // 20
-_EASIEST_FIRST = [HintKind.ONE_NUMBER, HintKind.COMPARISON, HintKind.MINE_COUNT]
 
 
 @attrs.frozen
 class Hint:
     """Advice on one move. It prints as its text, and a notebook shows it as a picture.
-
-    Only the first four fields are needed to build one, and only they count for ``==``.
 
     >>> from minesweeper import Position, hint
     >>> advice = hint(Position.from_grid(["1?1???"], mines=2, hidden="?"))
@@ -48,36 +47,33 @@ class Hint:
     """The reason, in plain words. A long proof is summed up, to keep it within 400 characters."""
     clues: frozenset[Cell]
     """The open cells to highlight."""
-    kind: HintKind | None = attrs.field(default=None, eq=False, kw_only=True)
-    """What it rests on, which for a proof is its hardest step. :func:`hint` always gives one."""
-    pattern: str | None = attrs.field(default=None, eq=False, kw_only=True)
+    kind: HintKind
+    """What it rests on, which for a proof is its hardest step."""
+    pattern: str | None
     """``1-1``, ``1-2``, ``1-2-1`` or ``1-2-2-1`` if that pattern is the whole reason."""
-    mines: frozenset[Cell] = attrs.field(default=frozenset(), eq=False, kw_only=True)
+    mines: frozenset[Cell]
     """The certain mines that it relies on, flagged or not."""
-    steps: tuple[HintStep, ...] = attrs.field(default=(), eq=False, kw_only=True, repr=False)
+    steps: tuple[HintStep, ...] = attrs.field(repr=False)
     """The whole proof, ending with the move's cell. A guess or a first click has no steps."""
-    position: Position | None = attrs.field(default=None, eq=False, kw_only=True, repr=False)
+    position: Position | Fragment = attrs.field(repr=False)
     """The position that it is about."""
 
     def __str__(self) -> str:
         return self.text
 
-    def _repr_svg_(self) -> str | None:
-        if self.position is None:
-            return None
+    def _repr_svg_(self) -> str:
         cell = self.move.cell
-        crop = affordable_crop(self.position, [cell])
         return to_svg(
             self.position,
             highlight=self.clues,
             best=cell,
             mines=self.mines,
             caption=self.text,
-            crop=crop,
+            crop=affordable_crop(shown_cells(self.position), [cell]),
         )
 
 
-def hint(position: Position) -> Hint:
+def hint(position: Position | Fragment) -> Hint:
     r"""Return the next move, with the shortest true reason for it.
 
     A flag that is provably wrong comes first. Then comes the safe cell that single numbers and
@@ -97,98 +93,67 @@ def hint(position: Position) -> Hint:
     """
     # This comes first, so that an impossible position is never called a won one.
     safes, mines = _certainties(position)
-    check_playing(position)
-    if not position.started:
-        return _first_click(position)
-    if not safes:
-        return _guess(position)
-    wrong, right = (frozenset(filter(position.is_flagged, cells)) for cells in (safes, mines))
-    goal = Goal(position, targets=wrong or safes, safes=safes, mines=mines, granted=right)
-    return _by_proof(goal) or _by_full_analysis(goal)
+    if isinstance(position, Position):
+        check_playing(position)
+        if not position.started:
+            return _first_click(position)
+    targets = safes & position.hidden if isinstance(position, Fragment) else safes
+    if not targets:
+        return _guess_in_fragment(position) if isinstance(position, Fragment) else _guess(position)
+    wrong = frozenset(filter(shown_cells(position).is_flagged, targets))
+    found = prove(position, wrong or targets, safes, mines, Budget(DEFAULT_BUDGET))
+    return _advise(position, found)
 
 
-def _certainties(position: Position) -> tuple[frozenset[Cell], frozenset[Cell]]:
+def prove(
+    position: Position | Fragment,
+    targets: Set[Cell],
+    safes: Set[Cell],
+    mines: Set[Cell],
+    budget: Budget,
+) -> Reasoning:
+    """Explain one of the targets, given all the cells that are certain."""
+    shown = copy(shown_cells(position))  # Caches no sets of cells on a position that is kept.
+    granted = (shown.flags & mines | shown.known_mines) - targets
+    found = explain(Goal(position, targets, safes, mines, granted), budget)
+    # A fragment's proof can pass through cells beyond its sides, which cannot be drawn.
+    is_cut = isinstance(position, Fragment)
+    return found._replace(mines=found.mines & shown.hidden) if is_cut else found
+
+
+def _certainties(position: Position | Fragment) -> tuple[frozenset[Cell], frozenset[Cell]]:
     """Return the safe cells and the mines: all of them, unless the position is very complex."""
+
+    def counted(steps: int) -> tuple[frozenset[Cell], frozenset[Cell]]:
+        if isinstance(position, Fragment):
+            margin = with_margin(analyze(position, budget=steps))
+            return margin.safes, margin.mines
+        odds = analyze(position, budget=steps)
+        return odds.safes, odds.mines
+
     with suppress(TooComplexError):
-        analysis = analyze(position, budget=_QUICK_BUDGET)
-        return analysis.safes, analysis.mines
-    knowledge = _all_inferred(position)
-    if not knowledge.safes:
+        return counted(_QUICK_BUDGET)
+    knowledge = knowledge_of(position, position.known_mines)[0]
+    for _ in rounds(knowledge, Budget(DEFAULT_BUDGET)):
+        pass
+    if knowledge.safes.isdisjoint(copy(position).hidden):
         with suppress(TooComplexError):
-            analysis = analyze(position)
-            return analysis.safes, analysis.mines
+            return counted(DEFAULT_BUDGET)
     return knowledge.safes, knowledge.mines
-
-
-def _all_inferred(position: Position) -> KnowledgeBase:
-    knowledge = KnowledgeBase.from_position(position)
-    knowledge.infer()
-    return knowledge
-
-
-def _by_proof(goal: Goal) -> Hint | None:
-    position, proof = goal.position, shortest_proof(goal)
-    if not proof:
-        return None
-    telling = Telling(position, proof, goal.granted)
-    steps, (cell,) = telling.steps, telling.steps[-1].cells
-    kind = max((step.kind for step in steps), key=_EASIEST_FIRST.index)
-    clues = {clue for step in steps for clue in step.clues}
-    lead = _if_flagged(position, cell)
-    if pattern := pattern_of(position, proof, goal.granted):
-        clues.update(pattern.clues)
-        reduced = ", once flagged mines are subtracted" if pattern.is_reduced else ""
-        lead += f"This is the {pattern.name} pattern{reduced}. "
-    return attrs.evolve(
-        _advise(position, cell, kind, telling.text(lead), clues, steps=steps),
-        pattern=pattern.name if pattern else None,
-        mines=frozenset(telling.relied_on),
-    )
-
-
-def _by_full_analysis(goal: Goal) -> Hint:
-    position, cell, kind = goal.position, min(goal.targets), HintKind.FULL_ANALYSIS
-    knowledge = _all_inferred(position)
-    clues = _linked_clues(knowledge, cell)
-    around = {near for clue in clues for near in position.rules.neighbors(clue)}
-    text = f"Full analysis shows that {cell} is safe: no layout that fits has a mine there."
-    step = HintStep(kind=kind, cells=frozenset([cell]), count=0, clues=clues, text=text)
-    advice = _advise(position, cell, kind, _if_flagged(position, cell) + text, clues, steps=[step])
-    return attrs.evolve(advice, mines=knowledge.mines & around)
-
-
-def _linked_clues(knowledge: KnowledgeBase, cell: Cell) -> frozenset[Cell]:
-    """Return the clues that reach the cell through a chain of undecided cells."""
-    clues: set[Cell] = set()
-    reached, edge = {cell}, {cell}
-    while edge:
-        sentences = knowledge.about(*edge)
-        clues.update(*[sentence.clues for sentence in sentences])
-        edge = {near for sentence in sentences for near in sentence.cells} - reached
-        reached |= edge
-    return frozenset(clues)
-
-
-def _if_flagged(position: Position, safe: Cell) -> str:
-    return f"The flag on {safe} is wrong. " if position.is_flagged(safe) else ""
 
 
 def _first_click(position: Position) -> Hint:
     best = best_move(position)
     chance = f"has a risk of {percent(best.risk)}" if best.risk else "is safe"
     text = f"Start at {best.cell}. The first click {chance}."
-    return _advise(position, best.cell, HintKind.FIRST_CLICK, text, risk=best.risk)
+    return _advise_guess(position, best.cell, HintKind.FIRST_CLICK, text, best.risk)
 
 
 def _guess(position: Position) -> Hint:
     best = best_move(position)
     cell, risk = best.cell, percent(best.risk)
     if best.kind is Kind.ESTIMATE:
-        kind = HintKind.ESTIMATE
-        text = (
-            "This is too complex for exact odds, and no safe cell was found. "
-            f"Guess {cell}: its risk is an estimate, {risk}."
-        )
+        kind, text = HintKind.ESTIMATE, _estimate_text(cell, best.risk)
     elif best.kind is Kind.FIFTY_FIFTY and best.risk == 0.5:
         kind = HintKind.FIFTY_FIFTY
         text = (
@@ -201,7 +166,7 @@ def _guess(position: Position) -> Hint:
             f"No cell is certainly safe. Try {cell}, with a risk of {risk} ({best.reason})."
             f"{_if_another_is_safer(position, best)}"
         )
-    return _advise(position, cell, kind, text, clues_around(position, cell), risk=best.risk)
+    return _advise_guess(position, cell, kind, text, best.risk)
 
 
 def _if_another_is_safer(position: Position, best: Candidate) -> str:
@@ -211,24 +176,59 @@ def _if_another_is_safer(position: Position, best: Candidate) -> str:
     return "" if isclose(risk, best.risk) else f" The safest cell is {cell}, at {percent(risk)}."
 
 
-def _advise(
-    position: Position,
-    cell: Cell,
-    kind: HintKind,
-    text: str,
-    clues: Iterable[Cell] = (),
-    *,
-    risk: float = 0.0,
-    steps: Iterable[HintStep] = (),
+def _guess_in_fragment(fragment: Fragment) -> Hint:
+    """Advise the safest cell, and of those the one with the fewest hidden neighbours."""
+    try:
+        kind, risks = HintKind.GUESS, analyze(fragment).probabilities
+    except TooComplexError:
+        kind, risks = HintKind.ESTIMATE, _rough_risks(fragment)
+    if min(risks.values(), default=1) == 1:
+        raise IllegalMoveError("no hidden cell of the fragment can be safe: there is no move")
+
+    def rank(cell: Cell) -> tuple[float, int]:
+        return risks[cell], len(neighbors(fragment, cell)) - len(clues_around(fragment, cell))
+
+    cell = min(risks, key=rank)
+    if kind is HintKind.GUESS:
+        text = f"No cell is certainly safe. Try {cell}, with a risk of {percent(risks[cell])}."
+    else:
+        text = _estimate_text(cell, risks[cell])
+    elsewhere = "The mine total" if len(fragment.edges) == len(SIDES) else "The rest of the board"
+    text += f" {fragment.assumption} {elsewhere} may show a safe cell."
+    return _advise_guess(fragment, cell, kind, text, risks[cell])
+
+
+def _rough_risks(fragment: Fragment) -> Mapping[Cell, float]:
+    """Give each cell the highest share of mines among the numbers that it touches."""
+
+    def risk(cell: Cell) -> float:
+        sentences = [sentence_of(fragment, clue) for clue in clues_around(fragment, cell)]
+        return max([s.count / len(s.cells) for s in sentences], default=float(fragment.density))
+
+    return {cell: risk(cell) for cell in sorted(fragment.hidden - fragment.known_mines)}
+
+
+def _estimate_text(cell: Cell, risk: float) -> str:
+    return (
+        "This is too complex for exact odds, and no safe cell was found. "
+        f"Guess {cell}: its risk is an estimate, {percent(risk)}."
+    )
+
+
+def _advise_guess(
+    position: Position | Fragment, cell: Cell, kind: HintKind, text: str, risk: float
 ) -> Hint:
+    clues = frozenset(clues_around(position, cell))
+    return _advise(position, Reasoning(cell, kind, text, clues, frozenset(), ()), risk)
+
+
+def _advise(position: Position | Fragment, found: Reasoning, risk: float = 0.0) -> Hint:
     """Return the hint to open a cell, or to clear the way if it is flagged."""
-    steps = tuple(steps)
-    if not position.is_flagged(cell):
+    cell, kind, text, clues, mines, steps, pattern = found
+    if not shown_cells(position).is_flagged(cell):
         move = Move.reveal(cell, reason=text, risk=risk)
     elif steps:
         move, kind = Move.unflag(cell, reason=text), HintKind.WRONG_FLAG
     else:
         move = Move.unflag(cell, reason=f"{text} Take its flag off first.")
-    return Hint(
-        move, risk, move.reason, frozenset(clues), kind=kind, steps=steps, position=position
-    )
+    return Hint(move, risk, move.reason, clues, kind, pattern, mines, steps, position)

@@ -1,17 +1,22 @@
-"""Finding the shortest proof that a cell is safe, from steps that a player can follow."""
+"""Finding the shortest proof that a cell is safe or a mine, from steps that a player can follow."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import suppress
+from copy import copy
 from itertools import count
 from typing import NamedTuple
 
 import attrs
 
+from minesweeper.analysis.budget import Budget
+from minesweeper.core.fragment import Fragment
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position
+from minesweeper.errors import TooComplexError
 from minesweeper.logic import all_mines, all_safe, mine_count, overlap_bounds, subset_difference
 from minesweeper.logic.knowledge_base import KnowledgeBase
-from minesweeper.logic.proof import History, Link
+from minesweeper.logic.proof import History, Link, needed_steps
 from minesweeper.logic.sentence import Inference, Sentence
 
 Fact = Cell | Sentence
@@ -21,19 +26,41 @@ Fact = Cell | Sentence
 _EASIEST_FIRST = (all_safe, all_mines, overlap_bounds, subset_difference, mine_count)
 # Of the targets that the rules reach together. Tracing each costs as much as its proof is long.
 _CHAINS_TRIED = 8
+# The mine count can rest on every mine of a huge board, and nobody would read that proof through.
+_MOST_MINES_TO_PROVE = 1_000
+# A new sentence is compared with each one that it overlaps.
+_STEPS_PER_SENTENCE = 100
+
+
+def neighbors(position: Position | Fragment, cell: Cell) -> tuple[Cell, ...]:
+    """Return the cells that touch a cell, with any past a fragment's open side."""
+    return (position if isinstance(position, Fragment) else position.rules).neighbors(cell)
+
+
+def clues_around(position: Position | Fragment, cell: Cell) -> list[Cell]:
+    """Return the open cells that touch a cell."""
+    return [near for near in neighbors(position, cell) if position.number(near) is not None]
+
+
+def sentence_of(position: Position | Fragment, clue: Cell) -> Sentence:
+    """Return what an open cell says about its hidden neighbours."""
+    if isinstance(position, Position):
+        return Sentence.from_clue(position, clue)
+    hidden = [near for near in position.neighbors(clue) if position.number(near) is None]
+    return Sentence(hidden, position.number(clue) or 0, clues=[clue])
 
 
 @attrs.frozen
 class Goal:
     """What is to be proved, and what is known to be true but still needs proving."""
 
-    position: Position
+    position: Position | Fragment
     targets: Set[Cell]
-    """The safe cells, of which any one will do."""
+    """The cells to prove safe, or mines. Any one of them will do."""
     safes: Set[Cell]
     mines: Set[Cell]
     granted: Set[Cell]
-    """The mines that need no proof, since they are flagged."""
+    """The mines that need no proof, since they are flagged or on show."""
 
 
 @attrs.frozen(eq=False)
@@ -41,7 +68,8 @@ class Deduction:
     """These sources give this conclusion, once these facts are shown."""
 
     sources: tuple[Sentence, ...]
-    """Each is a number's sentence, the total (last, and with no clue) or an earlier conclusion."""
+    """Each is a number's sentence, the total (last, and with no clue) or an earlier conclusion.
+    There are none in the one step that sums up the finished parts of a huge board."""
     conclusion: Sentence
     needs: frozenset[Fact]
 
@@ -71,11 +99,12 @@ class NearbyDeductions:
 
     Knowing the answers makes this direct. A number with no undecided cell shows its safe cells
     once its mines are shown, and its mines once its safe cells are. Two numbers with the same
-    undecided cells do likewise for the cells that they do not share.
+    undecided cells do likewise for the cells that they do not share. The inference rules stop at
+    the first proof of a cell, and read the whole board, so they give longer proofs more slowly.
     """
 
-    def __init__(self, goal: Goal) -> None:
-        self._goal = goal
+    def __init__(self, goal: Goal, with_pairs: bool) -> None:
+        self._goal, self._with_pairs = goal, with_pairs
         self._numbers: dict[Cell, _Number] = {}
         self._around: dict[Cell, list[Cell]] = {}
         self._asked: set[tuple[Cell, bool]] = set()
@@ -97,8 +126,8 @@ class NearbyDeductions:
         needed -= self._goal.granted
         if not number.undecided:
             yield _deduction([number], shown, of_mines, needed)
-            if not needed:
-                return
+        if not self._with_pairs or not (number.undecided or needed):
+            return
         for clue in sorted({clue for cell in cells for clue in self._clues_around(cell)}):
             other = self._number(clue)
             theirs = other.sentence.cells
@@ -112,7 +141,7 @@ class NearbyDeductions:
 
     def _number(self, clue: Cell) -> _Number:
         if clue not in self._numbers:
-            sentence = Sentence.from_clue(self._goal.position, clue)
+            sentence = sentence_of(self._goal.position, clue)
             safes, mines = sentence.cells & self._goal.safes, sentence.cells & self._goal.mines
             self._numbers[clue] = _Number(sentence, safes, mines, sentence.cells - safes - mines)
         return self._numbers[clue]
@@ -123,25 +152,58 @@ class NearbyDeductions:
         return self._around[cell]
 
 
-def inferred_deductions(goal: Goal) -> list[Deduction]:
+def knowledge_of(position: Position | Fragment, mines: Set[Cell]) -> tuple[KnowledgeBase, History]:
+    """Return a knowledge base that is given these mines, and a history of all that it was given."""
+    if isinstance(position, Fragment):
+        total, clues = None, [clue for clue, _ in position.clues()]
+    else:
+        hidden = copy(position).hidden  # Caches no board-sized set on a position that is kept.
+        total = Sentence(hidden, position.rules.mines)
+        clues = sorted({clue for cell in hidden - mines for clue in clues_around(position, cell)})
+    knowledge = KnowledgeBase(_EASIEST_FIRST, total=total)
+    sentences = [sentence_of(position, clue) for clue in clues]
+    for sentence in sentences:
+        knowledge.add(sentence)
+    knowledge.mark_mine(*mines)
+    given = Inference("given", (), Sentence(frozenset(mines), len(mines)))
+    return knowledge, History([*filter(None, [total]), *sentences, given])
+
+
+def rounds(knowledge: KnowledgeBase, budget: Budget) -> Iterator[list[Inference]]:
+    """Yield what each round of inference finds, until nothing follows or the budget is spent."""
+    with suppress(TooComplexError):
+        for found in iter(knowledge.step, []):
+            yield found
+            budget.spend(_STEPS_PER_SENTENCE * len(found))
+
+
+def inferred_deductions(goal: Goal, budget: Budget) -> list[Deduction]:
     """Return the steps by which the inference rules first reach a target, if they ever do."""
-    knowledge = KnowledgeBase.from_position(goal.position, _EASIEST_FIRST)
-    total = Sentence(frozenset(knowledge.unknown), goal.position.rules.mines)
-    flagged = Inference("given", (), Sentence(frozenset(goal.granted), len(goal.granted)))
-    history = History([total, *knowledge.sentences, flagged])
-    knowledge.mark_mine(*goal.granted)
-    for found in iter(knowledge.step, []):
+    finished = _finished_mines(goal)
+    knowledge, history = knowledge_of(goal.position, goal.granted | finished)
+    for found in rounds(knowledge, budget):
         history.entries += found
-        reached = [step.conclusion.known_safes & goal.targets for step in found]
-        if cells := sorted(min(safes) for safes in reached if safes):
+        settled = [step.conclusion.known_safes or step.conclusion.known_mines for step in found]
+        if cells := sorted(min(hit) for each in settled if (hit := each & goal.targets)):
             links = [link for cell in cells[:_CHAINS_TRIED] for link in history.chain(cell)]
-            return [_from_link(link, goal.granted) for link in links if link.premises]
+            summary = [_deduction([], finished, True, frozenset())] if finished else []
+            return summary + [_from_link(link, goal.granted) for link in links if link.premises]
     return []
 
 
-def clues_around(position: Position, cell: Cell) -> list[Cell]:
-    """Return the open cells that touch a cell."""
-    return [near for near in position.rules.neighbors(cell) if position.number(near) is not None]
+def _finished_mines(goal: Goal) -> frozenset[Cell]:
+    """Return the mines whose numbers touch nothing but mines, if they are too many to prove."""
+    position, unproved = goal.position, goal.mines - goal.granted - goal.targets
+    if len(unproved) <= _MOST_MINES_TO_PROVE or isinstance(position, Fragment):
+        return frozenset()
+    others = copy(position).hidden - goal.mines
+    unfinished = {clue for cell in others for clue in clues_around(position, cell)}
+    near = {cell for clue in unfinished for cell in neighbors(position, clue)}
+    return frozenset(
+        mine
+        for mine in unproved - near
+        if any(position.number(cell) is not None for cell in neighbors(position, mine))
+    )
 
 
 def _deduction(
@@ -158,26 +220,23 @@ def _from_link(link: Link, granted: Set[Cell]) -> Deduction:
     return Deduction(sources, link.conclusion, frozenset([*known, *inferred]))
 
 
-# The mine count can rest on every mine of a huge board, and nobody would read that proof through.
-_MOST_STEPS_TO_SHORTEN = 1_000
-
-
-def shortest_proof(goal: Goal) -> list[Deduction]:
+def shortest_proof(goal: Goal, budget: Budget) -> list[Deduction]:
     """Return the steps to one of the targets, or none if the inference rules are not enough.
 
-    Longer comparisons and the mine count are used only if single numbers and pairs fall short.
+    It reads one number at a time if that is enough, and else pairs too. Only if those fall short
+    does it use longer comparisons and the mine count, as far as the budget goes.
     """
-    if proof := _search(goal, []):
+    if proof := _search(goal, [], with_pairs=False) or _search(goal, []):
         return proof
-    inferred = inferred_deductions(goal)
-    if 0 < len(inferred) <= _MOST_STEPS_TO_SHORTEN:
+    inferred = inferred_deductions(goal, budget)
+    if inferred and len(_cells_needed(inferred)) <= _MOST_MINES_TO_PROVE:
         return _search(goal, inferred)
     return _Proofs(inferred).shortest_to(goal.targets)
 
 
-def _search(goal: Goal, deductions: list[Deduction]) -> list[Deduction]:
+def _search(goal: Goal, deductions: list[Deduction], with_pairs: bool = True) -> list[Deduction]:
     """Gather deductions outwards from the targets, until no further one could shorten the proof."""
-    nearby, deductions = NearbyDeductions(goal), list(deductions)
+    nearby, deductions = NearbyDeductions(goal, with_pairs), list(deductions)
     wanted = _cells_needed(deductions).union(goal.targets)
     for depth in count(1):
         layer = list(nearby.showing(wanted))
@@ -272,16 +331,10 @@ def _in_order(facts: Iterable[Fact]) -> list[Fact]:
 
 def _trimmed(steps: list[Deduction], cell: Cell) -> list[Deduction]:
     """Keep only the steps that the cell rests on, and of their conclusions only what is used."""
-    first_to_show = {fact: step for step in reversed(steps) for fact in step.gives}
-    lacking: set[Fact] = {cell}
-    kept: list[Deduction] = []
-    for step in reversed(steps):
-        if any(first_to_show[fact] is step for fact in step.gives & lacking):
-            lacking -= step.gives
-            lacking |= step.needs
-            kept.append(step)
+    goal: set[Fact] = {cell}
+    kept = needed_steps(steps, goal, lambda step: step.gives, lambda step: step.needs)
     untold = _cells_needed(kept) | {cell}
-    return [_narrowed(step, untold) for step in reversed(kept)]
+    return [_narrowed(step, untold) for step in kept]
 
 
 def _narrowed(step: Deduction, untold: set[Cell]) -> Deduction:

@@ -1,14 +1,17 @@
 """What a knowledge base was told and has inferred, and the proof of one conclusion."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from heapq import heappop, heappush
 from html import escape
-from typing import Generic
+from typing import Generic, TypeVar
 
 import attrs
 
 from minesweeper.logic.sentence import Inference, Label, Sentence, cite, outcome
+
+_Step = TypeVar("_Step")
+_Fact = TypeVar("_Fact")
 
 
 @attrs.define
@@ -222,12 +225,29 @@ def written_out(chain: Sequence[Link[Label]]) -> Proof[Label]:
     for link in chain:
         for step in _steps(link):
             first_to_reach.setdefault(step.conclusion, step)
-    needed, backwards = {link.conclusion for link in chain[-1:]}, []
-    for step in reversed(first_to_reach.values()):
-        if step.conclusion in needed:
-            needed.update(step.premises)
-            backwards.append(step)
-    return Proof(reversed(backwards))
+    goal = {link.conclusion for link in chain[-1:]}
+    steps = list(first_to_reach.values())
+    return Proof(needed_steps(steps, goal, lambda s: {s.conclusion}, lambda s: set(s.premises)))
+
+
+def needed_steps(
+    steps: Sequence[_Step],
+    goal: Set[_Fact],
+    gives: Callable[[_Step], Set[_Fact]],
+    needs: Callable[[_Step], Set[_Fact]],
+) -> list[_Step]:
+    """Return, in order, only the steps that the goal rests on.
+
+    A step stays if it is the first to give a fact that is needed and that no later one gives.
+    """
+    first_to_give = {fact: step for step in reversed(steps) for fact in gives(step)}
+    lacking, kept = set(goal), []
+    for step in reversed(steps):
+        if any(first_to_give[fact] is step for fact in gives(step) & lacking):
+            lacking -= gives(step)
+            lacking |= needs(step)
+            kept.append(step)
+    return kept[::-1]
 
 
 def _steps(link: Link[Label]) -> Iterator[Inference[Label]]:
