@@ -18,6 +18,7 @@ from minesweeper.benchmarking import (
     Standing,
     benchmark,
     load_report,
+    play_out,
 )
 from minesweeper.checks import check_inference_rule, check_strategy
 from minesweeper.coach import (
@@ -173,6 +174,7 @@ __all__ = [
     "no_guess",
     "overlay",
     "play",
+    "play_out",
     "rank_moves",
     "review",
     "solve_endgame",

@@ -3,7 +3,7 @@
 from minesweeper.benchmarking.experiment import Ending
 from minesweeper.benchmarking.report import Comparison, Failure, Report, Standing
 from minesweeper.benchmarking.results import load_report
-from minesweeper.benchmarking.run import BenchmarkInterrupted, benchmark
+from minesweeper.benchmarking.run import BenchmarkInterrupted, benchmark, play_out
 
 __all__ = [
     "BenchmarkInterrupted",
@@ -14,4 +14,5 @@ __all__ = [
     "Standing",
     "benchmark",
     "load_report",
+    "play_out",
 ]

@@ -4,10 +4,12 @@ import signal
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from hashlib import sha256
 from math import isfinite
 from numbers import Real
 from os import PathLike
+from random import Random
 from reprlib import repr as brief
 from typing import TYPE_CHECKING, Literal
 
@@ -21,11 +23,14 @@ from minesweeper.benchmarking.statistics import Totals
 from minesweeper.benchmarking.workers import Batch, Workers
 from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.game import Game
-from minesweeper.core.position import Position, Status, check_position
+from minesweeper.core.grid import Cell, as_cell
+from minesweeper.core.move import Move
+from minesweeper.core.position import Position, Status, check_playing, check_position
 from minesweeper.core.rules import Rules, checked_count
-from minesweeper.errors import RulesError
+from minesweeper.errors import IllegalMoveError, RulesError
 from minesweeper.playing import PATIENCE
 from minesweeper.puzzles import Puzzle
+from minesweeper.strategies import FirstOf, Lookahead
 from minesweeper.strategies.protocol import Strategy, check_callable
 from minesweeper.wording import plural
 
@@ -328,6 +333,67 @@ def benchmark(
     except KeyboardInterrupt:
         raise BenchmarkInterrupted(ledger.report()) from None
     return ledger.report()
+
+
+def play_out(
+    position: Position,
+    cells: Iterable[Cell],
+    *,
+    games: int,
+    strategy: Strategy | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Report:
+    """Measure what each of several cells wins, by opening it and playing to the end.
+
+    Every cell is tried on the same layouts, drawn uniformly from those that fit, in weighted games.
+    The report has a row for each cell, named ``str(cell)``, and compares each pair.
+
+    >>> from minesweeper import Position, play_out
+    >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
+    >>> report = play_out(position, [(0, 2), (0, 4)], games=50)
+    >>> f"{report.strategies['(0, 2)'].win_rate:.0%}"
+    '33%'
+
+    Args:
+        position: What the player sees.
+        cells: The hidden cells to compare. A flag on one is taken off.
+        games: How many games to play from each cell.
+        strategy: Makes every later move. By default it is ``lookahead``.
+        seed: Picks the layouts.
+        workers: How many processes to start, as in :func:`benchmark`.
+        progress: Called with the number of games done, as in :func:`benchmark`.
+
+    Raises:
+        IllegalMoveError: If a cell is open, a known mine or off the board, or the game is over.
+        ContradictionError: If no layout fits.
+        TooComplexError: If the position is too complex to draw layouts for.
+    """
+    check_position(position)
+    check_playing(position)
+    strategy = Lookahead() if strategy is None else strategy
+    players = {}
+    for cell in map(as_cell, cells):
+        if position.number(cell) is not None or position.is_known_mine(cell):
+            raise IllegalMoveError(f"{cell} is already on show: name hidden cells to play out")
+        players[str(cell)] = FirstOf(partial(_open_first, cell), strategy)
+    if not players:
+        raise RulesError("name at least one cell to play out")
+    return benchmark(
+        players,
+        start=position,
+        games=games,
+        seed=seed,
+        workers=workers,
+        method="weighted",
+        progress=progress,
+    )
+
+
+def _open_first(cell: Cell, position: Position, rng: Random) -> list[Move]:
+    is_open = position.number(cell) is not None
+    return [] if is_open else position.unflag_first([Move.reveal(cell, reason="to play it out")])
 
 
 @contextmanager
