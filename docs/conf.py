@@ -53,6 +53,9 @@ _AS_WRITTEN = {
     r"<(?:built-in )?function (\w+)>": r"\1",
     r"tuple\[int, int\]": "Cell",
     r"[\w.~]*Callable\[\[[\w.~]*Rules, Cell, [\w.~]*Random\], [\w.~]*Board\]": "Dealer",
+    r"[\w.~]*Callable\[\[[\w.~]*Position, [\w.~]*Board, Cell, [\w.~]*Random\], [\w.~]*Board\]": (
+        "Redealer"
+    ),
     r"[\w.~]*Callable\[\[[\w.~]*Event\], object\]": "Observer",
     r"[\w.~]*Callable\[\[[\w.~]*Analysis, [\w.~]*Random\], [\w.~]*Move \| None\]": "Guesser",
 }
@@ -104,8 +107,16 @@ def _summarize(app, doctree):
     page.insert(first, nodes.table("", nodes.tgroup("", *columns, body, cols=2), align="left"))
 
 
+def _drop_dead_source_links(app, page, template, context, doctree):
+    """Drop viewcode's link to builtins, and its links back, which often name the wrong module."""
+    if page.startswith("_modules/"):
+        dead = r'<a class="viewcode-back".*?</a>\n|<li><a href="builtins.html">.*?</li>'
+        context["body"] = re.sub(dead, "", context["body"])
+
+
 def setup(app):
     """Install the hooks."""
     app.connect("doctree-read", _summarize)
+    app.connect("html-page-context", _drop_dead_source_links)
     app.connect("missing-reference", _link_to_public_name)
     app.connect("autodoc-process-signature", _as_written)

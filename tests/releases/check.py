@@ -23,12 +23,14 @@ from minesweeper.formats import format_game, load_game
 ROOT = Path(__file__).parents[2]
 # Its own tests of its examples, less those that quote a hint or a picture, which may change.
 EXAMPLE_TESTS = "custom_observer custom_strategy compare_strategies browser_server desktop dqn"
+# Its docstrings' examples leave out their imports.
+PACKAGES = "", ".efficiency", ".env", ".formats", ".guessers", ".logic", ".puzzles", ".render"
 # The changelog's upgrade steps that its documented calls need, as replacements in their text.
 UPGRADES = {"MinesweeperVector-v0": "Minesweeper-v0"}
 
 
 def documented_calls(release):
-    """Yield the examples of each page and each module. A module's see its public names."""
+    """Yield the examples of each page, and of each public name's docstrings, with their setup."""
 
     def examples_in(text):
         for old, new in UPGRADES.items():
@@ -37,18 +39,23 @@ def documented_calls(release):
 
     for page in [release / "README.md", *sorted(release.glob("docs/**/*.rst"))]:
         yield page, "", examples_in(page.read_text(encoding="utf-8"))
-    everything = "".join(
-        f"from minesweeper{m} import *\n" for m in ("", ".formats", ".render", ".env")
+    everything = "from random import Random\n" + "".join(
+        f"from minesweeper{package} import *\n" for package in PACKAGES
     )
+    reference = " ".join(p.read_text("utf-8") for p in release.glob("docs/reference/api/*.rst"))
+    public = set(re.findall(r"\.\. auto\w+:: (\w+)", reference))
     for module in sorted(release.glob("src/**/*.py")):
-        for node in ast.walk(ast.parse(module.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
-                yield module, everything, examples_in(ast.get_docstring(node))
+        definitions = ast.parse(module.read_text(encoding="utf-8")).body
+        for definition in [d for d in definitions if getattr(d, "name", None) in public]:
+            for node in ast.walk(definition):
+                if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                    yield module, everything, examples_in(ast.get_docstring(node) or "")
 
 
 def run_documented_calls(release):
     """Wording may change, so a call need only raise just when it used to."""
     ran, failures = 0, []
+    sys.path.insert(0, str(release))  # Some pages import its examples.
     for source, setup, examples in documented_calls(release):
         names = {"__name__": "__main__"}
         with TemporaryDirectory() as folder, contextlib.chdir(folder):
