@@ -32,6 +32,8 @@ class Verdict(Enum):
     """It could not lose, or it flagged a provable mine."""
     NECESSARY_GUESS = "necessary guess"
     """Nothing was safe, and it was the safest guess or one that is rated as good as the best."""
+    FORGIVEN_GUESS = "forgiven guess"
+    """It met a mine, which the game's redealer moved away. Only a review gives this verdict."""
     NEEDLESS_GUESS = "needless guess"
     """It took a risk while a cell was provably safe."""
     WORSE_ODDS = "worse odds than needed"
@@ -46,7 +48,8 @@ class Verdict(Enum):
     @property
     def is_mistake(self) -> bool:
         """Whether the player could have done better."""
-        return self not in (Verdict.CERTAIN, Verdict.NECESSARY_GUESS, Verdict.UNPROVEN_FLAG)
+        guesses = Verdict.NECESSARY_GUESS, Verdict.FORGIVEN_GUESS
+        return self not in (Verdict.CERTAIN, Verdict.UNPROVEN_FLAG, *guesses)
 
 
 @attrs.frozen

@@ -62,6 +62,8 @@ class Engine:
         self.open_count = self.view.translate(IS_OPEN).count(1)
         self.steps: list[tuple[Move, list[int]]] = []
         """Each move with the indexes that it changed."""
+        self.forgiven: set[int] = set()
+        """The steps, from 0, at which the redealer moved a mine out of the way."""
         self._boards_before: dict[int, Board | None] = {}  # By step, where a step changed it.
         self._recorded = {first: board} if dealer and board else {}
         self.lay(None if dealer else board)
@@ -121,6 +123,10 @@ class Engine:
                 self._announce(move, changed, redealt)
         return changed
 
+    def record_forgiven(self) -> None:
+        """Note that the next move is one that the redealer forgave."""
+        self.forgiven.add(len(self.steps))
+
     def undo(self) -> Move:
         """Take back the last move, tell the observers, and return it."""
         if not self.steps:
@@ -130,6 +136,7 @@ class Engine:
         for index in changed:
             self.view[index] = FLAG if move.action is Action.UNFLAG else HIDDEN
         self.status, self._position = _PLAYING, None
+        self.forgiven.discard(len(self.steps))
         self.lay(self._boards_before.pop(len(self.steps), self.board))
         if self.subscribers.observers:
             self.subscribers.send([self._event(MoveUndone, self.position(), move=move)])
@@ -195,6 +202,8 @@ class Engine:
         if board is dealt:
             return None
         spared = board.mines.isdisjoint(cells) and not dealt.mines.isdisjoint(cells)
+        if spared:
+            self.record_forgiven()
         return self._event(BoardRedealt, self.position(), cell=move.cell, spared=spared)
 
     def _dealt(self, first: Cell) -> Board:
@@ -273,7 +282,8 @@ class Engine:
 
     def __getstate__(self) -> dict[str, Any]:
         # Copies and pickles own their view and history, and leave the observers behind.
-        own = {name: vars(self)[name].copy() for name in ("view", "steps", "_boards_before")}
+        mutable = "view", "steps", "forgiven", "_boards_before"
+        own = {name: vars(self)[name].copy() for name in mutable}
         return vars(self) | own | {"subscribers": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

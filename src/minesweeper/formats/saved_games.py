@@ -104,7 +104,10 @@ def format_record(game: Game, times: Iterable[float] | None, player: str) -> str
         **{key: value for key, value in additions.items() if value},
     }
     fields = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in record.items())
-    moves = ",".join(f"\n    {_format_move(*timed)}" for timed in zip_longest(history, clock))
+    moves = ",".join(
+        f"\n    {_format_move(move, time, step in engine_of(game).forgiven)}"
+        for step, (move, time) in enumerate(zip_longest(history, clock))
+    )
     text = f'{{\n{fields}  "moves": [{moves}\n  ]\n}}\n'
     if len(text) > MAX_BYTES:
         raise FormatError(f"the game takes over {MAX_BYTES // 2**20} MB, so it could not be loaded")
@@ -122,10 +125,11 @@ def parse_record(
     # Unknown keys are ignored, so a user's own "start" or "lives" means nothing in an old version.
     additions = record if record["version"] >= 2 else {}
     times = _times_from(items) if additions else None
+    forgiven = [isinstance(item, dict) and item.get("forgiven") is True for item in items]
     moves = _moves_from(items)
     mode = _mode_from(record if record["version"] >= 3 else {}, dealer, redealer)
     game = _new_game(record, first_reveal(moves), optional(additions, "start", list), mode)
-    _play(game, moves)
+    _play(game, moves, forgiven)
     if (status := required(record, "status", str)) != game.status.value:
         raise FormatError(
             f"the status is {quote(status)}, but the moves give '{game.status.value}'"
@@ -169,7 +173,7 @@ def _checked_times(times: list[Any], move_count: int) -> tuple[float, ...]:
     return tuple(map(float, times))
 
 
-def _format_move(move: Move, time: float | None) -> str:
+def _format_move(move: Move, time: float | None, forgiven: bool) -> str:
     record: dict[str, object] = {"action": move.action.value, "cell": move.cell}
     if time is not None:
         record["time"] = time
@@ -179,6 +183,8 @@ def _format_move(move: Move, time: float | None) -> str:
         record["risk"] = move.risk
     if move.at_random:
         record["at_random"] = True
+    if forgiven:
+        record["forgiven"] = True
     return json.dumps(record)
 
 
@@ -290,9 +296,11 @@ def _cell_from(value: object, place: str) -> Cell:
     return value[0], value[1]
 
 
-def _play(game: Game, moves: list[Move]) -> None:
+def _play(game: Game, moves: list[Move], forgiven: list[bool]) -> None:
     engine = engine_of(game)
     for number, move in enumerate(moves, 1):
+        if game.redealer and forgiven[number - 1]:
+            engine.record_forgiven()
         try:
             changed = engine.make(move, redeal=False)
         except (IllegalMoveError, RulesError) as error:
