@@ -43,6 +43,7 @@ def rmv(
     marks=False,
     preflags=(),
     mode=0,
+    utf8=False,
     ending=16,
     result=b"\nNAME:player#3BV:2#\n",
     extra=b"",
@@ -53,7 +54,7 @@ def rmv(
     square, left, top = (24, 0, 0) if version == 2 else (16, 12, 56)
     program, player = b"Vienna.", b"\0\1" + bytes([len(name)]) + name
     layout = struct.pack(">IBB", 0, board.cols, board.rows) + cells(sorted(board.mines))
-    properties = bytes([marks, 0, mode, 3] + [2, 0, square] * (version == 2))
+    properties = bytes([marks, 0, mode, 3] + [2, 0, square] * (version == 2) + [1] * utf8)
     extensions = b"\0\1\4skin\2\0\xff" * (version == 2)
     video = extra
     for time, code, row, col in events:

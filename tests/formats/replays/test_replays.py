@@ -2,13 +2,14 @@ import io
 import re
 import struct
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesweeper import Board, FirstClick, FormatError, Move, Status
+from minesweeper import Board, FirstClick, FormatError, Move, Status, Verdict, review
 from minesweeper.formats import load_game, read_replay, save_game
 from minesweeper.formats.replays import binary as evf_reader
 from minesweeper.formats.replays import recording
@@ -35,6 +36,14 @@ def counts(replay):
     return replay.left_clicks, replay.right_clicks, replay.chords, replay.effective_clicks
 
 
+def from_0(text):
+    return re.sub(r" (\d) (\d) \(", lambda at: f" {int(at[1]) - 1} {int(at[2]) - 1} (", text)
+
+
+def enlarged(text):
+    return re.sub(r"\((\d+) (\d+)", lambda at: f"({int(at[1]) * 4} {int(at[2]) * 4}", text)
+
+
 FORMS = {
     "rawvf": RAWVF,
     "no Events line": RAWVF.replace("Events:\n", ""),
@@ -47,6 +56,12 @@ FORMS = {
     "no columns": re.sub(r" \d \d \(", " (", RAWVF),
     "held buttons": RAWVF.replace("8)", "8) (l)").replace("40)", "40) ()"),
     "large cells": "SquareSize: 160\n" + re.sub(r" \d \d \((\d+) (\d+)", r" (\g<1>0 \g<2>0", RAWVF),
+    "no Mines line": RAWVF.replace("Mines: 2\n", ""),
+    "cells from 0": from_0(RAWVF),
+    "cells from 1, of no stated size": enlarged(RAWVF),
+    "cells from 0, of no stated size": enlarged(from_0(RAWVF)),
+    "cells that the pixels belie": re.sub(r" \d \d \(", " 9 9 (", RAWVF),
+    "cheats that are off": "Lives: 1\nAutoflag: Off\nSuperFlag: off\n" + RAWVF,
     "notes": RAWVF.replace("0.250", "number1 1 2\nCell opened (Number 1) 1 2\n0.0 start\n0.250"),
     "no first press": RAWVF.replace("0.000 lc 1 1 (8 8)\n", ""),
     "negative time": RAWVF.replace("0.000 lc", "-0.120 lc"),
@@ -74,7 +89,7 @@ FORMS = {
     "evf that starts at the press": evf(3, [EVENTS[0], *[(t + 83, *e) for t, *e in EVENTS[1:]]]),
     "evf 4, converted": evf(4, summary=0x88),
     "evf 4 with events of state, cells and metrics": evf(
-        4, extra=b"\x5c\3" + b"\x6f\3\0\0\0\0" + b"\xc8" + b"\3" * 11 + b"\xc9\3\3\3text\0"
+        4, extra=b"\x5c\3" + b"\x6f\3\1\2" + b"\xc8" + b"\3" * 11 + b"\xc9\3\3\3text\0"
     ),
     "evf 4 with a release outside": evf(4, extra=struct.pack(">BBhh", 3, 0, -32768, -32768)),
 }
@@ -208,9 +223,63 @@ def test_a_name_survives_its_encoding():
         ("Ren\xe9 M\xfcller", "cp1252"),
     ],
 )
-@pytest.mark.parametrize("write", [avf, rmv, evf])
+@pytest.mark.parametrize("write", [avf, partial(rmv, 1), evf, partial(evf, 4, summary=0x88)])
 def test_a_binary_name_can_hold_any_text(write, name, encoding):
     assert read(write(name=name.encode(encoding))).player == name
+
+
+@pytest.mark.parametrize("write", [partial(rmv, 1, utf8=True), partial(rmv, 2), partial(evf, 4)])
+def test_a_name_that_is_declared_utf_8_is_read_as_that(write):
+    for name in "\xe9", "a\xa0b", "\U0001f4a3\1\2":
+        assert read(write(name=name.encode())).player == name
+    assert read(write(name=b"Ren\xe9")).player == "Ren\N{REPLACEMENT CHARACTER}"
+
+
+@pytest.mark.parametrize(
+    ("data", "mode"),
+    [
+        (RAWVF, ""),
+        ("Mode: Classic\n" + RAWVF, ""),
+        ("Mode: Density\n" + RAWVF, ""),
+        ("Mode: Classic NG\n" + RAWVF, "Classic NG"),
+        (rmv(mode=3), ""),
+        (rmv(mode=6), "strong solvable (no-guess)"),
+        (evf(4, mode=10), "weak guessable (forgiving)"),
+        (evf(1, mode=300), "number 300"),
+    ],
+)
+def test_a_mode_other_than_classic_is_named(data, mode):
+    assert read(data).mode == mode
+
+
+def test_a_left_click_on_a_number_chords_where_the_header_says_so():
+    won = read_replay(SAMPLES / "left-chord.rawvf")
+    assert (won.game.status, won.clicks) == (Status.WON, 3)
+    lost = review(read_replay(SAMPLES / "left-chord-silent.rawvf"))
+    assert (lost.chords, lost.solved_three_bv, lost.three_bv) == (1, 3, 4)
+    assert lost.fatal.verdict is Verdict.PROVABLE_MINE
+
+
+def llamasweeper(layout, clicks, status):
+    """Write clicks such as ``r02`` (right button, row 0, column 2) as LlamaSweeper exports them."""
+    rows = layout.split("/")
+    lines = ["Program: LlamaSweeper", f"Width: {len(rows[0])}", f"Height: {len(rows)}"]
+    lines += ["SuperClick: On", "SquareSize: 64", f"Status: {status}", "Board:", *rows, "Events:"]
+    for time, (button, row, col) in enumerate(clicks.split()):
+        place = f"{col} {row} ({64 * int(col) + 63} {64 * int(row)})"
+        lines += [f"{time}.000 {button}{half} {place}" for half in "cr"]
+    return read("\n".join(lines))
+
+
+def test_a_cascade_in_llamasweeper_opens_the_flags_in_its_way():
+    by_reveal = llamasweeper("*00000", "l01 r03 r04 l05", "won")
+    assert (counts(by_reveal), by_reveal.times) == ((2, 2, 0, 2), (0, 1, 2, 3, 3, 3))
+    assert counts(llamasweeper("*00000", "l01 r00 r04 l01", "won")) == (1, 2, 1, 3)
+
+
+def test_a_chord_in_llamasweeper_loses_on_a_wrong_flag_beside_a_zero():
+    replay = llamasweeper("*000/0000", "l11 r12 l11", "loss")
+    assert replay.game.history[1:] == (Move.flag((1, 2)), Move.chord((1, 1)))
 
 
 def test_a_flood_of_lines_is_refused():
@@ -234,8 +303,11 @@ BROKEN = {
     "was won, but its clicks leave it playing": RAWVF[: RAWVF.index("0.900")],
     "was lost, but its clicks leave it won": rmv(ending=15),
     "starts a second replay": RAWVF + RAWVF,
-    "line 6: question marks are on or off, not 'Maybe'": RAWVF.replace("Off", "Maybe"),
+    "line 6: Marks is on or off, not 'Maybe'": RAWVF.replace("Off", "Maybe"),
     "line 15: .* is not a mouse event": RAWVF.replace("(8 30)\n", "(8 30) "),
+    "line 1: a game with SuperFlag is played by other": "SuperFlag: On\n" + RAWVF,
+    "line 1: a game with Lives": "Lives: 3\n" + RAWVF,
+    "add a SquareSize line": "Width: 3\nHeight: 3\n000\n000\n00*\n0 lr 2 2 (96 96)\n",
     "recursive": evf(mode=11),
     "recursive chords": evf(4, mode=16),
     "other rules": rmv(mode=12),

@@ -28,7 +28,7 @@ def read_replay(source: str | os.PathLike[str] | BinaryIO) -> Replay:
 
     >>> import io
     >>> from minesweeper.formats import read_replay
-    >>> rawvf = b"Width: 3\nHeight: 1\nMines: 1\n0*0\n0.00 lr (8 8)\n0.75 lr (40 8)"
+    >>> rawvf = b"Width: 3\nHeight: 1\n0*0\n0.00 lr (8 8)\n0.75 lr (40 8)"
     >>> replay = read_replay(io.BytesIO(rawvf))
     >>> replay.game.status.value, replay.left_clicks, replay.times
     ('won', 2, (0.0, 0.75))
@@ -53,8 +53,11 @@ def read_replay(source: str | os.PathLike[str] | BinaryIO) -> Replay:
         )
     if is_evf(data):
         return played(parse_evf(data))
-    text = decode(data)
-    if suffix in _BY_SUFFIX and is_binary(text):
+    try:
+        text = decode(data)
+    except FormatError:
+        text = ""  # Each reader below has a better message for a file that is not text.
+    if suffix in _BY_SUFFIX and (not text or is_binary(text)):
         return played(_BY_SUFFIX[suffix](data))  # Its own reader can say what is wrong with it.
     if text.lstrip().startswith(("{", "[")):
         saved = parse_record(text)

@@ -12,13 +12,21 @@ from minesweeper.core.position import Status
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import board_of
 from minesweeper.formats.files import decode
-from minesweeper.formats.replays.recording import (
-    OFF_THE_BOARD,
-    ButtonEvent,
-    Recording,
-    check_mode,
-    collect,
-)
+from minesweeper.formats.replays.recording import OFF_THE_BOARD, ButtonEvent, Recording, collect
+
+# EVF and RMV number their game modes alike. "Density" is a classic game on a custom board.
+_CLASSIC_MODES, _RECURSIVE_MODES = (0, 3), range(11, 17)
+_MODES = {
+    1: "UPK",
+    2: "cheat",
+    4: "Win7",
+    5: "competitive solvable (no-guess)",
+    6: "strong solvable (no-guess)",
+    7: "weak solvable (forgiving)",
+    8: "to be solvable (forgiving)",
+    9: "strong guessable (no-guess, forgiving)",
+    10: "weak guessable (forgiving)",
+}
 
 
 class Cursor:
@@ -68,9 +76,17 @@ class Cursor:
         return FormatError(f"the {self.kind} file is damaged near byte {self.offset:,}: {cause}")
 
 
-def decode_name(name: bytes) -> str:
-    """Return a player's name, which old programs wrote in the code page of their machine."""
-    return decode(name.partition(b"\0")[0])
+def _name(data: bytes, *, is_utf8: bool = False) -> str:
+    """Return a player's name. Unless declared UTF-8, it may be in the code page of any machine."""
+    data = data.partition(b"\0")[0]
+    return data.decode(errors="replace") if is_utf8 else decode(data)
+
+
+def _mode(number: int) -> str:
+    """Name a game mode, and refuse one in which the same clicks would open other cells."""
+    if number in _RECURSIVE_MODES:
+        raise FormatError("the game has recursive chords or flags, which are other rules")
+    return "" if number in _CLASSIC_MODES else _MODES.get(number, f"number {number}")
 
 
 # AVF, from Minesweeper Arbiter. It has no specification; minesweeper-rawvf documents it.
@@ -172,7 +188,7 @@ def _avf_player(file: Cursor) -> str:
     lines = file.rest().rstrip().rsplit(b"\r", 2)
     if len(lines) < 2 or lines[-2].startswith(_NOTES):
         raise file.cut_off()
-    return decode_name(lines[-2])
+    return _name(lines[-2])
 
 
 _SIGNATURE = b"*rmv"
@@ -209,8 +225,7 @@ def parse_rmv(data: bytes) -> Recording:
     board = board_of(rows, cols, _cells(file), "the RMV board")
     preflags = _cells(file) if preflags_size else []
     properties = file.take(property_count)
-    marks, _, mode, _, _, _, square = properties[:7].ljust(7, b"\0")
-    check_mode(mode)
+    marks, _, mode, _, utf8_in_version_1, _, square = properties[:7].ljust(7, b"\0")
     if version == 1:
         square, corner = 16, (12, 56)  # It measures from the corner of the window.
     else:
@@ -224,7 +239,8 @@ def parse_rmv(data: bytes) -> Recording:
     return Recording(
         board=board,
         events=events,
-        player=decode_name(names[0]) if names else "",
+        player=_name(names[0], is_utf8=version == 2 or bool(utf8_in_version_1)) if names else "",
+        mode=_mode(mode),
         question_marks=bool(marks),
         status=_ENDINGS[file.number()],
     )
@@ -263,7 +279,7 @@ _CHECKSUM_SIZE = 32
 
 # Version 4 only. Each event but a pause has a byte of time, and then this many more.
 _PAUSE, _TEXT_METRIC = 255, 201
-_SIZES = dict.fromkeys(range(81, 100), 0) | dict.fromkeys(range(100, 200), 4) | {200: 10, 201: 2}
+_SIZES = dict.fromkeys(range(81, 100), 0) | dict.fromkeys(range(100, 200), 2) | {200: 10, 201: 2}
 _OUTSIDE = -32768
 _MAX_STEPS = 2_000_000  # Hours of motion. Unlike in the other formats, none can be skipped.
 
@@ -294,7 +310,6 @@ def _parse(data: bytes, version: int) -> Recording:
     (summary,) = file.unpack("xB")
     settings = file.number() if version >= 3 else 0
     rows, cols, mine_count, square, mode = file.unpack("BBHBH2x")
-    check_mode(mode)
     if square == 0:
         raise file.damaged("a cell is 0 pixels wide")
     player = _evf_player(file, version, converted=bool(summary & _CONVERTED))
@@ -307,6 +322,7 @@ def _parse(data: bytes, version: int) -> Recording:
         board=board,
         events=events,
         player=player,
+        mode=_mode(mode),
         question_marks=bool(settings & _MARKS),
         marks_in_doubt=True,
         status=Status.WON if summary & _WON else None,
@@ -327,7 +343,7 @@ def _evf_player(file: Cursor, version: int, *, converted: bool) -> str:
         texts(3 if converted else 1)  # The program; the converter, and the names' old encoding.
         player = texts(3)[0]
         file.take(file.number(2))  # The id of the device.
-    return decode_name(player)
+    return _name(player, is_utf8=version == 4 and not converted)
 
 
 def _board(file: Cursor, rows: int, cols: int, mine_count: int) -> Board:

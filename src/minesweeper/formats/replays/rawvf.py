@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
+from typing import NamedTuple
 
 from minesweeper.core.board import Board
+from minesweeper.core.grid import Cell
 from minesweeper.core.position import Status
 from minesweeper.core.rules import check_size
 from minesweeper.errors import FormatError, located
@@ -22,7 +24,13 @@ _MAX_HEADER_LINES = 1_000
 _MAX_LINES = 2_000_000  # More than a file of real events has within the size limit.
 _MAX_LINE_LENGTH = 10_000
 _KEY = re.compile(r"([^:]+):(.*)")
-_KEYS_READ = ("width", "height", "mines", "squaresize", "marks", "player", "status")
+# With any of these on, the same clicks open or flag other cells.
+_OTHER_RULES = ("Autoflag", "Lawnmower", "ElmarTechnique", "NonoMouse", "SuperFlag")
+_KEYS_READ = {"width", "height", "mines", "squaresize", "marks", "superclick", "lives"}
+_KEYS_READ |= {"program", "player", "mode", "status", *map(str.lower, _OTHER_RULES)}
+_CLASSIC_MODES = ("classic", "density", "normal", "standard")
+_USUAL_SQUARE, _SQUARES = 16, range(5, 256)
+_CLICKS_COMPARED = 200
 _SYNONYMS = {"questionmarks": "marks"}
 _SWITCHES = dict.fromkeys(["on", "1", "true", "yes"], True) | dict.fromkeys(
     ["off", "0", "false", "no", ""], False
@@ -44,6 +52,15 @@ _STATUSES = dict.fromkeys(["won", "win"], Status.WON) | dict.fromkeys(
 )
 
 
+class _Click(NamedTuple):
+    """A button's line. Its ``place`` is its row and column, counted from 0 or from 1."""
+
+    time: float
+    code: str
+    place: Cell | None
+    pixel: tuple[int, int]  # Down, then across.
+
+
 def parse_rawvf(text: str) -> Recording:
     """Read the layout and the button events. The ``Board:`` and ``Events:`` lines may be absent."""
     if text.count("\n") > _MAX_LINES:
@@ -51,22 +68,20 @@ def parse_rawvf(text: str) -> Recording:
     check_event_count(sum(text.count(f" {code} ") for code in _CODE.split("|")))  # A quick look.
     header, lines = _read_header(_lines_of(text))
     board = _read_board(header, lines)
-    square = _whole_number(header, "SquareSize") if "squaresize" in header else 16
-    if square == 0:
-        raise FormatError(f"line {header['squaresize'].number}: SquareSize cannot be 0")
+    _check_rules(header)
     values = {key: line.text for key, line in header.items()}
     status = _STATUSES.get(values.get("status", "").lower())
-    events = []
+    clicks = []
     for number, line in lines:
         words = " ".join(line.lower().split())
         if _MOVE.fullmatch(words):
             continue
         if match := _BUTTON.fullmatch(words):
-            events.append(_button_event(match, square, number))
-            check_event_count(len(events))
+            clicks.append(_click(match, number))
+            check_event_count(len(clicks))
         elif match := _ENDING.fullmatch(words):
             status = _STATUSES[match[1]]
-        elif _ROW.fullmatch(words) and not events:
+        elif _ROW.fullmatch(words) and not clicks:
             raise FormatError(f"line {number}: the board has more rows than Height, {board.rows}")
         elif words == "board:" or words.startswith("width:"):
             raise FormatError(f"line {number} starts a second replay: give one at a time")
@@ -74,10 +89,14 @@ def parse_rawvf(text: str) -> Recording:
             raise FormatError(
                 f"line {number}: {quote(line)} is not a mouse event, such as 0.64 lc 3 3 (43 35)"
             )
+    mode = values.get("mode", "")
     return Recording(
         board=board,
-        events=events,
-        question_marks=_has_question_marks(header),
+        events=_events(clicks, header),
+        question_marks=_is_on(header, "Marks"),
+        left_chords=_is_on(header, "SuperClick"),
+        openings_clear_flags=values.get("program", "").lower().startswith("llamasweeper"),
+        mode="" if mode.lower() in _CLASSIC_MODES else mode,
         player=values.get("player", ""),
         status=status,
     )
@@ -116,11 +135,20 @@ def _key_of(name: str) -> str:
     return _SYNONYMS.get(key, key)
 
 
-def _has_question_marks(header: dict[str, Line]) -> bool:
-    number, value = header.get("marks", Line(0, "off"))
+def _is_on(header: dict[str, Line], key: str) -> bool:
+    number, value = header.get(key.lower(), Line(0, "off"))
     if value.lower() not in _SWITCHES:
-        raise FormatError(f"line {number}: question marks are on or off, not {quote(value)}")
+        raise FormatError(f"line {number}: {key} is on or off, not {quote(value)}")
     return _SWITCHES[value.lower()]
+
+
+def _check_rules(header: dict[str, Line]) -> None:
+    used = [key for key in _OTHER_RULES if _is_on(header, key)]
+    if "lives" in header and header["lives"].text not in ("", "0", "1"):
+        used.append("Lives")
+    if used:
+        number = header[used[0].lower()].number
+        raise FormatError(f"line {number}: a game with {used[0]} is played by other rules")
 
 
 def _whole_number(header: dict[str, Line], key: str) -> int:
@@ -133,7 +161,7 @@ def _whole_number(header: dict[str, Line], key: str) -> int:
 
 
 def _read_board(header: dict[str, Line], lines: Iterator[Line]) -> Board:
-    cols, rows, count = (_whole_number(header, key) for key in ("Width", "Height", "Mines"))
+    cols, rows = _whole_number(header, "Width"), _whole_number(header, "Height")
     with located(f"line {header['width'].number}"):
         check_size(rows, cols)
     grid = []
@@ -148,21 +176,56 @@ def _read_board(header: dict[str, Line], lines: Iterator[Line]) -> Board:
         grid.append(text)
     if len(grid) < rows:
         raise FormatError(f"the file ends after {plural(len(grid), 'row')}, but Height is {rows}")
-    if len(mines := mines_in(grid)) != count:
+    mines = mines_in(grid)
+    if "mines" in header and (count := _whole_number(header, "Mines")) != len(mines):
         raise FormatError(
             f"line {header['mines'].number}: Mines is {count}, but the board has {len(mines)}"
         )
     return Board(rows=rows, cols=cols, mines=mines)
 
 
-def _button_event(match: re.Match[str], square: int, number: int) -> ButtonEvent:
+def _click(match: re.Match[str], number: int) -> _Click:
     time, code, col, row, x, y = match.groups()
-    if x is not None and (col is None or min(int(x), int(y)) < 0):
-        cell = int(y) // square, int(x) // square
-    elif x is not None:
-        cell = int(row) - 1, int(col) - 1  # These hold even where SquareSize was left out.
-    elif code == "mt":
-        cell = OFF_THE_BOARD
-    else:
+    if x is None and code != "mt":
         raise FormatError(f"line {number}: the mouse event lacks its (X Y)")
-    return ButtonEvent(float(time.replace(",", ".")), code, cell)
+    pixel = OFF_THE_BOARD if x is None else (int(y), int(x))
+    place = None if col is None or min(pixel) < 0 else (int(row), int(col))
+    return _Click(float(time.replace(",", ".")), code, place, pixel)
+
+
+def _events(clicks: list[_Click], header: dict[str, Line]) -> list[ButtonEvent]:
+    """Find each click's cell by its pixels, since programs count rows from 0 or from 1."""
+    if "squaresize" not in header:
+        square, first = _USUAL_SQUARE, _first_row_number(clicks)
+    elif square := _whole_number(header, "SquareSize"):
+        first = None
+    else:
+        raise FormatError(f"line {header['squaresize'].number}: SquareSize cannot be 0")
+
+    def cell(click: _Click) -> Cell:
+        if first is None or click.place is None:
+            return click.pixel[0] // square, click.pixel[1] // square
+        return click.place[0] - first, click.place[1] - first
+
+    return [ButtonEvent(click.time, click.code, cell(click)) for click in clicks]
+
+
+def _first_row_number(clicks: list[_Click]) -> int | None:
+    """Return whether rows count from 0 or 1, if they show that cells are not of the usual size."""
+    placed = list(islice(((c.place, c.pixel) for c in clicks if c.place), _CLICKS_COMPARED))
+
+    def fitting(square: int, first: int) -> int:
+        return sum(at == (y // square + first, x // square + first) for at, (y, x) in placed)
+
+    usual = max(fitting(_USUAL_SQUARE, 0), fitting(_USUAL_SQUARE, 1))
+    if usual == len(placed):
+        return None
+    from_0, from_1 = (max(fitting(square, first) for square in _SQUARES) for first in (0, 1))
+    if max(from_0, from_1) <= max(usual, len(placed) / 2):
+        return None
+    if from_0 == from_1:
+        raise FormatError(
+            "the cells are not 16 pixels wide, and their rows and columns may count from 0 or "
+            "from 1: add a SquareSize line"
+        )
+    return int(from_1 > from_0)

@@ -21,7 +21,6 @@ MAX_BUTTON_EVENTS = 2 * MAX_CELLS
 """A press and a release on each cell of the largest board."""
 
 OFF_THE_BOARD = (-1, -1)
-_RECURSIVE_MODES = range(11, 17)  # EVF and RMV number their game modes alike.
 
 
 class ButtonEvent(NamedTuple):
@@ -42,6 +41,11 @@ class Recording:
     question_marks: bool
     marks_in_doubt: bool = False
     """Whether the format's writers disagree on how to say that question marks are on."""
+    left_chords: bool = False
+    """Whether a left click on a number chords."""
+    openings_clear_flags: bool = False
+    """Whether a cascade opens the flagged cells in its way."""
+    mode: str = ""
     status: Status | None = None
     """How the file says that the game ended, if it does."""
 
@@ -62,12 +66,6 @@ def check_event_count(count: int) -> None:
         )
 
 
-def check_mode(mode: int) -> None:
-    """Refuse a game mode in which the same clicks would open other cells."""
-    if mode in _RECURSIVE_MODES:
-        raise FormatError("the game has recursive chords or flags, which are other rules")
-
-
 class Mouse:
     """Plays a game by buttons, as Windows Minesweeper and its clones do.
 
@@ -75,12 +73,14 @@ class Mouse:
     With both held, the first release chords and the second does nothing.
     """
 
-    def __init__(self, board: Board, *, question_marks: bool) -> None:
-        self.game = Game.from_board(board)
+    def __init__(self, recording: Recording) -> None:
+        self.game = Game.from_board(recording.board)
         self.times: list[float] = []  # One for each move of the game's history.
         self.clicks: Counter[Action] = Counter()
         self._engine = engine_of(self.game)
-        self._question_marks = question_marks
+        self._recording = recording
+        self._question_marks = recording.question_marks
+        self._flagless = Game.from_board(recording.board)  # Shows how far a cascade would go.
         self._queried: set[Cell] = set()
         self._left = self._right = self._middle = self._shift = False
         self._spent = False  # The left button has chorded, so releasing it opens nothing.
@@ -95,7 +95,8 @@ class Mouse:
                 if self._right or self._shift:
                     self._chord(event)
                 elif not (self._spent or self._middle):
-                    self._click(Action.REVEAL, event)
+                    chords = self._recording.left_chords and self._shown(event.cell) in range(9)
+                    self._click(Action.CHORD if chords else Action.REVEAL, event)
                 self._left = self._shift = self._spent = False
             case "rc":
                 self._right = True
@@ -144,10 +145,24 @@ class Mouse:
             self._click(Action.FLAG, event)
 
     def _click(self, action: Action, event: ButtonEvent) -> None:
-        if self._shown(event.cell) is not None:
-            self.clicks[action] += 1
-            if self._engine.make(Move(action, event.cell)):
+        if self._shown(event.cell) is None:
+            return
+        self.clicks[action] += 1
+        move = Move(action, event.cell)
+        for each in [*map(Move.unflag, self._flags_cleared_by(move)), move]:
+            if self._engine.make(each):
                 self.times.append(event.time)
+
+    def _flags_cleared_by(self, move: Move) -> list[Cell]:
+        """Return the flags that the recording program would take off as the move's cascade ran."""
+        if not self._recording.openings_clear_flags or move.action in (Action.FLAG, Action.UNFLAG):
+            return []
+        cells, opened = self.game.position.targets(move), list[Cell]()
+        if self._recording.board.mines.isdisjoint(cells):
+            for cell in cells:
+                if self._flagless.status is Status.PLAYING:
+                    opened += self._flagless.reveal(cell).opened
+        return [cell for cell in opened if self._shown(cell) == FLAG]
 
     def _shown(self, cell: Cell) -> int | None:
         """Return what the cell shows, as in a view, or None if it is off the board."""
@@ -181,6 +196,8 @@ class Replay:
     """
     player: str = ""
     """The player's name, just as the file has it. Escape it before you show it."""
+    mode: str = ""
+    """The game mode that the file names, such as ``Classic NG``. It is empty for a classic game."""
     left_clicks: int | None = None
     """The clicks that asked for a reveal. Each reader gives this count and the next three."""
     right_clicks: int | None = None
@@ -197,6 +214,7 @@ def replay_of(
     *,
     times: tuple[float, ...] | None = None,
     player: str = "",
+    mode: str = "",
 ) -> Replay:
     """Return a game with its clicks counted. Unless they are given, each move was one click."""
     count = Counter(clicks or (move.action for move in game.history))
@@ -205,6 +223,7 @@ def replay_of(
         clicks=count.total(),
         times=times,
         player=player,
+        mode=mode,
         left_clicks=count[Action.REVEAL],
         right_clicks=count[Action.FLAG] + count[Action.UNFLAG],
         chords=count[Action.CHORD],
@@ -222,9 +241,9 @@ def _effective_clicks(game: Game) -> int:
 
 def played(recording: Recording) -> Replay:
     """Play a recording's buttons, and check that they lead to the result that it states."""
-    mouse = _follow(recording, question_marks=recording.question_marks)
+    mouse = _follow(recording)
     if recording.marks_in_doubt and recording.status not in (None, mouse.game.status):
-        mouse = _follow(recording, question_marks=not recording.question_marks)
+        mouse = _follow(attrs.evolve(recording, question_marks=not recording.question_marks))
     if recording.status and recording.status is not mouse.game.status:
         raise FormatError(
             f"the file says that the game was {recording.status.value}, but its clicks leave it "
@@ -235,11 +254,12 @@ def played(recording: Recording) -> Replay:
         mouse.clicks,
         times=_from_first_reveal(mouse),
         player=recording.player,
+        mode=recording.mode,
     )
 
 
-def _follow(recording: Recording, *, question_marks: bool) -> Mouse:
-    mouse = Mouse(recording.board, question_marks=question_marks)
+def _follow(recording: Recording) -> Mouse:
+    mouse = Mouse(recording)
     for event in recording.events:
         if mouse.game.status is not Status.PLAYING:
             break
