@@ -87,6 +87,11 @@ def up_to_expert(position, rng):
     return unflagging(by_lot)(position, rng)
 
 
+def up_to_400_cells(position, rng):
+    assert position.rules.rows * position.rules.cols <= 400
+    return unflagging(by_lot)(position, rng)
+
+
 def shown_by(error, strategy):
     """Run the code that a message ends in, and return how the game came out."""
     *steps, last = str(error).rpartition("To see it: ")[2].splitlines()
@@ -99,7 +104,7 @@ def shown_by(error, strategy):
     "strategy", [unflagging(by_lot), FreshQueue(), FirstOf(only_certain, unflagging(top_left))]
 )
 def test_a_sound_strategy_passes_however_weak(strategy):
-    assert check_strategy(strategy, strict=True) is None
+    assert check_strategy(strategy) is None
 
 
 @pytest.mark.parametrize(
@@ -121,8 +126,8 @@ def test_each_fault_of_a_strategy_is_named(strategy, fault):
 
 
 def test_the_options_allow_a_part_of_an_agent_and_an_agent_for_one_board():
-    assert check_strategy(only_certain, may_abstain=True, strict=True) is None
-    assert check_strategy(transposed, rules=Rules(rows=4, cols=4, mines=3), strict=True) is None
+    assert check_strategy(only_certain, may_abstain=True) is None
+    assert check_strategy(transposed, rules=Rules(rows=4, cols=4, mines=3)) is None
 
 
 def test_the_message_ends_in_code_that_shows_the_fault():
@@ -138,14 +143,16 @@ def test_the_message_ends_in_code_that_shows_the_fault():
         (cautious, "wrong flags, the strategy stalled.*unflag_first"),
         (trusting, "flags, the strategy gave a risk of 0 to a guess.*proves nothing"),
         (flag_blind, "right flags, the strategy failed with KeyError"),
+        (lambda p, rng: [Move.reveal(min(p.hidden))], "right flags, the strategy stalled"),
+        (up_to_400_cells, "(?s)another shape, the strategy failed.*rows=16, cols=30, mines=99"),
         (up_to_expert, "another shape, the strategy failed with IndexError"),
     ],
 )
-def test_a_fault_among_flags_or_on_other_shapes_is_a_warning_unless_strict(strategy, fault):
+def test_a_fault_among_flags_or_on_other_shapes_fails_and_only_warns_if_not_strict(strategy, fault):
     with pytest.warns(UserWarning, match="To see it") as warned:
-        check_strategy(strategy)
+        check_strategy(strategy, strict=False)
     with pytest.raises(AssertionError, match=fault) as caught:
-        check_strategy(strategy, strict=True)
+        check_strategy(strategy)
     assert (str(warned[0].message), warned[0].filename) == (str(caught.value), __file__)
 
 
@@ -154,7 +161,7 @@ def test_a_flag_on_a_safe_cell_is_tried_in_mid_game_and_the_message_shows_it():
         return cautious(position, rng) if position.started else unflagging(by_lot)(position, rng)
 
     with pytest.raises(AssertionError, match="stalled") as caught:
-        check_strategy(stubborn, strict=True)
+        check_strategy(stubborn)
     assert shown_by(caught.value, stubborn).stop is Stop.STALLED
 
 
@@ -173,7 +180,7 @@ def test_a_strategy_for_one_board_meets_no_other(rules):
         assert position.rules == rules
         return unflagging(by_lot)(position, rng)
 
-    assert check_strategy(particular, rules=rules, strict=True) is None
+    assert check_strategy(particular, rules=rules) is None
 
 
 def squeezing(fits, mines_in):

@@ -32,13 +32,14 @@ SMALL_BOARDS = (
     Rules(rows=3, cols=3, mines=8, first_click=FirstClick.SAFE),
     Rules(rows=2, cols=2, mines=0),
 )
-# Past Beginner, then wider and taller than Expert, to catch a size that is written into a strategy.
+# Up to Expert, then wider and taller, to catch a size that is written into a strategy.
 OTHER_BOARDS = (
     Rules(rows=12, cols=12, mines=20),
     Rules(rows=4, cols=33, mines=14),
     Rules(rows=33, cols=4, mines=14, first_click=FirstClick.SAFE),
     Rules(rows=7, cols=1, mines=2, first_click=FirstClick.UNPROTECTED),
     Rules(rows=1, cols=1, mines=0),
+    EXPERT,
 )
 FLAGGED_BOARDS = (
     Rules(rows=6, cols=7, mines=7),
@@ -131,25 +132,25 @@ def check_strategy(
     *,
     rules: Rules | None = None,
     may_abstain: bool = False,
-    strict: bool = False,
+    strict: bool = True,
 ) -> None:
     """Check that a strategy keeps to the protocol, as a test in your own suite.
 
     Over 30 games it must return legal moves, never raise or stall, state a risk of 0 only for
     what is provably safe, and play a seed the same way twice. It need not win.
 
-    It then plays boards of other shapes, and takes over games in which a person has put right and
-    wrong flags. A fault that shows only there is a :class:`UserWarning`, unless ``strict``.
+    It then plays Expert and boards of other shapes, and takes over games in which a person has put
+    right and wrong flags.
 
     >>> from minesweeper import check_strategy, load_strategy
-    >>> check_strategy(load_strategy("safest"), strict=True)
+    >>> check_strategy(load_strategy("safest"))
 
     Args:
         strategy: The strategy to check.
         rules: Play only these, for a strategy that is made for one board. By default the boards
-            are small, of all shapes and first-click rules.
+            are of all shapes and first-click rules.
         may_abstain: Allow an empty batch, for a part of a :class:`FirstOf`.
-        strict: Raise in place of those warnings.
+        strict: If False, a fault that shows only in those further games is a :class:`UserWarning`.
 
     Raises:
         AssertionError: With the fault, and the game that shows it.

@@ -22,11 +22,17 @@ def test_a_written_board_reads_back(tmp_path, name):
     assert read_board(tmp_path / name).mines == set(map(tuple, told["mines"]))
 
 
-def test_a_no_guess_board_piped_to_solve_is_won_without_a_guess():
-    text = output("generate", "--no-guess", "--start", 15, 29, "--seed", 5)
-    told = answer("solve", "--board", "-", "--start", 15, 29, stdin=text)
-    assert "start at (15, 29)" in text
-    assert (told["status"], told["guesses"]) == ("won", [])
+@pytest.mark.parametrize("options", ["--no-guess", "--difficulty medium"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_no_guess_board_keeps_its_start_in_every_form(options, seed, tmp_path):
+    words = ("generate", *options.split(), "--level", "beginner", "--start", 8, 5, "--seed", seed)
+    piped = answer("solve", "--board", "-", stdin=output(*words))
+    assert (piped["status"], piped["guesses"]) == ("won", [])
+    output(*words, "--out", tmp_path / "b.txt")
+    assert answer("solve", "--board", tmp_path / "b.txt") == piped
+    _, out, err = run(*words, "--out", tmp_path / "b.mbf")
+    command = (out + err).partition("played: minesweeper")[2].splitlines()[0]
+    assert answer(*shlex.split(command)) == piped
 
 
 def test_an_unprotected_start_on_a_mine_is_pointed_out():

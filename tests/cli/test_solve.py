@@ -1,14 +1,26 @@
+import re
 import shlex
 
 import pytest
 
-from minesweeper import BEGINNER, EXPERT, Game, benchmark, load_strategy, play, review
+from minesweeper import (
+    BEGINNER,
+    EXPERT,
+    Game,
+    Rules,
+    benchmark,
+    load_strategy,
+    play,
+    puzzles,
+    review,
+)
 from minesweeper.formats import load_game
 from minesweeper.puzzles import Difficulty, NoGuess
 from tests.cli.command import answer, output, refusal, run
 
 SEED = ("--seed", 1)
 SMALL = ("solve", "--level", "beginner", *SEED)
+CROWDED, RULES = ("--rows", 8, "--cols", 8, "--mines", 28, *SEED), Rules(rows=8, cols=8, mines=28)
 
 
 @pytest.fixture(autouse=True)
@@ -134,14 +146,78 @@ def test_a_refused_command_leaves_an_earlier_save_alone(folder):
     assert (folder / "game.json").read_text() == earlier
 
 
-def test_a_strategy_that_states_no_risks_is_not_said_to_have_made_no_guess(folder):
-    (folder / "mute.py").write_text(
+@pytest.mark.parametrize("claim", [None, 0, 0.5])
+def test_guesses_are_found_from_the_position_whatever_the_strategy_claims(folder, claim):
+    (folder / "claims.py").write_text(
         "from minesweeper import Move\n"
         "def agent(position, rng):\n"
-        "    return [Move.reveal(min(position.hidden))]\n"
+        f"    return [Move.reveal(max(position.hidden - {{(0, 3)}}), risk={claim})]\n"
     )
-    assert "gave no risk" in output(*SMALL, "--strategy", "mute.py:agent")
-    assert "gave no risk" not in output(*SMALL, "--start", 2, 2)
+    words = ("solve", "--strategy", "claims.py:agent", "--board", "-", "--start", 0, 0)
+    told = answer(*words, stdin=".*.*..")
+    # One mine is among the last four cells, and then the 0 in the corner clears its neighbour.
+    assert [(guess["cell"], guess["risk"]) for guess in told["guesses"]] == [([0, 5], 1 / 4)]
+
+
+@pytest.mark.parametrize("mode", ["forgiving", "cruel"])
+def test_a_forgiven_guess_is_told_saved_and_logged(folder, mode):
+    words = ("solve", *CROWDED, f"--{mode}", "--strategy", "safest")
+    text = output(*words, "--save", "game.json", "--log", "log.txt")
+    told, events = answer(*words), []
+    game = Game(RULES, seed=1, redealer=getattr(puzzles, mode), observers=[events.append])
+    play(game, load_strategy("safest"))
+    spared = [list(event.cell) for event in events if getattr(event, "spared", False)]
+    assert spared == [guess["cell"] for guess in told["guesses"] if guess["forgiven"]] != []
+    assert (told["status"], told["mode"], text.count("was forgiven")) == ("won", mode, len(spared))
+    assert load_game("game.json").redealer is game.redealer
+    assert (folder / "log.txt").read_text().count("spared") == len(spared)
+
+
+def test_a_needless_guess_is_told_to_have_been_punished():
+    words = ("solve", "--level", "beginner", "--seed", 10, "--start", 2, 2, "--strategy", "random")
+    assert "A mine was moved there" in output(*words, "--cruel")
+    assert answer(*words, "--cruel")["guesses"][-1]["punished"]
+    assert not any(guess["punished"] for guess in answer(*words)["guesses"])
+
+
+def test_each_lost_life_is_told_saved_and_logged(folder):
+    words = ("solve", *CROWDED, "--lives", 3, "--strategy", "random")
+    text = output(*words, "--save", "game.json", "--log", "log.txt")
+    assert re.findall(r"lost a life: (\d) left", text) == ["2", "1", "0"]
+    assert sum(guess["lives_lost"] for guess in answer(*words)["guesses"]) == 3
+    game = load_game("game.json")
+    assert (game.lives, len(game.position.known_mines)) == (3, 2)
+    assert (folder / "log.txt").read_text().count("cost a life") == 3
+
+
+def test_a_given_board_takes_the_modes():
+    fifty_fifty = ("solve", "--board", "-", "--start", 0, 0)
+    for board in ("..*\n...", "...\n..*"):
+        assert answer(*fifty_fifty, "--forgiving", stdin=board)["status"] == "won"
+        assert answer(*fifty_fifty, "--lives", 2, stdin=board)["status"] == "won"
+
+
+def test_modes_that_clash_or_no_lives_are_refused():
+    assert "not allowed with" in refusal("solve", "--forgiving", "--cruel")
+    assert "lives" in refusal("solve", "--lives", 0)
+
+
+@pytest.mark.parametrize(
+    ("code", "facts"),
+    [
+        ("4x3:0,2,u102", "3 rows x 4 columns and 2 mines, and needs no guess (medium)"),
+        ("4x3:0,2,u103", "3 rows x 4 columns and 3 mines, and needs a guess"),
+    ],
+)
+def test_every_command_that_takes_a_code_says_what_it_holds(folder, code, facts):
+    (folder / "code.txt").write_text(f"Try {code} today!")
+    assert facts in output("solve", "--board", code)
+    assert facts in answer("solve", "--board", "-", stdin=code)["puzzle"]
+    assert facts in run("analyze", code, "--json")[2]
+    assert facts in run("analyze", "code.txt")[2]
+    bench = ("bench", "basic", "--workers", 1, "--games", 2)
+    assert facts in run(*bench, "--position", code)[2]
+    assert f"and 1 more: The puzzle has {facts}" in run(*bench, "--boards", code, "code.txt")[2]
 
 
 def test_the_command_that_bench_prints_replays_its_game():

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesweeper import ContradictionError, Inference, KnowledgeBase, Sentence
+from minesweeper import ContradictionError, Inference, KnowledgeBase, Position, Rules, Sentence
 from minesweeper.logic import INFERENCE_RULES
 from minesweeper.logic.knowledge_base import MAX_SENTENCES_PER_CELL
 from tests.logic.puzzles import holding
@@ -199,3 +199,12 @@ def test_wrong_types_are_named():
         KnowledgeBase(["all safe"])
     with pytest.raises(TypeError, match="yields Inference objects"):
         KnowledgeBase([lambda news, knowledge: [Sentence([A], 1)]]).infer()
+
+
+def test_a_positions_known_mines_are_trusted_and_its_flags_are_not():
+    rules, numbers = Rules(rows=1, cols=6, mines=2), {(0, 1): 1}
+    known = KnowledgeBase.from_position(Position(rules, numbers, known_mines=[(0, 0)]))
+    flagged = KnowledgeBase.from_position(Position(rules, numbers, flags=[(0, 0)]))
+    known.infer()
+    assert (known.mines, known.safes, known.mines_left) == ({(0, 0)}, {(0, 2)}, 1)
+    assert flagged.infer() == []

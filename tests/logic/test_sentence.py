@@ -182,3 +182,15 @@ def test_reasoning_does_not_depend_on_the_hash_seed(request):
     )
     assert b"mine count" in first
     assert first == second
+
+
+@pytest.mark.parametrize("name", ["A1", "12", "r0c1", "A,B", "top left"])
+def test_a_string_that_is_not_letters_alone_is_refused_as_a_set_of_cells(name):
+    with pytest.raises(IllegalMoveError, match=f'write {{"{name}"}}'.replace("{", r"\{")):
+        Sentence(name, 1)
+    assert Sentence({name}, 1).known_mines == {name}
+
+
+@pytest.mark.parametrize("letters", ["", "7", "AB", "éß"])
+def test_letters_alone_or_one_character_give_their_cells(letters):
+    assert Sentence(letters, 0).cells == set(letters)

@@ -131,3 +131,21 @@ def test_a_used_or_pickled_agent_plays_as_a_new_one(name):
     agent(other.position, Random(0))
     assert history(agent, CROWDED, seed=1) == expected
     assert history(pickle.loads(pickle.dumps(agent)), CROWDED, seed=1) == expected
+
+
+def test_it_takes_a_mine_that_cost_a_life_as_known(name):
+    agent, rng = load_strategy(name), Random(1)
+    for seed in range(6):
+        game = Game(CROWDED, seed=seed, lives=CROWDED.mines + 1)
+        game.reveal((0, 0))
+        while game.status is Status.PLAYING:
+            moves, known = agent(game.position, rng), game.position.known_mines
+            assert known.isdisjoint(move.cell for move in moves)
+            assert not any(m.risk == 0 and game.board.is_mine(m.cell) for m in moves)
+            hit = game.reveal(rng.choice(sorted(game.board.mines))).changed
+            if hit and rng.random() < 0.5:
+                agent(game.position, rng)
+                game.undo()
+            for move in moves:
+                if game.status is Status.PLAYING:
+                    game.apply(move)

@@ -146,6 +146,7 @@ def install_plug_in(folder):
     return site
 
 
+@pytest.mark.slow
 def test_an_installed_package_adds_its_entry_points(folder, monkeypatch):
     if not find_spec("pip"):
         pytest.skip("pip is not installed")
@@ -161,16 +162,15 @@ def test_an_installed_package_adds_its_entry_points(folder, monkeypatch):
         load_strategy("broken")
 
 
-@pytest.mark.parametrize("line", ["bad = not a target!", "bad = module_alone", "bad", "bad ="])
-def test_a_malformed_entry_point_spoils_only_itself(folder, monkeypatch, line):
+@pytest.mark.parametrize("target", ["tests.agents", "tests.agents:absent"])
+def test_a_broken_plug_in_fails_only_when_it_is_named(folder, monkeypatch, target):
     (info := folder / "plugs-1.0.dist-info").mkdir()
     (info / "METADATA").write_text("Name: plugs\nVersion: 1.0\n")
     (info / "entry_points.txt").write_text(
-        f"[other]\nno equals sign\n[minesweeper.strategies]\n{line}\n"
-        "good = tests.agents:top_left [extra]\n"
+        f"[minesweeper.strategies]\nbad = {target}\ngood = tests.agents:top_left [extra]\n"
     )
     monkeypatch.syspath_prepend(folder)
     assert {"good", "bad"} <= set(strategy_names())
     assert load_strategy("good").__name__ == "top_left"
-    with pytest.raises(StrategyError, match="the plug-in 'bad' is malformed"):
+    with pytest.raises(StrategyError, match=r"the plug-in 'bad' cannot be called|cannot load bad"):
         load_strategy("bad")

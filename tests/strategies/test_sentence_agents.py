@@ -1,6 +1,8 @@
 """What sets `random`, `basic` and `knowledge` apart."""
 
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from threading import Barrier
 
 import pytest
 
@@ -119,3 +121,35 @@ def test_more_reasoning_wins_more():
         for name in ("random", "basic", "knowledge")
     )
     assert random + 40 < basic < knowledge - 10
+
+
+@pytest.mark.parametrize("name", ["basic", "knowledge", "efficient"])
+def test_a_known_mine_proves_cells_safe_until_it_is_undone(name):
+    agent, rules = load_strategy(name), Rules(rows=1, cols=6, mines=2)
+    for known, is_safe in [([], False), ([(0, 0)], True), ([], False)]:
+        (move,) = agent(Position(rules, {(0, 1): 1}, known_mines=known), Random(0))
+        assert ((move.cell, move.risk) == ((0, 2), 0)) == is_safe
+        assert (move.risk == 0) == is_safe
+
+
+def test_one_agent_plays_each_threads_game_as_it_would_alone():
+    def moves_of(agent, seed, wait=lambda: None):
+        game, rng = Game(EXPERT, seed=seed), Random(seed)
+        game.reveal((8, 8))
+        for _ in range(5):
+            for move in agent(game.position, rng, wait):
+                if game.status is Status.PLAYING:
+                    game.apply(move)
+        return game.history
+
+    class Pausing(Knowledge):
+        def __call__(self, position, rng, wait):
+            moves = super().__call__(position, rng)
+            wait()  # Until every thread has called.
+            assert not moves or self.knowledge.unknown <= position.hidden
+            return moves
+
+    shared, barrier = Pausing(), Barrier(4, timeout=30)
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda seed: moves_of(shared, seed, barrier.wait), range(4)))
+    assert together == [moves_of(Pausing(), seed) for seed in range(4)]

@@ -15,11 +15,9 @@ from minesweeper.cli.options import cores
 from minesweeper.cli.output import command_line, prints_to_stderr, show_progress
 from minesweeper.cli.overwriting import RESULTS, add_output, check_outputs
 from minesweeper.core import uniform
-from minesweeper.core.board import Board
-from minesweeper.errors import FormatError, UsageError, require
-from minesweeper.formats.boards import read_board_and_start
+from minesweeper.errors import UsageError, require
 from minesweeper.playing import PATIENCE
-from minesweeper.puzzles import Puzzle, no_guess
+from minesweeper.puzzles import no_guess
 from minesweeper.strategies import load_strategy
 from minesweeper.wording import printable
 
@@ -173,16 +171,8 @@ def _deal(args: argparse.Namespace) -> dict[str, Any]:
     unused = ("level", "rows", "cols", "first_click", "no_guess", clashing)
     options.refuse_given(args, unused, f"{source} gives the board")
     if args.boards:
-        return {"boards": [_board_in(name) for name in args.boards]}
+        return {"boards": options.boards_from(args.boards)}
     return {"start": options.position_from(args.position, args)}
-
-
-def _board_in(name: str) -> Board | Puzzle:
-    try:
-        board, start = read_board_and_start(options.source(name))
-    except FormatError as error:
-        raise FormatError(f"{name}: {error}") from None
-    return board if start is None else Puzzle(board, start)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from minesweeper.coach import hint
 from minesweeper.core import Board, Cell, Game, Status
 from minesweeper.core.rules import rules_json
 from minesweeper.formats import write_board
+from minesweeper.formats.boards import is_mbf_name
 from minesweeper.puzzles import Puzzle
 
 
@@ -37,23 +38,27 @@ def register(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     """Deal the board that a game with these options would get."""
     check_outputs(args)
-    game = options.new_game(args)
+    rules = options.rules_from(args)
+    game = Game(rules, seed=args.seed, dealer=options.dealer_from(args))
     start = tuple(args.start) if args.start else hint(game.position).move.cell
     game.reveal(start)
-    rules, board = game.rules, game.board
+    board = game.board
     assert board is not None
+    puzzle = None if board.is_mine(start) else Puzzle(board, start)
     if args.out:
-        write_board(board, args.out)
+        write_board(board if puzzle is None or is_mbf_name(args.out) else puzzle, args.out)
+    # A code or JSON stands alone on standard output, so that it can be passed on.
+    notes = sys.stderr if args.json or args.difficulty else sys.stdout
+    if not args.json:
+        print(_title(game, start, args), file=notes)
+    if args.out:
+        command = command_line("solve", "--board", args.out, "--start", *start)
+        print("To see it played:", command, file=notes)
     if args.json:
-        options.print_json(_fields(game, board, start, args))
+        options.print_json(_fields(game, board, start, args) | {"code": puzzle and puzzle.code})
     elif args.difficulty:
-        print(_title(game, start, args), file=sys.stderr)  # The code alone can be passed on.
-        print(Puzzle(board, start).code)
-    elif args.out:
-        print(_title(game, start, args))
-        print("To see it played:", command_line("solve", "--board", args.out, "--start", *start))
-    else:  # A title and a header, both of which the readers of layouts accept.
-        print(_title(game, start, args))
+        print(puzzle)
+    elif not args.out:  # The readers of layouts take the start from the title.
         print(f"{rules.cols}x{rules.rows}x{rules.mines}\n{board}")
     return 0
 
@@ -72,6 +77,5 @@ def _fields(game: Game, board: Board, start: Cell, args: argparse.Namespace) -> 
         "rules": rules_json(game.rules),
         "no_guess": bool(args.no_guess or args.difficulty),
         "difficulty": args.difficulty,
-        "code": None if board.is_mine(start) else Puzzle(board, start).code,
         "three_bv": board.three_bv,
     }

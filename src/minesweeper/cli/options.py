@@ -5,20 +5,23 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from minesweeper.core import Dealer, FirstClick, Game, Position, Rules, uniform
+from minesweeper.cli.output import note_puzzles
+from minesweeper.core import Board, Dealer, FirstClick, Position, Rules, uniform
 from minesweeper.core.rules import LEVELS
-from minesweeper.errors import UsageError
+from minesweeper.errors import FormatError, RulesError, UsageError
 from minesweeper.formats import DIALECTS, read_position
+from minesweeper.formats.boards import read_board_and_start
 from minesweeper.formats.codes import is_address, is_code
-from minesweeper.puzzles import Difficulty, NoGuess, no_guess
+from minesweeper.formats.files import read_bytes
+from minesweeper.puzzles import Difficulty, NoGuess, Puzzle, no_guess
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
-DEFAULT_STRATEGY = "lookahead"
 SYMBOL_OPTIONS = ("dialect", "hidden", "zero", "flag")
 _SIZE_OPTIONS = ("rows", "cols", "mines")
 _MEANINGS = {"hidden": "a hidden cell", "zero": "an open cell with no number", "flag": "a flag"}
@@ -69,7 +72,33 @@ def position_from(name: str, args: argparse.Namespace) -> Position:
         for symbol in getattr(args, meaning) or ():
             if (first := symbols.setdefault(symbol, meaning)) != meaning:
                 raise UsageError(f"{symbol!r} is given to both --{first} and --{meaning}: drop one")
-    return read_position(source(name), mines=args.mines, dialect=args.dialect, symbols=symbols)
+    data = read_bytes(source(name))
+    position = read_position(
+        io.BytesIO(data), mines=args.mines, dialect=args.dialect, symbols=symbols
+    )
+    note_if_puzzle(name, data)
+    return position
+
+
+def note_if_puzzle(name: str, data: bytes) -> None:
+    """If what was read as a position is a puzzle's code, describe the puzzle on standard error."""
+    with suppress(FormatError, RulesError):
+        board, start = read_board_and_start(io.BytesIO(data))
+        if start is not None:
+            note_puzzles({name: Puzzle(board, start)})
+
+
+def boards_from(names: Sequence[str]) -> list[Board | Puzzle]:
+    """Return the layout in each file, code or link, and describe the puzzles on standard error."""
+    boards: list[Board | Puzzle] = []
+    for name in names:
+        try:
+            board, start = read_board_and_start(source(name))
+            boards.append(board if start is None else Puzzle(board, start))
+        except (FormatError, RulesError) as error:
+            raise FormatError(f"{name}: {error}") from None
+    note_puzzles({n: one for n, one in zip(names, boards, strict=True) if isinstance(one, Puzzle)})
+    return boards
 
 
 def refuse_given(args: argparse.Namespace, names: Iterable[str], why: str) -> None:
@@ -118,7 +147,7 @@ def source(name: str) -> Path | BinaryIO:
 
 
 def add_deal_options(parser: argparse.ArgumentParser) -> None:
-    """Add the choice of a dealer, which :func:`new_game` reads, and ``--start``."""
+    """Add the choice of a dealer, which :func:`dealer_from` reads, and ``--start``."""
     parser.add_argument("--no-guess", action="store_true", help="deal a board that logic can clear")
     parser.add_argument(
         "--difficulty",
@@ -135,9 +164,11 @@ def add_deal_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def new_game(args: argparse.Namespace) -> Game:
-    """Return the game that the board and deal options ask for, before its first click."""
-    return Game(rules_from(args), seed=args.seed, dealer=_dealer(args))
+def dealer_from(args: argparse.Namespace) -> Dealer:
+    """Return the dealer that the deal options ask for."""
+    if args.difficulty:
+        return NoGuess(args.difficulty)
+    return no_guess if args.no_guess else uniform
 
 
 def kind_of_board(args: argparse.Namespace) -> str:
@@ -145,12 +176,6 @@ def kind_of_board(args: argparse.Namespace) -> str:
     if args.difficulty:
         return f"{args.difficulty} no-guess"
     return "no-guess" if args.no_guess else ""
-
-
-def _dealer(args: argparse.Namespace) -> Dealer:
-    if args.difficulty:
-        return NoGuess(args.difficulty)
-    return no_guess if args.no_guess else uniform
 
 
 def cores() -> int:

@@ -1,13 +1,16 @@
-"""What commands write beside their answer: progress, and commands for the user to copy."""
+"""What commands write beside their answer: progress, notes, and commands to copy."""
 
 import os
 import re
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 
-from minesweeper.wording import printable
+from minesweeper.errors import TooComplexError
+from minesweeper.puzzles import Puzzle
+from minesweeper.wording import plural, printable
 
 # Work that is done sooner than this shows no progress.
 QUIET_SECONDS = 1.0
@@ -74,6 +77,28 @@ def _flush() -> None:
         import ctypes
 
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
+
+
+def describe_puzzle(puzzle: Puzzle) -> str:
+    """Give the facts by which a player can tell a mistyped code, since it has no check digit."""
+    try:
+        grade = puzzle.difficulty
+        verdict = f"needs no guess ({grade.value})" if grade else "needs a guess"
+    except TooComplexError:
+        verdict = "is too complex to tell whether it needs a guess"
+    board = puzzle.board
+    size = f"{plural(board.rows, 'row')} x {plural(board.cols, 'column')}"
+    return f"The puzzle has {size} and {plural(len(board.mines), 'mine')}, and {verdict}."
+
+
+def note_puzzles(puzzles: Mapping[str, Puzzle]) -> None:
+    """Describe puzzles by name on standard error. Those that are alike share a line."""
+    alike = defaultdict(list)
+    for name, puzzle in puzzles.items():
+        alike[describe_puzzle(puzzle)].append("standard input" if name == "-" else name)
+    for description, (first, *others) in alike.items():
+        more = f" and {len(others):,} more" * bool(others)
+        print(f"{printable(first)}{more}: {description}", file=sys.stderr)
 
 
 def command_line(*words: object) -> str:

@@ -6,21 +6,25 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+import attrs
+
 from minesweeper.cli import options
-from minesweeper.cli.output import prints_to_stderr
+from minesweeper.cli.output import describe_puzzle, prints_to_stderr
 from minesweeper.cli.overwriting import LOG, SAVED_GAME, add_output, check_outputs
-from minesweeper.core import Game, Move, Status
+from minesweeper.coach.grades import Judge
+from minesweeper.core import Action, BoardRedealt, Event, Game, Move, MoveMade, uniform
 from minesweeper.core.rules import rules_json
 from minesweeper.errors import IllegalMoveError, StrategyError, TooComplexError
 from minesweeper.formats import save_game
 from minesweeper.formats.boards import read_board_and_start
 from minesweeper.observers import MoveLogger
 from minesweeper.playing import Result, Stop, play
-from minesweeper.puzzles import Puzzle
+from minesweeper.puzzles import Puzzle, cruel, forgiving
 from minesweeper.render import plural, printable, supports_color, to_text
 from minesweeper.strategies import Strategy, load_strategy
 
 _DEALING_OPTIONS = ("level", "rows", "cols", "mines", "first_click", "no_guess", "difficulty")
+_REDEALERS = {"forgiving": forgiving, "cruel": cruel}
 _ENDINGS = {
     Stop.ABSTAINED: "Unfinished: the strategy had no move",
     Stop.STALLED: "Unfinished: the strategy stopped opening cells",
@@ -37,7 +41,7 @@ def register(subparsers: options.Subparsers) -> None:
     add = parser.add_argument
     add(
         "--strategy",
-        default=options.DEFAULT_STRATEGY,
+        default="lookahead",
         metavar="S",
         help="a built-in or installed name, module:name or file.py:name (default: %(default)s)",
     )
@@ -45,6 +49,13 @@ def register(subparsers: options.Subparsers) -> None:
     add_output(parser, "--log", kind=LOG, help="add every move to this file")
     add_output(parser, "--save", kind=SAVED_GAME, help="write the game as JSON, for review")
     options.add_deal_options(parser)
+    modes = parser.add_mutually_exclusive_group()
+    for mode, meaning in {
+        "forgiving": "a guess is safe if it could be, and no cell was provably safe",
+        "cruel": "as --forgiving, but a needless guess hits a mine if it could",
+    }.items():
+        modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=meaning)
+    add("--lives", type=int, default=1, metavar="N", help="the mines it takes to lose (default: 1)")
     options.add_json_option(parser)
     options.add_board_options(parser)
     parser.set_defaults(run=run)
@@ -53,22 +64,78 @@ def register(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     """Play the game and print it. A lost game is no failure of the command."""
     check_outputs(args, [args.board], [args.strategy])
-    game = options.new_game(args) if args.board is None else _given_game(args)
+    game, puzzle = _new_game(args)
+    guesses = _Guesses(game)
+    game.subscribe(guesses)
     with prints_to_stderr():
         result = _play_and_record(game, load_strategy(args.strategy), args)
     if args.json:
-        options.print_json(_fields(game, result, args))
+        options.print_json(_fields(game, result, guesses.made, args) | {"puzzle": puzzle})
     else:
-        print("\n\n".join(_sections(game, result, args)))
+        print(_title(game, args), *filter(None, [puzzle]), sep="\n", end="\n\n")
+        print(*_sections(game, result, guesses.made, args), sep="\n\n")
     return 0
 
 
-def _given_game(args: argparse.Namespace) -> Game:
+def _new_game(args: argparse.Namespace) -> tuple[Game, str | None]:
+    """Return the game that the options ask for, and a description of it if it is a puzzle."""
+    mode = {"redealer": _REDEALERS.get(args.mode), "lives": args.lives}
+    if args.board is None:
+        dealer = options.dealer_from(args)
+        return Game(options.rules_from(args), seed=args.seed, dealer=dealer, **mode), None
     options.refuse_given(args, _DEALING_OPTIONS, "--board gives the mines and their rules")
     board, start = read_board_and_start(options.source(args.board))
-    if start is None or (args.start and tuple(args.start) != start):
-        return Game.from_board(board)
-    return Puzzle(board, start).game()
+    start = args.start or start
+    if start is None or (args.start and board.is_mine(start)):
+        return Game.from_board(board, **mode), None
+    puzzle = Puzzle(board, start)
+    return puzzle.game(**mode), describe_puzzle(puzzle)
+
+
+@attrs.frozen
+class _Guess:
+    """A move that could have hit a mine, and what came of it."""
+
+    number: int
+    move: Move
+    risk: float
+    exact: bool
+    forgiven: bool
+    punished: bool
+    lives_lost: int
+    lives_left: int
+
+
+class _Guesses:
+    """An observer that finds the guesses from the position, whatever the strategy claims."""
+
+    def __init__(self, game: Game) -> None:
+        self.made: list[_Guess] = []
+        self._game, self._judge = game, Judge(advises=False)
+        self._before, self._lives, self._moves = game.position, game.lives_left, 0
+        self._redeal: BoardRedealt | None = None
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, BoardRedealt):
+            self._redeal = event
+        elif isinstance(event, MoveMade):
+            self._moves += 1
+            # A no-guess dealer makes the first click safe under every rule.
+            is_given = self._moves == 1 and self._game.dealer not in (uniform, None)
+            if event.move.action in (Action.REVEAL, Action.CHORD) and not is_given:
+                self._note(event.move)
+            self._before, self._redeal = event.position, None
+
+    def _note(self, move: Move) -> None:
+        grade = self._judge(self._before, move)
+        if grade.risk:
+            left = self._game.lives_left
+            lost, self._lives = self._lives - left, left
+            forgiven = bool(self._redeal and self._redeal.spared)
+            punished = bool(self._redeal and lost and self._game.redealer is cruel)
+            self.made.append(
+                _Guess(self._moves, move, grade.risk, grade.exact, forgiven, punished, lost, left)
+            )
 
 
 def _play_and_record(game: Game, strategy: Strategy, args: argparse.Namespace) -> Result:
@@ -107,45 +174,64 @@ def _place_in_strategy(error: BaseException) -> str:
     return f"{Path(own[-1].filename).name}, line {own[-1].lineno}: " if own else ""
 
 
-def _guesses(game: Game) -> list[tuple[int, Move]]:
-    """Number the moves that the strategy called guesses, and the move that lost."""
-    history = game.history
-    fatal = len(history) if game.status is Status.LOST else None
-    moves = enumerate(history, 1)
-    return [(n, move) for n, move in moves if move.kind in ("calculated", "random") or n == fatal]
-
-
-def _sections(game: Game, result: Result, args: argparse.Namespace) -> Iterator[str]:
+def _title(game: Game, args: argparse.Namespace) -> str:
     file = "standard input" if args.board == "-" else args.board
-    origin = f"seed {game.seed}" if file is None else f"from {file}"
-    details = filter(None, [str(game.rules), options.kind_of_board(args), origin])
-    yield printable(f"{args.strategy} plays {', '.join(details)}")
+    details = [
+        str(game.rules),
+        options.kind_of_board(args),
+        args.mode,
+        f"{game.lives:,} lives" * (game.lives > 1),
+        f"seed {game.seed}" if file is None else f"from {file}",
+    ]
+    return printable(f"{args.strategy} plays {', '.join(filter(None, details))}")
+
+
+def _sections(
+    game: Game, result: Result, guesses: list[_Guess], args: argparse.Namespace
+) -> Iterator[str]:
     yield to_text(game.position, board=game.board, color=supports_color())
-    if guesses := _guesses(game):
-        yield "\n".join(f"Move {number}: {move}" for number, move in guesses)
+    if guesses:
+        yield "\n".join(line for guess in guesses for line in _lines_about(guess, game))
     had_start = args.start or game.start.started
-    if file and not had_start and game.status is Status.LOST and len(game.history) == 1:
+    if args.board and not had_start and guesses and guesses[0].number == 1:
         yield "A board file protects no first click. If it has a start cell, pass --start ROW COL."
     ending = _ENDINGS.get(result.stop, game.status.value.capitalize())
-    summary = f"{ending} after {plural(len(game.history), 'move')}."
-    chosen = game.history[1:] if args.start and not game.start.started else game.history
-    if unrated := sum(move.kind == "unrated" for move in chosen):
-        yield f"{summary} The strategy gave no risk for {unrated:,} of them: use --save and review."
-    else:
-        yield f"{summary} Guesses: {len(guesses):,}."
+    summary = f"{ending} after {plural(len(game.history), 'move')}. Guesses: {len(guesses):,}."
+    if game.redealer:
+        summary += f" Forgiven: {sum(guess.forgiven for guess in guesses):,}."
+    yield summary + f" Lives left: {game.lives_left:,} of {game.lives:,}." * (game.lives > 1)
 
 
-def _fields(game: Game, result: Result, args: argparse.Namespace) -> dict[str, object]:
+def _lines_about(guess: _Guess, game: Game) -> Iterator[str]:
+    yield f"Move {guess.number}: {attrs.evolve(guess.move, risk=guess.risk)}"
+    if not guess.exact:
+        yield "  The position was too complex to count, so that risk is an estimate."
+    if guess.forgiven:
+        yield "  It would have hit a mine, and was forgiven: no cell was provably safe."
+    if guess.punished:
+        yield "  A mine was moved there, since another cell was provably safe."
+    if guess.lives_lost and game.lives > 1:
+        cost = "a life" if guess.lives_lost == 1 else f"{guess.lives_lost} lives"
+        yield f"  It hit a mine, and lost {cost}: {guess.lives_left:,} left."
+
+
+def _fields(
+    game: Game, result: Result, guesses: list[_Guess], args: argparse.Namespace
+) -> dict[str, object]:
     return {
         "status": result.status.value,
         "stop": result.stop.value,
         "strategy": args.strategy,
         "seed": game.seed if args.board is None else args.seed,
         "rules": rules_json(game.rules),
+        "mode": args.mode,
+        "lives": game.lives,
+        "lives_left": game.lives_left,
         "moves": len(game.history),
         "guesses": [
-            {"number": n, "cell": m.cell, "kind": m.kind, "risk": m.risk, "reason": m.reason}
-            for n, m in _guesses(game)
+            {"cell": guess.move.cell, "kind": guess.move.kind, "reason": guess.move.reason}
+            | attrs.asdict(guess, filter=attrs.filters.exclude(Move))
+            for guess in guesses
         ],
         "position": str(game.position).splitlines(),
     }

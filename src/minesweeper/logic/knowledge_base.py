@@ -81,7 +81,7 @@ class KnowledgeBase(Generic[Label]):
     ) -> "KnowledgeBase[Cell]":
         """Return the mine total and a sentence for each clue, ready for :meth:`infer`.
 
-        Flags are ignored, and open cells are not listed among the :attr:`safes`.
+        Known mines are marked, and flags are ignored. Open cells are not among the :attr:`safes`.
 
         Args:
             position: What the player sees.
@@ -95,7 +95,7 @@ class KnowledgeBase(Generic[Label]):
         for cell, number in position.numbers().items():
             if number or cell in clues:
                 knowledge.add(Sentence.from_clue(position, cell))
-        knowledge.mark_mine(*position.exploded)
+        knowledge.mark_mine(*position.exploded, *position.known_mines)
         return knowledge
 
     @property

@@ -40,7 +40,12 @@ def as_label(label: Any) -> Any:
 
 
 def as_labels(labels: Iterable[Any]) -> frozenset[Any]:
-    """Return the labels as a set, refusing one bare cell, which would pass for two labels."""
+    """Return the labels as a set, refusing one bare cell, which would pass for several labels."""
+    if isinstance(labels, str) and len(labels) > 1 and not labels.isalpha():
+        text = printable(labels)
+        raise IllegalMoveError(
+            f'"{text}" would be read as one label a character: for one cell, write {{"{text}"}}'
+        )
     if type(labels) is tuple and len(labels) == 2 and all(isinstance(n, Integral) for n in labels):
         row, col = labels
         raise IllegalMoveError(
@@ -111,14 +116,15 @@ class Sentence(Generic[Label]):
     frozenset({(0, 1)})
 
     Args:
-        cells: The labels. Coordinates in a list or a NumPy array become a tuple. A string gives
-            its letters, as it does to ``set``.
+        cells: The labels. Coordinates in a list or a NumPy array become a tuple. A string of
+            letters alone gives its letters, so ``"AB"`` is ``{"A", "B"}``.
         count: How many of them are mines.
         clues: The open cells whose numbers it comes from.
 
     Raises:
         ContradictionError: If the count is negative, or more than the cells can hold.
-        IllegalMoveError: If a label is not hashable, or ``cells`` is one bare ``(row, col)``.
+        IllegalMoveError: If a label is not hashable, or ``cells`` is one bare cell, such as
+            ``(0, 1)`` or ``"A1"``.
     """
 
     cells: frozenset[Label]

@@ -96,7 +96,7 @@ class Forecast:
 
     Attributes:
         risks: The chance of a mine in each hidden cell.
-        unflagged: The proven mines that have no flag.
+        unflagged: The proven mines that a chord needs flagged first.
         undecided: The cells that may or may not hold a mine.
         ready: The open numbers beside a safe cell that have no undecided neighbour.
         zero: The chance that a hidden cell is a zero.
@@ -116,7 +116,8 @@ class Forecast:
         numbers = [cell for cell in beside_safes if cell not in hidden]
         blocked = (self._blocks(numbers) & hidden) - mines - analysis.safes
         self.ready = sorted([number for number in numbers if blocked.isdisjoint(neighbors(number))])
-        flaggable = (self._blocks(self.ready) & mines) - analysis.position.flags
+        marked = analysis.position.flags | analysis.position.known_mines
+        flaggable = (self._blocks(self.ready) & mines) - marked
 
         # Only the sites that a play can affect are rated, so a large board costs little more. Each
         # table that feeds theirs needs one more ring of cells.
@@ -125,7 +126,7 @@ class Forecast:
         beyond = (self._blocks(in_reach) & hidden) - mines
         nearby = self._blocks(beyond | sites) & hidden
         self.risks = risks = {cell: odds[cell] for cell in nearby}
-        self.unflagged = (nearby & mines) - analysis.position.flags
+        self.unflagged = (nearby & mines) - marked
         self.undecided = nearby - mines - analysis.safes
 
         # Less than a cell's own safety: risky cells side by side mostly share a number, so if one

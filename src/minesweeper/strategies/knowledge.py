@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from random import Random
+from threading import local
 
 from minesweeper.core import Cell, Move, Position, Status
 from minesweeper.logic import INFERENCE_RULES, InferenceRule, KnowledgeBase, Sentence
@@ -11,7 +12,8 @@ class Knowledge:
     """Plays by a :class:`KnowledgeBase`, which it updates move by move.
 
     It starts in a corner and flags the mines that it proves. The risk that it gives for a guess is
-    a rough one, read off the sentences: :func:`analyze` has the exact odds.
+    a rough one, read off the sentences: :func:`analyze` has the exact odds. Each thread that calls
+    it has its own knowledge.
 
     >>> from random import Random
     >>> from minesweeper import Knowledge, Position
@@ -26,22 +28,18 @@ class Knowledge:
 
     def __init__(self, inference_rules: Iterable[InferenceRule] = INFERENCE_RULES) -> None:
         self._rules = tuple(inference_rules)
-        self._knowledge = KnowledgeBase(self._rules)
-        self._last: Position | None = None
-        # What has been proved, and not acted on yet.
-        self._to_open: set[Cell] = set()
-        self._to_flag: set[Cell] = set()
+        self._notes = _Notes(self._rules)
 
     @property
     def knowledge(self) -> KnowledgeBase:
-        """What it knew when it was last called. :func:`play` calls a :meth:`fresh` copy."""
-        return self._knowledge
+        """What it knew when this thread last called it. :func:`play` calls a :meth:`fresh` copy."""
+        return self._notes.knowledge
 
     def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
         """Flag the proven mines, and prefer a safe move to a guess."""
         if position.status is not Status.PLAYING:
             return []
-        self._read(position)
+        self._notes.read(position)
         reveals = _corner_start(position) or self._safe_moves() or [self.guess(position, rng)]
         return self._flags() + position.unflag_first(reveals)
 
@@ -62,7 +60,7 @@ class Knowledge:
         The highest, because one crowded sentence makes a cell dangerous whatever the others say.
         A cell in no sentence gets the share of mines among all the unknown cells.
         """
-        shares = [each.count / len(each.cells) for each in self._knowledge.about(cell)]
+        shares = [each.count / len(each.cells) for each in self.knowledge.about(cell)]
         return max(shares) if shares else self._density()
 
     def fresh(self) -> "Knowledge":
@@ -72,46 +70,22 @@ class Knowledge:
         """
         return type(self)(self._rules)
 
-    def _read(self, position: Position) -> None:
-        """Take in the cells that changed since the last call, and infer all that follows."""
-        last, self._last = self._last, None  # If a contradiction is raised, start over next time.
-        changed = None if last is None else _played_since(last, position)
-        if changed is None:
-            self._knowledge = KnowledgeBase.from_position(position, self._rules)
-            self._to_open, self._to_flag = set(), set()
-        else:
-            self._take_in(position, changed)
-        for inference in self._knowledge.infer():
-            self._to_open |= inference.conclusion.known_safes
-            self._to_flag |= inference.conclusion.known_mines
-        self._to_open = {cell for cell in self._to_open if position.number(cell) is None}
-        self._to_flag = {cell for cell in self._to_flag if not position.is_flagged(cell)}
-        self._last = position
-
-    def _take_in(self, position: Position, changed: list[Cell]) -> None:
-        opened = [cell for cell in changed if position.number(cell) is not None]
-        self._knowledge.mark_safe(*opened)
-        for cell in opened:
-            self._knowledge.add(Sentence.from_clue(position, cell))
-        for cell in changed:  # Someone may have taken the flag off a proven mine.
-            if (step := self._knowledge.explain(cell)) and step.conclusion.known_mines:
-                self._to_flag.add(cell)
-
     def _flags(self) -> list[Move]:
-        return [Move.flag(cell, reason=self._why(cell)) for cell in sorted(self._to_flag)]
+        return [Move.flag(cell, reason=self._why(cell)) for cell in sorted(self._notes.to_flag)]
 
     def _safe_moves(self) -> list[Move]:
-        return [Move.reveal(cell, reason=self._why(cell), risk=0) for cell in sorted(self._to_open)]
+        cells = sorted(self._notes.to_open)
+        return [Move.reveal(cell, reason=self._why(cell), risk=0) for cell in cells]
 
     def _why(self, cell: Cell) -> str:
-        step = self._knowledge.explain(cell)
+        step = self.knowledge.explain(cell)
         assert step is not None
         clues = ", ".join(map(str, sorted(step.clues)))
         return f"{step.rule}, from {clues}" if clues else step.rule
 
     def _calculated_move(self, position: Position) -> Move | None:
         """Return the least risky cell, or None if that could be any cell outside the sentences."""
-        rules, unknown, in_sentences = position.rules, self._knowledge.unknown, self._in_sentences()
+        rules, unknown, in_sentences = position.rules, self.knowledge.unknown, self._in_sentences()
         corners = {(row, col) for row in (0, rules.rows - 1) for col in (0, rules.cols - 1)}
         risks = {cell: self.rough_risk(cell) for cell in in_sentences | (corners & unknown)}
         if not risks:
@@ -124,19 +98,64 @@ class Knowledge:
         return Move.reveal(cell, reason=reason, risk=risks[cell])
 
     def _random_move(self, rng: Random) -> Move:
-        cell = rng.choice(sorted(self._knowledge.unknown - self._in_sentences()))
+        cell = rng.choice(sorted(self.knowledge.unknown - self._in_sentences()))
         return Move.reveal(cell, reason="in no sentence", risk=self._density(), at_random=True)
 
     def _in_sentences(self) -> set[Cell]:
-        return {cell for sentence in self._knowledge.sentences for cell in sentence.cells}
+        return {cell for sentence in self.knowledge.sentences for cell in sentence.cells}
 
     def _density(self) -> float:
-        unknown = len(self._knowledge.unknown)
-        return (self._knowledge.mines_left or 0) / unknown if unknown else 1.0
+        unknown = len(self.knowledge.unknown)
+        return (self.knowledge.mines_left or 0) / unknown if unknown else 1.0
 
     def __repr__(self) -> str:
         names = ", ".join(getattr(rule, "__name__", repr(rule)) for rule in self._rules)
         return "Knowledge()" if self._rules == INFERENCE_RULES else f"Knowledge([{names}])"
+
+
+class _Notes(local):
+    """One thread's knowledge of its game, and what is proved but not acted on yet."""
+
+    def __init__(self, rules: tuple[InferenceRule, ...]) -> None:
+        self._rules = rules
+        self._last: Position | None = None
+        self.knowledge = KnowledgeBase(rules)
+        self.to_open: set[Cell] = set()
+        self.to_flag: set[Cell] = set()
+
+    def read(self, position: Position) -> None:
+        """Take in the cells that changed since the last call, and infer all that follows."""
+        last, self._last = self._last, None  # If a contradiction is raised, start over next time.
+        changed = None if last is None else _played_since(last, position)
+        if changed is None:
+            self.knowledge = KnowledgeBase.from_position(position, self._rules)
+            self.to_open, self.to_flag = set(), set()
+        else:
+            self._take_in(position, changed)
+        for inference in self.knowledge.infer():
+            self.to_open |= inference.conclusion.known_safes
+            self.to_flag |= inference.conclusion.known_mines
+        self.to_open = {cell for cell in self.to_open if position.number(cell) is None}
+        self.to_flag = {
+            cell
+            for cell in self.to_flag
+            if not (position.is_flagged(cell) or position.is_known_mine(cell))
+        }
+        self._last = position
+
+    def _take_in(self, position: Position, changed: list[Cell]) -> None:
+        opened = [cell for cell in changed if position.number(cell) is not None]
+        self.knowledge.mark_safe(*opened)
+        if hit := position.known_mines.intersection(changed):
+            self.knowledge.mark_mine(*hit)
+        for cell in opened:
+            self.knowledge.add(Sentence.from_clue(position, cell))
+        for cell in changed:  # Someone may have taken the flag off a proven mine.
+            if (step := self.knowledge.explain(cell)) and step.conclusion.known_mines:
+                self.to_flag.add(cell)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Notes, (self._rules,)
 
 
 def _corner_start(position: Position) -> list[Move]:
@@ -153,4 +172,5 @@ def _played_since(before: Position, after: Position) -> list[Cell] | None:
     if before.rules != after.rules:
         return None
     changed = after.changes_since(before)
-    return changed if all(before.number(cell) is None for cell in changed) else None
+    undone = any(before.number(cell) is not None or before.is_known_mine(cell) for cell in changed)
+    return None if undone else changed

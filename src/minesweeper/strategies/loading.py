@@ -1,11 +1,9 @@
 """Finding a strategy by name: a built-in one, a plug-in, or one in a module or a file."""
 
 import inspect
-import re
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from functools import reduce
 from hashlib import sha256
 from importlib import import_module, invalidate_caches
@@ -13,24 +11,33 @@ from pathlib import Path
 from random import Random
 from threading import RLock
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position
 from minesweeper.errors import StrategyError
+from minesweeper.strategies.basic import Basic
+from minesweeper.strategies.efficient import Efficient
+from minesweeper.strategies.knowledge import Knowledge
+from minesweeper.strategies.lookahead import Lookahead
 from minesweeper.strategies.protocol import Strategy, fresh
+from minesweeper.strategies.random_cell import RandomCell
+from minesweeper.strategies.safest import Safest
 from minesweeper.wording import printable
 
-_BUILT_IN = {
-    "random": "minesweeper.strategies.random_cell:RandomCell",
-    "basic": "minesweeper.strategies.basic:Basic",
-    "knowledge": "minesweeper.strategies.knowledge:Knowledge",
-    "safest": "minesweeper.strategies.safest:Safest",
-    "lookahead": "minesweeper.strategies.lookahead:Lookahead",
-    "champion": "minesweeper.strategies.lookahead:Lookahead.champion",
-    "efficient": "minesweeper.strategies.efficient:Efficient",
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
+
+_BUILT_IN: dict[str, Callable[[], Strategy]] = {
+    "random": RandomCell,
+    "basic": Basic,
+    "knowledge": Knowledge,
+    "safest": Safest,
+    "lookahead": Lookahead,
+    "champion": Lookahead.champion,
+    "efficient": Efficient,
 }
 
 
@@ -41,7 +48,7 @@ def strategy_names() -> list[str]:
     >>> strategy_names()[:4]
     ['random', 'basic', 'knowledge', 'safest']
     """
-    return [*_BUILT_IN, *sorted(plug_ins().keys() - _BUILT_IN.keys())]
+    return [*_BUILT_IN, *sorted(_plug_ins().names - _BUILT_IN.keys())]
 
 
 def load_strategy(name: str) -> Strategy:
@@ -61,28 +68,35 @@ def load_strategy(name: str) -> Strategy:
     """
     if not isinstance(name, str):
         raise TypeError(f"a strategy's name is text, such as 'safest', not {name!r}")
-    target = name if ":" in name else _BUILT_IN.get(name)
-    if target is None and (plug_in := plug_ins().get(name)):
-        target = plug_in.target()
+    if name in _BUILT_IN:
+        return _BUILT_IN[name]()
     if name.endswith(".py"):
         raise StrategyError(f"say which strategy in the file: {printable(name)}:NAME")
-    if target is None:
+    place, colon, attribute = name.rpartition(":")  # From the right, to spare a drive letter.
+    if not colon and name not in strategy_names():
         raise StrategyError(
             f"unknown strategy {name!r}: use {', '.join(strategy_names())}, "
             "module:name or file.py:name"
         )
-    place, _, attribute = target.rpartition(":")  # From the right, to spare a drive letter.
     try:
-        if place.endswith(".py"):
-            path = Path(place).expanduser().resolve()
-            forget_if_edited(path.parent)
-            return FileStrategy(str(path), attribute, path.read_bytes())
-        return _strategy_in(_import(place), attribute, place)
+        if not colon:
+            return _as_strategy(_plug_ins()[name].load(), f"the plug-in {name!r}")
+        if not place.endswith(".py"):
+            return _strategy_in(_import(place), attribute, place)
+        path = Path(place).expanduser().resolve()
+        _forget_if_edited(path.parent)
+        return FileStrategy(str(path), attribute, path.read_bytes())
     except StrategyError:
         raise
     except (Exception, SystemExit) as error:
         cause = f"{_line_at_fault(error)}{type(error).__name__}: {error}"
         raise StrategyError(printable(f"cannot load {name}: {cause}")) from error
+
+
+def _plug_ins() -> "EntryPoints":
+    from importlib.metadata import entry_points  # Slow to import, and seldom needed.
+
+    return entry_points(group="minesweeper.strategies")
 
 
 @attrs.frozen
@@ -127,7 +141,7 @@ def _import(module: str) -> object:
 
 def _strategy_in(module: object, attribute: str, place: str) -> Strategy:
     try:
-        found: Any = reduce(getattr, attribute.split("."), module)
+        found = reduce(getattr, attribute.split("."), module)
     except AttributeError:
         offered = [
             key
@@ -136,12 +150,15 @@ def _strategy_in(module: object, attribute: str, place: str) -> Strategy:
         ]
         choice = f": it defines {', '.join(offered)}" if offered else ""
         raise StrategyError(printable(f"{place} has no {attribute!r}{choice}")) from None
+    return _as_strategy(found, f"{attribute} in {place}")
+
+
+def _as_strategy(found: Any, name: str) -> Strategy:
+    """Return a strategy as it is, or what a class or a function of no arguments makes."""
     if isinstance(found, type) or (callable(found) and not _takes(found, 2) and _takes(found, 0)):
         found = found()
     if not (callable(found) and _takes(found, 2)):
-        raise StrategyError(
-            printable(f"{attribute} in {place} cannot be called as strategy(position, rng)")
-        )
+        raise StrategyError(printable(f"{name} cannot be called as strategy(position, rng)"))
     strategy: Strategy = found
     return strategy
 
@@ -155,6 +172,8 @@ def _takes(function: Callable[..., object], arguments: int) -> bool:
         pass
     return True
 
+
+# Running a strategy's file, which may import the modules beside it: its siblings.
 
 _lock = RLock()  # A worker's threads may all be sent the same file at once.
 
@@ -191,7 +210,7 @@ def import_source(source: bytes, path: Path) -> ModuleType:
         return sys.modules[name]
 
 
-def forget_if_edited(folder: Path) -> None:
+def _forget_if_edited(folder: Path) -> None:
     """If a module that a file here imported has been edited, have them all run anew when asked."""
     with _lock:
         siblings = {name: one for name, one in _siblings.items() if one.folder == folder}
@@ -241,49 +260,3 @@ def _run_beside_siblings(source: bytes, path: Path, module: ModuleType) -> None:
 def _holds(folder: Path, module: str) -> bool:
     top = module.partition(".")[0]
     return (folder / f"{top}.py").is_file() or (folder / top / "__init__.py").is_file()
-
-
-ENTRY_POINT_GROUP = "minesweeper.strategies"
-
-_TARGET = re.compile(r"([\w.]+)\s*:\s*([\w.]+)\s*(\[.*\])?")
-
-
-class PlugIn(NamedTuple):
-    """An entry point, as its package wrote it."""
-
-    name: str
-    value: str
-
-    def target(self) -> str:
-        """Return ``module:name``, or refuse an entry point that is not of that form."""
-        if found := _TARGET.fullmatch(self.value):
-            return f"{found[1]}:{found[2]}"
-        raise StrategyError(
-            printable(
-                f"the plug-in {self.name!r} is malformed: its entry point must be module:name, "
-                f"not {self.value!r}"
-            )
-        )
-
-
-def plug_ins() -> dict[str, PlugIn]:
-    """Return the plug-ins by name. Of two with one name, the first on the path counts."""
-    from importlib.metadata import distributions  # Slow to import, and seldom needed.
-
-    found: dict[str, PlugIn] = {}
-    # Not by `entry_points()`, which one bad line in any package, of any group, makes fail.
-    for distribution in distributions():
-        with suppress(OSError, ValueError):
-            for plug_in in _in_our_group(distribution.read_text("entry_points.txt") or ""):
-                found.setdefault(plug_in.name, plug_in)
-    return found
-
-
-def _in_our_group(text: str) -> Iterator[PlugIn]:
-    group = None
-    for line in map(str.strip, text.splitlines()):
-        if line.startswith("["):
-            group = line.strip("[ ]")
-        elif group == ENTRY_POINT_GROUP and line and not line.startswith(("#", ";")):
-            name, _, value = line.partition("=")
-            yield PlugIn(name.strip(), value.strip())

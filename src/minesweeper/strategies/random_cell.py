@@ -21,8 +21,9 @@ class RandomCell:
         """Draw a hidden cell by lot."""
         if position.status is not Status.PLAYING:
             return []
-        cell = rng.choice(sorted(position.hidden))
+        cells, known = sorted(position.hidden - position.known_mines), len(position.known_mines)
+        cell = rng.choice(cells)
         protected = not position.started and position.rules.protected(cell)
-        risk = 0 if protected else position.rules.mines / len(position.hidden)
+        risk = 0 if protected else (position.rules.mines - known) / len(cells)
         move = Move.reveal(cell, reason="any hidden cell", risk=risk, at_random=True)
         return position.unflag_first([move])
