@@ -3,8 +3,7 @@ from random import Random
 import pytest
 
 from minesweeper import BEGINNER, Game, Status
-from minesweeper.efficiency import islands, openings, zini
-from minesweeper.efficiency.counts import three_bv_from
+from minesweeper.efficiency import islands, openings, three_bv_from, zini
 from tests.efficiency.boards import as_numbers, mixed_boards
 from tests.oracle import board_from, position_from
 

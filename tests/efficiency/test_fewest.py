@@ -5,9 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesweeper import Action, Board, Game, Status
-from minesweeper.efficiency import fewest_clicks, zini
-from minesweeper.efficiency.counts import Terrain, connected
-from minesweeper.efficiency.fewest import ChordSet
+from minesweeper.efficiency import ChordSet, Layout, connected, fewest_clicks, zini
 from tests.efficiency.boards import mixed_boards, published_boards
 from tests.oracle import board_from, number
 
@@ -104,23 +102,23 @@ def test_a_game_is_refused_in_place_of_its_board():
         fewest_clicks(Game.from_board(board_from(".*")))
 
 
-def clicks(terrain, chorded):
+def clicks(layout, chorded):
     """The model's formula, worked out from nothing."""
-    flags = {mine for number in chorded for mine in terrain.mines_around(number)}
-    opened = {near for number in chorded for near in [number, *terrain.safe_around(number)]}
-    zeros = [zero for opening in terrain.openings for zero in opening]
-    chains = connected([*chorded, *zeros], terrain.safe_around)
-    return len(chorded) + len(flags) + len(chains) + len(set(terrain.isolated) - opened)
+    flags = {mine for number in chorded for mine in layout.mines_around(number)}
+    opened = {near for number in chorded for near in [number, *layout.safe_around(number)]}
+    zeros = [zero for opening in layout.openings for zero in opening]
+    chains = connected([*chorded, *zeros], layout.safe_around)
+    return len(chorded) + len(flags) + len(chains) + len(set(layout.isolated) - opened)
 
 
 def test_each_price_is_the_change_in_the_whole_count():
     rng = Random(0)
     for board in mixed_boards(30, seed=4, max_rows=7, max_cols=8):
-        terrain = Terrain(board)
-        chords = ChordSet(terrain)
-        assert clicks(terrain, chords.chorded) == board.three_bv
-        for cell in rng.choices(terrain.numbers, k=2 * len(terrain.numbers)):
-            before, rise = clicks(terrain, chords.chorded), chords.rise(cell)
+        layout = Layout(board)
+        chords = ChordSet(layout)
+        assert clicks(layout, chords.chorded) == board.three_bv
+        for cell in rng.choices(layout.numbers, k=2 * len(layout.numbers)):
+            before, rise = clicks(layout, chords.chorded), chords.rise(cell)
             assert chords.least_rise(cell) <= rise
             chords.toggle(cell)
-            assert clicks(terrain, chords.chorded) - before == rise
+            assert clicks(layout, chords.chorded) - before == rise

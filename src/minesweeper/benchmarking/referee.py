@@ -24,7 +24,7 @@ from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move, targets
 from minesweeper.core.position import Position, Status
-from minesweeper.efficiency.counts import three_bv_from
+from minesweeper.efficiency import three_bv_from
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.playing import ErrorCounts, Stop, strategy_rng, take_turns
 from minesweeper.strategies.protocol import Strategy, fresh

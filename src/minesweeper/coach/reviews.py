@@ -13,7 +13,7 @@ from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.recorded import given_start, rewound
 from minesweeper.core.rules import Rules
-from minesweeper.efficiency.counts import three_bv_from
+from minesweeper.efficiency import three_bv_from
 from minesweeper.formats.replays import Replay, replay_of
 
 
