@@ -93,7 +93,7 @@ def test_a_board_with_no_safe_cell_has_no_moves():
     ("effort", "error"), [(-1, ValueError), (2.5, TypeError), ("3", TypeError)]
 )
 def test_a_bad_effort_is_refused(effort, error):
-    with pytest.raises(error, match="effort is a whole number"):
+    with pytest.raises(error, match="effort must be a whole number"):
         fewest_clicks(board_from(".*"), effort=effort)
 
 

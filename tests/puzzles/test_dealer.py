@@ -81,6 +81,19 @@ def test_a_seed_and_first_click_repeat_the_board():
     assert boards[0] == boards[1] != boards[2]
 
 
+@pytest.mark.parametrize(
+    ("deal", "mines", "layout"),
+    [
+        (no_guess, 10, "9e3f80ad2e0d4f9ee0178"),
+        (NoGuess("hard"), 10, "c081a1ba759648ef312d0"),
+        (no_guess, 50, "a36ff3f030e2e43824138"),
+    ],
+)
+def test_a_seed_deals_the_board_that_it_dealt_in_version_1(deal, mines, layout):
+    board = deal(Rules(rows=9, cols=9, mines=mines), (2, 2), Random(0))
+    assert Puzzle(board, (2, 2)).code == f"9x9:2,2,m{layout}"
+
+
 def test_a_board_that_ends_in_a_fifty_fifty_is_never_dealt():
     rules = Rules(rows=2, cols=3, mines=1, first_click=FirstClick.SAFE)
     assert {str(no_guess(rules, (0, 0), Random(seed))) for seed in range(30)} == {"...\n*.."}
@@ -93,11 +106,41 @@ def test_where_every_layout_ends_in_a_guess_it_raises_and_the_game_is_kept():
     assert (game.board, game.history) == (None, ())
 
 
-@pytest.mark.parametrize("mines", [300, 480])
-def test_a_hopeless_density_is_given_up(mines, impatient):
+@pytest.mark.parametrize("mines", [475, 480])
+def test_a_board_with_no_room_for_a_deduction_is_given_up(mines, monkeypatch):
+    monkeypatch.setattr(dealer, "_WORK_PER_CELL", 20)
     rules = Rules(rows=16, cols=30, mines=mines, first_click=FirstClick.UNPROTECTED)
     with pytest.raises(TooComplexError):
-        no_guess(rules, (0, 15), Random(0))
+        no_guess(rules, (5, 15), Random(0))
+
+
+@pytest.mark.parametrize(
+    "size", [(16, 16, 150), (16, 16, 200), (12, 12, 90), (16, 30, 300)], ids=str
+)
+def test_a_dense_board_is_dealt_that_one_click_does_not_clear(size, monkeypatch):
+    monkeypatch.setattr(dealer._Search, "_repaired", lambda search: ())  # It is slow to give up.
+    rules, rng = Rules(rows=size[0], cols=size[1], mines=size[2]), Random(0)
+    left_to_deduce = []
+    for first in [(0, 0), *rng.sample(rules.cells(), 3)]:
+        board = no_guess(rules, first, rng)
+        assert (len(board.mines), board.number(first)) == (rules.mines, 0)
+        assert peer_clears(board, first)
+        left_to_deduce.append(len(Puzzle(board, first).game().position.hidden - board.mines))
+    assert sum(left_to_deduce) / 4 > (len(rules.cells()) - rules.mines) / 4
+
+
+@pytest.mark.parametrize("difficulty", Difficulty)
+def test_a_dense_board_has_its_grade(difficulty, monkeypatch):
+    monkeypatch.setattr(dealer._Search, "_repaired", lambda search: ())
+    board = NoGuess(difficulty)(Rules(rows=16, cols=16, mines=150), (3, 3), Random(0))
+    assert peer_grade(board, (3, 3)) is difficulty
+
+
+@pytest.mark.slow
+def test_a_game_with_150_mines_on_16x16_is_won_without_a_guess():
+    game = Game(Rules(rows=16, cols=16, mines=150), seed=0, dealer=no_guess)
+    assert play(game, load_strategy("safest")).won
+    assert not any(move.risk for move in game.history)
 
 
 @pytest.mark.parametrize("difficulty", Difficulty)
@@ -153,11 +196,13 @@ def test_a_position_too_complex_to_count_is_repaired_instead(monkeypatch):
 
 @pytest.mark.parametrize(
     ("difficulty", "mines", "way_out"),
-    [("hard", 0, "use an easier grade, or a larger"), ("easy", 45, "use fewer mines")],
+    [("hard", 0, "use an easier grade, or a board"), ("easy", 79, "use fewer mines")],
 )
 def test_a_grade_out_of_reach_is_refused_with_the_way_out(difficulty, mines, way_out, monkeypatch):
     monkeypatch.setattr(dealer, "_WORK_PER_CELL", 40)
-    game = Game(Rules(rows=9, cols=9, mines=mines), seed=0, dealer=NoGuess(difficulty))
+    game = Game(
+        Rules(rows=9, cols=9, mines=mines, first_click="safe"), seed=0, dealer=NoGuess(difficulty)
+    )
     with pytest.raises(TooComplexError, match=f"found no {difficulty} board .* {way_out}"):
         game.reveal((0, 0))
     assert (game.board, game.history) == (None, ())

@@ -1,7 +1,12 @@
-"""The no-guess dealers: deal, move mines wherever logic gets stuck, and prove the result."""
+"""The no-guess dealers.
+
+They deal at random, move mines wherever logic gets stuck, and prove the result. Where the mines are
+too dense for that, they grow a board from the first click.
+"""
 
 from collections.abc import Iterator
 from itertools import count
+from math import isqrt
 from random import Random
 
 import attrs
@@ -80,8 +85,8 @@ class NoGuess:
         """Return a board of these rules for this first click, drawing all chance from ``rng``.
 
         Raises:
-            TooComplexError: If none turns up within a fixed amount of work, because the mines
-                are too many for logic or too few for the grade.
+            TooComplexError: If none turns up within a fixed amount of work, because there are too
+                few safe cells, or too few mines, for the grade.
         """
         is_hard = self.difficulty is Difficulty.HARD
         analyses = max(_ANALYZED_CELLS // (rules.rows * rules.cols), 1) if is_hard else 0
@@ -89,7 +94,7 @@ class NoGuess:
         for trial in _Search(rules, first, rng, self.difficulty, analyses).cleared():
             if trial.hardest is self.difficulty:
                 return _board_of(trial)
-            way_out = "an easier grade, or a larger board with more mines"
+            way_out = "an easier grade, or a board with more mines and more safe cells"
         raise TooComplexError(
             f"found no {self.difficulty.value} board of {rules} that needs no guess from {first}: "
             f"use {way_out}"
@@ -109,10 +114,16 @@ class _Search:
         self._limit, self._analyses = limit, analyses
         self._grid = grid_of(rules.rows, rules.cols)
         self._cells = rules.rows * rules.cols
-        self._work_left: float = min(_WORK_PER_CELL * self._cells, _MOST_WORK)
+        self._work = min(_WORK_PER_CELL * self._cells, _MOST_WORK)
+        self._work_left: float = self._work
 
     def cleared(self) -> Iterator[Trial]:
-        """Yield trials that needed no repair, each of a new deal, until the work runs out.
+        """Yield trials that cleared their boards. Growing comes last, as it is the least random."""
+        yield from self._repaired()
+        yield from self._grown()
+
+    def _repaired(self) -> Iterator[Trial]:
+        """Yield trials that needed no repair, each of a new deal.
 
         A repair changes numbers that earlier deductions used, so the layout is then tried afresh.
         """
@@ -126,6 +137,27 @@ class _Search:
                 if not self._play(trial, free):
                     yield trial
                     break
+
+    def _grown(self) -> Iterator[Trial]:
+        """Yield the trial of a grown board, which is easy, and then of boards a few swaps away."""
+        rules, rng, start = self._rules, self._rng, self._grid.index(self._first)
+        tries = iter(range(self._work // self._cells // 2))
+        # The least room gives the most intricate board, and more is walled in less often.
+        room = 1 + isqrt(self._cells) // 4
+        grown = (_grow(rules, self._first, room << (n % 5), rng) for n in tries)
+        mines = next((mines for mines in grown if mines is not None), None)
+        if mines is None:
+            return
+        free, changed = next(self._sites()), mines
+        for _ in tries:
+            trial = Trial(rules, changed, start)
+            if trial.solve(self._limit):
+                mines = changed
+                yield trial
+            safe = [index for index in free if index not in mines]
+            if not (safe and mines):
+                return
+            changed = mines ^ {rng.choice(safe), rng.choice(sorted(mines))}
 
     def _sites(self) -> Iterator[list[int]]:
         """Yield the cells that may hold a mine, for deal after deal."""
@@ -145,7 +177,7 @@ class _Search:
                 analyses += 1
                 if self._analysis_helps(trial):
                     continue
-            repair(trial, free, self._rng)
+            _repair(trial, free, self._rng)
             repairs += 1
         self._work_left -= self._cells * (1 + _ANALYSIS_SHARE * analyses) + _REPAIR_WORK * repairs
         return repairs
@@ -157,6 +189,34 @@ class _Search:
             return False
 
 
+def _grow(rules: Rules, first: Cell, room: int, rng: Random) -> set[int] | None:
+    """Place the mines as play spreads from the first click, or return None if it is walled in.
+
+    The cells that a number is the first to touch become all safe or all mines, so that number
+    settles them. They are safe if fewer than ``room`` other cells would be left to spread to.
+    What no number touches is mined.
+    """
+    grid = grid_of(rules.rows, rules.cols)
+    start = grid.index(first)
+    unplaced = set(map(grid.plain_index, rules.cells())) - {start}
+    safes_left, waiting = len(unplaced) - rules.mines, [start]
+    mines: set[int] = set()
+    frontier: set[int] = set()  # The unplaced cells that a waiting number touches.
+    while waiting and safes_left > 0:
+        number = waiting.pop(rng.randrange(len(waiting)))
+        cells = [number + step for step in grid.around if number + step in unplaced]
+        frontier.difference_update(cells)
+        is_safe = len(frontier) < room or rng.random() * len(unplaced) < safes_left
+        unplaced.difference_update(cells)
+        if is_safe and len(cells) <= safes_left:
+            safes_left -= len(cells)
+            waiting += cells
+            frontier |= unplaced.intersection([c + step for c in cells for step in grid.around])
+        else:
+            mines.update(cells)
+    return None if safes_left else mines | unplaced
+
+
 def _board_of(trial: Trial) -> Board:
     mines = [trial.grid.cells[index] for index in trial.mines]
     return Board(rows=trial.rules.rows, cols=trial.rules.cols, mines=mines)
@@ -166,7 +226,7 @@ def _board_of(trial: Trial) -> Board:
 _DRAWS = 60
 
 
-def repair(trial: Trial, free: list[int], rng: Random) -> None:
+def _repair(trial: Trial, free: list[int], rng: Random) -> None:
     """Make one stuck clue all mines or all safe, whichever moves fewer mines.
 
     Mines move only among the ``free`` cells, and their number stays the same.
