@@ -27,7 +27,7 @@ from minesweeper.analysis.clues import (
 from minesweeper.analysis.components import Component, cached_property, count, foresee
 from minesweeper.analysis.contradictions import clashing_clues, impossible_total
 from minesweeper.analysis.totals import MineTotal, chance, dot
-from minesweeper.core.grid import FLAG, HIDDEN, Cell, Grid, find_all, selector
+from minesweeper.core.grid import FLAG, HIDDEN, Cell, Grid, differences, find_all, selector
 from minesweeper.core.position import Position, grid_under, position_of, view_of
 from minesweeper.errors import TooComplexError
 
@@ -105,6 +105,27 @@ class IndexedOdds:
         except Clash:
             return None
         return IndexedOdds(self.grid, self.view, bytes(marks), layouts) if layouts.total else None
+
+    def after(self, view: bytes, budget: Budget) -> "IndexedOdds":
+        """Return the odds of a later view of the same game. Only what changed is recounted."""
+        marks, around = bytearray(self.marks), self.grid.around
+        shown = [i for i in differences(self.view, view) if view[i] not in (HIDDEN, FLAG)]
+        opened = [index for index in shown if view[index] < HIDDEN]
+        clues = [(frozenset([i]), int(view[i] > HIDDEN)) for i in shown if marks[i] == UNKNOWN]
+        for index in opened:
+            if cells := frozenset(self.unknown_around(index)):
+                clues.append((cells, view[index] - sum([marks[index + s] == MINE for s in around])))
+        layouts = self.layouts
+        if clues:
+            owners = self.owners
+            touched = dict.fromkeys([owners[i] for cells, _ in clues for i in cells if i in owners])
+            kept = [component for component in layouts.components if component not in touched]
+            clues += [clue for component in touched for clue in component.clues]
+            total = layouts.mines + marks.count(MINE)
+            layouts = _layouts(deduce(clues, marks), marks, total, self.grid, budget, kept)
+        for index in opened:
+            marks[index] = 0
+        return IndexedOdds(self.grid, view, bytes(marks), layouts)
 
     def unknown_around(self, index: int) -> list[int]:
         """Return the neighbours that are marked ``UNKNOWN``."""
@@ -215,10 +236,15 @@ def _count_within(position: Position, steps: int) -> IndexedOdds | None:
 
 
 def _layouts(
-    clues: list[Clue], marks: bytes | bytearray, mines: int, grid: Grid, budget: Budget
+    clues: list[Clue],
+    marks: bytes | bytearray,
+    mines: int,
+    grid: Grid,
+    budget: Budget,
+    counted: Sequence[Component] = (),
 ) -> MineTotal:
     """Count each component of the clues, and join them through the board's total of mines."""
-    components = [count(part, grid.stride, budget) for part in split(clues)]
+    components = [*counted, *[count(part, grid.stride, budget) for part in split(clues)]]
     frontier = sum([len(group) for component in components for group in component.groups])
     return MineTotal(components, marks.count(UNKNOWN) - frontier, mines - marks.count(MINE), budget)
 
