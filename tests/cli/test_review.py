@@ -8,7 +8,7 @@ import pytest
 from minesweeper import EXPERT, Rules, review
 from minesweeper.formats import parse_position, read_replay, save_game
 from tests.cli.command import answer, output, refusal, run
-from tests.coach.games import lucky, played
+from tests.coach.games import forgiven, lucky, played
 
 REPLAY = Path(__file__).parents[1] / "formats" / "samples" / "game.rawvf"
 
@@ -155,9 +155,34 @@ def test_a_name_stays_text_in_a_spreadsheet(name, cell):
     assert (total["file"], total["three_bv"], total["status"]) == ("total", "2", "")
 
 
-def test_a_long_list_of_files_shows_its_progress_apart_from_the_rows(tmp_path):
-    for number in range(50):
-        (tmp_path / f"{number}.rawvf").write_bytes(REPLAY.read_bytes())
-    status, out, err = run("review", tmp_path, "--json")
-    assert (status, json.loads(out)["totals"]["won"]) == (0, 50)
-    assert err.endswith("50 of 50 games\n")
+@pytest.mark.parametrize(("more", "unit"), [((), "moves"), (("--csv",), "games")])
+def test_a_long_review_shows_its_progress_apart_from_the_answer(monkeypatch, more, unit):
+    quiet = output("review", REPLAY, *more)
+    monkeypatch.setattr("minesweeper.cli.output.QUIET_SECONDS", 0)
+    monkeypatch.setattr("minesweeper.cli.output.LOG_SECONDS", 0)
+    status, out, err = run("review", REPLAY, *more)
+    assert (status, out) == (0, quiet)
+    assert f" {unit}/s" in err
+
+
+def test_html_never_replaces_a_replay_but_does_replace_its_own_page(tmp_path):
+    first, second, page = tmp_path / "a.rawvf", tmp_path / "b.rawvf", tmp_path / "page.html"
+    for path in first, second:
+        path.write_bytes(REPLAY.read_bytes())
+    assert "not a review page" in refusal("review", "--html", first, second)
+    assert first.read_bytes() == REPLAY.read_bytes()
+    assert output("review", first, "--html", page) == output("review", second, "--html", page)
+
+
+def test_a_mode_forgiven_guesses_and_lost_lives_are_shown(tmp_path):
+    save_game(forgiven(), path := tmp_path / "game.json")
+    assert "50.0%  forgiven guess" in output("review", path)
+    assert answer("review", path)["mode"] == "forgiving"
+    assert "game.json (forgiving)" in output("review", tmp_path)
+    save_game(played("*..", (0, 0), lives=2), path)
+    assert "necessary guess <- lost a life" in output("review", path)
+    assert answer("review", path)["moves"][0]["lives_lost"] == 1
+
+
+def test_a_mode_stays_text_in_a_spreadsheet():
+    assert ",'=A1," in output("review", "-", "--csv", stdin="Mode: =A1\n" + REPLAY.read_text())

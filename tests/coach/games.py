@@ -5,16 +5,31 @@ from random import Random
 
 import attrs
 
-from minesweeper import Game, Move, Status, analyze
+from minesweeper import EXPERT, Game, Move, Status, analyze
 from minesweeper.formats.replays import replay_of
+from minesweeper.puzzles import forgiving
 from tests.oracle import board_from
 
 
-def played(layout, *moves):
+def played(layout, *moves, **mode):
     """A game on a layout. A bare cell stands for its reveal."""
-    game = Game.from_board(board_from(layout))
+    game = Game.from_board(board_from(layout), **mode)
     for move in moves:
         game.apply(move if isinstance(move, Move) else Move.reveal(move))
+    return game
+
+
+def forgiven():
+    """A won game, whose second move is a 50/50 on the mine."""
+    return played("*..", (0, 1), (0, 0), redealer=forgiving)
+
+
+def far_guesses():
+    """An Expert game that opens in one corner, and then guesses in others for no need."""
+    game = Game(EXPERT, seed=1)
+    game.reveal((2, 2))
+    for row, cols in (14, range(29, 0, -1)), (1, range(12, 30)):
+        game.reveal(next((row, col) for col in cols if not game.board.is_mine((row, col))))
     return game
 
 

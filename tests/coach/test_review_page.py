@@ -1,3 +1,7 @@
+"""The page's data against a fresh analysis of each position, and the page in real browsers."""
+
+from contextlib import ExitStack
+from random import Random
 from unittest import mock
 
 import attrs
@@ -15,48 +19,53 @@ from minesweeper import (
     analyze,
     review,
 )
-from minesweeper.coach.review_page import USUAL, Frames
+from minesweeper.coach.review_page import FACES, INTERIOR, frames
 from minesweeper.core.recorded import rewound
 from tests.browsers import tap
-from tests.coach.games import careless, lucky, played
+from tests.coach.games import careless, far_guesses, forgiven, lucky, played
 
 
-def projected(drawn):
-    """The looks of each frame's cells, with all the changes so far applied."""
-    looks = [USUAL] * 81
-    for frame in drawn.frames:
-        for place, look in zip(frame.changes[::2], frame.changes[1::2], strict=True):
-            looks[place] = look
-        yield [drawn.looks[frame.usual if look == USUAL else look] for look in looks]
+def boards(game):
+    """Yield each frame's cells as faces and risks, with all the changes so far applied."""
+    cells = game.rules.cells()
+    faces, risks = dict.fromkeys(cells, "hidden"), dict.fromkeys(cells, INTERIOR)
+    for new_faces, new_risks, interior, _ in frames(rewound(game), game.history):
+        for place, code in zip(new_faces[::2], new_faces[1::2], strict=True):
+            faces[cells[place]] = FACES.get(code, code)
+        for place, risk in zip(new_risks[::2], new_risks[1::2], strict=True):
+            risks[cells[place]] = risk
+        yield faces, {cell: interior if risk == INTERIOR else risk for cell, risk in risks.items()}
 
 
-def film_of(game):
-    return Frames(rewound(game), game.history)
+def reckless(seed):
+    """A game of any moves at all, with lives enough to go on after a mine."""
+    game, rng = Game(Rules(rows=6, cols=7, mines=9), seed=seed, lives=6), Random(seed)
+    while game.status is Status.PLAYING:
+        move = rng.choice([Move.reveal, Move.reveal, Move.flag, Move.unflag, Move.chord])
+        game.apply(move(rng.choice(game.rules.cells())))
+    return game
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(12))
 def test_each_frame_shows_the_numbers_flags_and_odds_before_its_move(seed):
-    game = careless(BEGINNER, seed, moves=10).game
-    drawn, rerun = film_of(game), rewound(game)
-    for move, looks in zip(game.history, projected(drawn), strict=False):
+    game = reckless(seed) if seed else careless(BEGINNER, seed).game
+    rerun = rewound(game)
+    for move, (faces, risks) in zip(game.history, boards(game), strict=False):
         position, odds = rerun.position, analyze(rerun.position)
-        for cell, look in zip(BEGINNER.cells(), looks, strict=True):
-            number, plain = position.number(cell), drawn.looks[look.plain].words
-            if number is not None:
-                assert plain == look.words == str(number or "empty")
-                continue
-            assert plain == ("flag" if cell in position.flags else "hidden")
-            if position.started:
-                shown = int(look.words.split(", ")[1].split("%")[0])
-                assert abs(shown - 100 * odds.probability(cell)) < 1
-                assert (shown == 0, shown == 100) == (cell in odds.safes, cell in odds.mines)
+        expected = dict.fromkeys(faces, "hidden") | position.numbers()
+        expected |= dict.fromkeys(position.flags, "flag")
+        assert faces == expected | dict.fromkeys(position.known_mines, "mine")
+        for cell in position.hidden if position.started else ():
+            assert abs(risks[cell] - 100 * odds.probability(cell)) < 1
+            assert risks[cell] in (0, 100) or cell not in odds.safes | odds.mines
+            assert 0 < risks[cell] < 100 or cell in odds.safes | odds.mines
         rerun.apply(move)
 
 
 def test_mines_are_shown_only_once_the_game_is_over():
     def mines_at_the_end(game):
-        *_, looks = projected(film_of(game))
-        return sum(look.words == "mine" for look in looks)
+        *_, (faces, _) = boards(game)
+        return list(faces.values()).count("mine")
 
     game = lucky(BEGINNER, seed=1, clicks=2)
     assert (game.status, mines_at_the_end(game)) == (Status.PLAYING, 0)
@@ -65,37 +74,28 @@ def test_mines_are_shown_only_once_the_game_is_over():
 
 
 def test_odds_that_cost_too_much_are_marked_as_an_estimate():
+    def estimates(game):
+        return [frame[3] for frame in frames(rewound(game), game.history)]
+
     game = lucky(BEGINNER, seed=3, clicks=3)
-    with mock.patch("minesweeper.analysis.odds.analyze", side_effect=TooComplexError):
-        assert not film_of(game).frames[-1].exact
-    assert film_of(game).frames[-1].exact
+    with mock.patch("minesweeper.coach.review_page.count_layouts", side_effect=TooComplexError):
+        assert estimates(game) == [0, 1, 1, 1]
+    assert estimates(game) == [0, 0, 0, 0]
 
 
-playwright = pytest.importorskip("playwright.sync_api", reason='these need the extra "dev"')
-
-pytestmark = pytest.mark.slow
-expect = playwright.expect
-PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+def test_the_page_of_a_long_expert_game_is_small(long_game):
+    assert len(long_game.moves) > 200
+    assert len(long_game.to_html()) < 100_000
 
 
-@pytest.fixture
-def show(browser, tmp_path):
-    """Open a review's page. It must raise no error, and ask for nothing but itself."""
-    file, faults, pages = tmp_path / "review.html", [], []
+def test_a_board_too_large_for_a_page_is_refused():
+    with pytest.raises(RulesError, match="at most 10,000 cells"):
+        review(Game(Rules(rows=101, cols=100, mines=9))).to_html()
 
-    def open_page(result, **device):
-        file.write_text(result.to_html(), encoding="ascii")
-        pages.append(page := browser.new_page(**device))
-        for event in ("pageerror", "console"):
-            page.on(event, lambda fault: faults.append(fault))  # Old Playwright takes no built-in.
-        page.on("request", lambda ask: ask.url == file.as_uri() or faults.append(ask))
-        page.goto(file.as_uri())
-        return page
 
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
+@pytest.fixture(scope="module")
+def long_game():
+    return review(careless(EXPERT, seed=1, moves=200))
 
 
 @pytest.fixture(scope="module")
@@ -105,88 +105,189 @@ def slips():
     return review(played(".*..*..", *moves))
 
 
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """Return the tab of a desktop or of a phone. Tests share them, since a new one is slow."""
+    phone = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+    return {False: browser.new_page(), True: browser.new_page(color_scheme="dark", **phone)}
+
+
+@pytest.fixture
+def show(tabs, tmp_path):
+    """Open a review's page. It must raise no error, and ask for nothing but itself."""
+    file, faults = tmp_path / "review.html", []
+    allowed = file.as_uri(), "data:"
+    watchers = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda said: faults.append(said),
+        "request": lambda ask: ask.url.startswith(allowed) or faults.append(ask),
+    }
+
+    def open_page(result, address="", *, phone=False):
+        file.write_text(result.to_html(), encoding="ascii")
+        page = tabs[phone]
+        for event, watcher in watchers.items():
+            page.on(event, watcher)
+            cleanup.callback(page.remove_listener, event, watcher)
+        page.goto(file.as_uri() + address)
+        return page
+
+    with ExitStack() as cleanup:
+        yield open_page
+    assert faults == []
+
+
+@pytest.fixture
+def expect():
+    return pytest.importorskip("playwright.sync_api").expect
+
+
 def cells(page):
-    return [text.split(": ")[1] for text in page.locator("#board use").all_text_contents()]
+    return page.locator("#board .square").evaluate_all("all => all.map(one => one.dataset.words)")
 
 
 def place(page):
     return page.locator("#place").text_content()
 
 
-def test_keys_step_through_the_game_with_its_odds(show, slips):
-    page = show(slips)
-    assert (place(page), set(cells(page))) == ("Move 1 of 5", {"hidden, 29% chance of a mine"})
-    page.keyboard.press("ArrowRight")
-    assert cells(page)[:3] == [
-        "1",
-        "hidden, 100% chance of a mine",
-        "hidden, 20% chance of a mine",
-    ]
-    page.keyboard.press("o")
-    assert cells(page)[:3] == ["1", "hidden", "hidden"]
-    page.keyboard.press("End")
-    assert cells(page)[:5] == ["1", "flag", "wrong flag", "1", "exploded"]
-    page.keyboard.press("ArrowRight"), page.keyboard.press("ArrowLeft")
-    assert cells(page)[:5] == ["1", "flag", "flag", "1", "hidden"]
-    expect(page.locator("#fatal")).to_be_visible()
-    expect(page.locator("#text")).to_contain_text("It trusted the wrong flag of move 4.")
-    page.keyboard.press("Home")
-    assert (place(page), set(cells(page))) == ("Move 1 of 5", {"hidden"})
-
-
-def test_buttons_slider_timeline_and_list_lead_to_their_moves(show, slips):
-    page = show(slips)
-    for name, number in [("Next move", 2), ("Next mistake", 4), ("Previous move", 3)]:
-        page.get_by_role("button", name=name, exact=True).click()
-        assert place(page) == f"Move {number} of 5"
-    page.locator("#slider").fill("1")
-    page.keyboard.press("ArrowRight")  # The slider has the focus, and must not move twice.
-    assert place(page) == "Move 3 of 5"
-    bar = page.locator("#timeline .bar").last.bounding_box()
-    page.mouse.click(bar["x"] - 5, bar["y"] + 2)
-    assert place(page) == "Move 5 of 5"
-    heights = page.locator("#timeline .bar").evaluate_all("bars => bars.map(b => b.style.height)")
-    assert heights == ["28.57%", "20%", "0%", "50%"]
-    page.locator("#mistakes button").last.click()
-    assert place(page) == "Move 4 of 5"
-
-
-def test_playing_stops_at_a_mistake(show, slips):
-    page = show(slips)
-    page.keyboard.press("ArrowRight"), page.keyboard.press("ArrowRight"), page.keyboard.press(" ")
-    expect(page.locator("#place")).to_have_text("Move 4 of 5")
-    assert page.locator("#play").get_attribute("aria-pressed") == "false"
-
-
-def test_on_a_phone_each_mistake_comes_into_sight_with_its_reason(show):
-    result = review(lucky(EXPERT, seed=1, clicks=4))
-    page = show(result, **PHONE)
-    assert result.mistakes
-    for mistake in result.mistakes:
-        tap(page.locator("#next-mistake"))
-        expect(page.locator("#board .played")).to_be_in_viewport(ratio=0.9)
-        expect(page.locator("#why")).to_contain_text(str(mistake.best))
-    tap(page.locator("#text .cell"))
-    expect(page.locator("#board .pointed")).to_be_in_viewport(ratio=0.9)
-    assert page.locator("#board .played").bounding_box()["width"] >= 20
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-
-
-def test_a_players_name_stays_text_even_in_a_game_with_no_move(show):
-    name = "</script><img src=x onerror=alert(1)> $game 匿"
-    page = show(attrs.evolve(review(Game(BEGINNER)), player=name))
-    for key in "ArrowRight", " ", "n":
+def press(page, *keys):
+    for key in keys:
         page.keyboard.press(key)
-    assert name in page.locator("header").text_content()
-    assert (place(page), page.locator("img").count()) == ("The end", 0)
 
 
-def test_the_page_of_a_long_expert_game_is_far_below_a_megabyte():
-    result = review(careless(EXPERT, seed=1, moves=200))
-    assert len(result.moves) > 200
-    assert len(result.to_html()) < 150_000
+def is_on_top(locator):
+    """Return whether an element's middle is on the screen, and is neither clipped nor covered."""
+    return locator.evaluate("""element => {
+        const {x, y, width, height} = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }""")
 
 
-def test_a_board_too_large_for_a_page_is_refused():
-    with pytest.raises(RulesError, match="at most 10,000 cells"):
-        review(Game(Rules(rows=101, cols=100, mines=9))).to_html()
+@pytest.mark.slow
+class TestInABrowser:
+    def test_keys_step_through_the_game_with_its_odds(self, show, slips):
+        page = show(slips)
+        assert (place(page), set(cells(page))) == ("Move 1 of 5", {"hidden, 29% chance of a mine"})
+        press(page, "ArrowRight")
+        odds = [f"hidden, {risk}% chance of a mine" for risk in (100, 20)]
+        assert cells(page)[:3] == ["1", *odds]
+        press(page, "o")
+        assert cells(page)[:3] == ["1", "hidden", "hidden"]
+        press(page, "End")
+        assert cells(page)[:5] == ["1", "flag", "wrong flag", "1", "exploded"]
+        press(page, "ArrowRight", "ArrowLeft")
+        assert cells(page)[:5] == ["1", "flag", "flag", "1", "hidden"]
+        assert page.inner_text("#cost") == "lost the game"
+        assert "It trusted the wrong flag of move 4." in page.inner_text("#text")
+        press(page, "Home")
+        assert (place(page), set(cells(page))) == ("Move 1 of 5", {"hidden"})
+
+    def test_the_list_of_keys_has_every_key(self, show, slips):
+        page = show(slips)
+        names = {"ArrowLeft": "\u2190", "ArrowRight": "\u2192", " ": "Space"}
+        keys = [
+            names.get(key, key.capitalize()) for key in page.evaluate("Object.keys(buttonOfKey)")
+        ]
+        assert sorted(page.locator("#keys kbd").all_inner_texts()) == sorted(keys)
+
+    def test_buttons_slider_timeline_and_list_lead_to_their_moves(self, show, slips):
+        page = show(slips)
+        for name, number in [("Next move", 2), ("Next mistake", 4), ("Previous move", 3)]:
+            page.get_by_role("button", name=name, exact=True).click()
+            assert place(page) == f"Move {number} of 5"
+        page.locator("#slider").fill("1")
+        press(page, "ArrowRight")  # The slider has the focus, and must not move twice.
+        assert place(page) == "Move 3 of 5"
+        bar = page.locator("#timeline .bar").last.bounding_box()
+        page.mouse.click(bar["x"] - 5, bar["y"] + 2)
+        assert place(page) == "Move 5 of 5"
+        bars = page.locator("#timeline .bar").evaluate_all("all => all.map(b => b.style.height)")
+        assert bars == ["28.57%", "20%", "0%", "50%"]
+        page.locator("#mistakes button").first.click()
+        assert place(page) == "Move 4 of 5"
+
+    def test_space_plays_to_the_next_mistake_even_after_a_click(self, show, slips, expect):
+        page = show(slips)
+        page.click("#forward"), page.click("#odds")
+        press(page, " ")
+        expect(page.locator("#place")).to_have_text("Move 4 of 5")
+        assert page.get_attribute("#play", "aria-pressed") == "false"
+        assert page.get_attribute("#odds", "aria-pressed") == "false"
+        page.focus("#odds")  # As the Tab key does, after which Space must press the button.
+        press(page, " ")
+        assert page.get_attribute("#odds", "aria-pressed") == "true"
+
+    def test_a_loss_to_bad_luck_leads_straight_to_its_move(self, show, expect):
+        page = show(review(played("*.*./....", (1, 3), (1, 1), (1, 2), (1, 0), (0, 0))))
+        for lead in "#fatal-move", "#outcome", "#mistakes button >> nth=-1", None:
+            press(page, "Home")
+            page.click(lead) if lead else press(page, "f")
+            expect(page.locator("#cost")).to_have_text("lost the game")
+
+    def test_a_move_has_a_link_that_survives_a_reload(self, show, slips, expect):
+        page = show(slips, "#move-3")
+        assert place(page) == "Move 3 of 5"
+        press(page, "ArrowRight")
+        assert page.evaluate("location.hash") == page.get_attribute("#place", "href") == "#move-4"
+        page.reload()
+        assert place(page) == "Move 4 of 5"
+        for address, shown in [("move-99", "The end"), ("x", "Move 1 of 5"), ("end", "The end")]:
+            page.evaluate(f"location.hash = '{address}'")
+            expect(page.locator("#place")).to_have_text(shown)
+
+    def test_the_list_scrolls_to_the_current_mistake(self, show):
+        page = show(review(lucky(BEGINNER, seed=3, clicks=14)))
+        assert page.locator("#mistakes").evaluate("list => list.scrollHeight > list.clientHeight")
+        for keys in ["End", "p"], ["Home", "n"]:
+            press(page, *keys)
+            page.locator("nav").evaluate("nav => nav.scrollIntoView()")
+            assert is_on_top(page.locator('#mistakes [aria-current="true"]'))
+
+    def test_on_a_phone_the_move_the_better_cell_and_their_axes_are_in_sight(self, show):
+        result = review(far_guesses())
+        page = show(result, phone=True)
+        assert max(abs(m.best[1] - m.move.cell[1]) for m in result.mistakes) > 15
+        for mistake in result.mistakes:
+            tap(page.locator("#next-mistake"))
+            row, col = mistake.move.cell
+            axes = [f".axis.left >> nth={row + 1}", f".axis.top >> nth={col + 1}"]
+            for part in ".played", ".best", *axes:
+                assert is_on_top(page.locator(f"#board {part}")), (mistake, part)
+            assert str(mistake.best) in page.inner_text("#why")
+        tap(page.locator("#text .cell"))
+        assert is_on_top(page.locator("#board .pointed"))
+        assert page.locator("#board .pointed").bounding_box()["width"] >= 20
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+    def test_on_a_phone_a_flags_risk_can_be_read(self, show, slips):
+        page = show(slips, "#move-5", phone=True)
+        proven, unproven = page.locator('#board [data-face="flag"]').all()
+        assert unproven.inner_text() == "50%"
+        tap(proven)
+        assert page.inner_text("#readout") == "(0, 1): flag, 100% chance of a mine"
+
+    def test_the_board_follows_dark_mode_and_has_a_legend(self, show, slips):
+        page = show(slips, "#move-3", phone=True)
+        brightest = page.locator("#board .square").evaluate_all("""all => all.map(one => {
+            const canvas = new OffscreenCanvas(1, 1).getContext("2d");
+            canvas.fillStyle = getComputedStyle(one).backgroundColor;
+            canvas.fillRect(0, 0, 1, 1);
+            return Math.max(...canvas.getImageData(0, 0, 1, 1).data.slice(0, 3));
+        })""")
+        assert 0 < min(brightest) < max(brightest) < 160
+        legend = page.locator("#legend .square").evaluate_all("all => all.map(s => s.dataset.face)")
+        assert set(legend) == set(FACES.values())
+
+    def test_a_forgiven_guess_is_a_key_move_but_no_mistake(self, show):
+        page = show(review(forgiven()))
+        page.locator("#mistakes button").click()
+        assert page.inner_text("#verdict") == "forgiven guess"
+        assert page.is_visible("#flawless")
+        assert not page.is_visible("#fatal-move")
+
+    def test_a_players_name_and_mode_stay_text_even_in_a_game_with_no_move(self, show):
+        name = "</script><img src=x onerror=alert(1)> $game 匿"
+        page = show(attrs.evolve(review(Game(BEGINNER)), player=name, mode=name))
+        press(page, "ArrowRight", " ", "n", "f")
+        assert page.text_content("header").count(name) == 2
+        assert (place(page), page.locator("img").count()) == ("The end", 0)

@@ -9,18 +9,25 @@ from minesweeper import (
     Game,
     Move,
     Position,
-    Review,
+    Rules,
     Status,
     Verdict,
+    analyze,
     grade,
     load_strategy,
+    no_guess,
     play,
     review,
 )
-from minesweeper.formats import Replay, read_replay
-from tests.coach.games import lucky, played
+from minesweeper.formats import Replay, format_game, parse_game, read_replay
+from minesweeper.puzzles import cruel, forgiving
+from tests.coach.games import forgiven, lucky, played
 from tests.efficiency.boards import mixed_boards
 from tests.oracle import board_from, position_from
+
+
+def summary(result):
+    return " ".join(str(result).split())
 
 
 def test_a_lucky_mistake_is_still_a_mistake():
@@ -116,7 +123,7 @@ def test_a_wrong_flag_and_its_chord_are_one_mistake():
     _, flag, chord = result.moves
     assert (result.mistakes, result.fatal, chord.caused_by) == ((flag,), chord, (2,))
     assert chord.verdict is Verdict.NEEDLESS_GUESS
-    assert "Result:     lost by a mistake at move 3 (wrong flag)" in str(result)
+    assert "move 3 (needless guess), which trusted the wrong flag of move 2" in summary(result)
 
 
 def test_a_flag_that_was_taken_off_causes_nothing():
@@ -173,12 +180,98 @@ def test_the_positions_of_mistakes_gain_no_sets_of_cells():
     assert not any(isinstance(value, frozenset) for value in held)
 
 
-def test_a_review_built_as_in_the_first_release_still_prints():
-    full = review(played("*...", (0, 1), Move.flag((0, 2))))
-    names = "rules", "status", "moves", "three_bv", "solved_three_bv", "clicks", "seconds"
-    bare = Review(**{name: getattr(full, name) for name in names})
-    assert (bare.zini, bare.correctness, bare.throughput) == (None, None, None)
-    assert "Clicks:     2\n" in str(bare)
-    assert "wrong flag" in bare._repr_html_()
-    with pytest.raises(ValueError, match="lacks its board"):
-        bare.to_html()
+def test_a_replay_without_its_click_counts_still_prints():
+    result = review(Replay(game=played("*...", (0, 1)), clicks=2))
+    assert "Clicks:     2\n" in str(result)
+    assert (result.correctness, result.throughput) == (None, None)
+
+
+def test_progress_is_reported_only_to_a_caller_who_asks(capsys):
+    game, graded, drawn = played("*...", (0, 1), (0, 3)), [], []
+    review(game, progress=graded.append).to_html(progress=drawn.append)
+    assert (graded, drawn, capsys.readouterr()) == ([0, 1], [0, 1, 2], ("", ""))
+
+
+def test_the_headline_and_the_tags_tell_one_story(corpus):
+    result = review(read_replay(corpus / "replays" / "freesweeper_bombed.rawvf"))
+    fatal, (flag,) = result.fatal, result.fatal.caused_by
+    assert result.moves[flag - 1].verdict is Verdict.WRONG_FLAG
+    assert (
+        f"at move 67 ({fatal.verdict.value}), which trusted the wrong flag of move {flag}"
+        in summary(result)
+    )
+
+
+def test_a_flag_and_a_chord_on_a_coin_toss_are_one_unlucky_guess():
+    result = review(played("*..", (0, 1), Move.flag((0, 2)), Move.chord((0, 1))))
+    assert (result.mistakes, result.moves[1].verdict) == ((), Verdict.UNPROVEN_FLAG)
+    assert "lost to bad luck at move 3 (necessary guess)" in summary(result)
+
+
+def test_a_mode_is_named_with_the_caveat_about_its_odds():
+    puzzle = Game(BEGINNER, seed=1, dealer=no_guess, redealer=cruel)
+    assert "Mode: no-guess, cruel; the odds are for classic games" in summary(review(puzzle))
+    replay = Replay(game=played("*."), clicks=0, mode="Classic NG")
+    assert "Mode: Classic NG; the odds are for classic games" in summary(review(replay))
+    assert "Mode" not in summary(review(Game(BEGINNER)))
+
+
+def test_a_forgiven_guess_is_no_mistake_and_is_called_forgiven():
+    result = review(forgiven())
+    assert (result.moves[1].verdict, result.moves[1].risk) == (Verdict.FORGIVEN_GUESS, 0.5)
+    assert (result.status, result.mistakes, result.survival) == (Status.WON, (), 1)
+    assert "Guesses: 2 (1 forgiven; chance of surviving 100%)" in summary(result)
+
+
+@pytest.mark.parametrize("redealer", [forgiving, cruel])
+def test_the_forgiven_guesses_are_those_that_observers_saw_even_after_saving(redealer):
+    spared = set()
+    for seed in range(6):
+        events, rules = [], Rules(rows=4, cols=4, mines=4, first_click="safe")
+        game = Game(rules, seed=seed, redealer=redealer, observers=[events.append])
+        while game.status is Status.PLAYING:
+            odds = analyze(game.position)  # The worst guess that can be forgiven.
+            cells = odds.safes or game.position.hidden - odds.mines
+            game.reveal(max(sorted(cells), key=odds.probability))
+        cells = [event.cell for event in events if getattr(event, "spared", False)]
+        result = review(game)
+        assert [m.move.cell for m in result.moves if m.verdict is Verdict.FORGIVEN_GUESS] == cells
+        assert (result.status, result.mistakes) == (Status.WON, ())
+        assert review(parse_game(format_game(game))) == result
+        spared.update(cells)
+    assert spared
+
+
+def test_a_forgiven_guess_that_was_undone_is_forgotten():
+    game = forgiven()
+    kept = game.copy()
+    game.undo(), game.reveal((0, 2))
+    verdicts = [review(each).moves[1].verdict for each in (game, kept)]
+    assert verdicts == [Verdict.NECESSARY_GUESS, Verdict.FORGIVEN_GUESS]
+
+
+def test_a_guess_that_a_users_own_redealer_spares_is_forgiven_too():
+    def kind(position, board, cell, rng):
+        return board_from("..*.") if cell == (0, 0) else board
+
+    result = review(played("*...", (0, 1), (0, 0), redealer=kind))
+    assert (result.mode, result.moves[1].verdict) == ("custom redealer", Verdict.FORGIVEN_GUESS)
+
+
+def test_a_flag_is_not_wrong_because_its_mine_was_moved_later():
+    game = played("*..", (0, 1), Move.flag((0, 0)), Move.unflag((0, 0)), (0, 0), redealer=forgiving)
+    assert review(game).moves[1].verdict is Verdict.UNPROVEN_FLAG
+
+
+def test_a_needless_guess_in_a_cruel_game_had_no_chance():
+    result = review(played("*...", (0, 1), (0, 2), redealer=cruel))
+    assert (result.fatal.verdict, result.fatal.risk) == (Verdict.NEEDLESS_GUESS, 0.5)
+    assert result.survival == 0
+    assert "always hits a mine" in result._repr_html_()
+
+
+def test_a_lost_life_is_counted_and_its_mine_is_then_known():
+    result = review(played("*..*.", (0, 0), (0, 1), (0, 2), (0, 3), lives=3))
+    assert [move.lives_lost for move in result.moves] == [1, 0, 0, 1]
+    assert (result.moves[2].verdict, result.fatal) == (Verdict.CERTAIN, None)
+    assert "Lives: 1 of 3 left (1 lost by mistakes, 1 to bad luck)" in summary(result)

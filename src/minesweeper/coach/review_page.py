@@ -1,126 +1,144 @@
-"""A review as one web page. All that it shows is worked out here; its script only pages through."""
+"""A review as one web page. The odds and the words are worked out here; its script draws them."""
 
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
 
 import attrs
 
-from minesweeper.analysis.budget import DEFAULT_BUDGET
-from minesweeper.analysis.odds import shown_odds
-from minesweeper.coach.graded_game import GradedGame, ReviewedMove
+from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
+from minesweeper.analysis.clues import MINE, UNKNOWN
+from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
+from minesweeper.analysis.odds import estimate
 from minesweeper.coach.grades import Verdict
-from minesweeper.coach.review_text import (
-    Figure,
-    explain,
-    figures,
-    outcome,
-    play_of,
-    risk_text,
-    setting,
-)
+from minesweeper.coach.review_moves import Progress, ReviewedMove, cost_text, explain, play_text
 from minesweeper.core.game import Game
-from minesweeper.core.grid import WALL, Cell
+from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, KNOWN, WALL, differences
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Status, view_of
-from minesweeper.core.recorded import first_reveal, recorded_game
-from minesweeper.core.rules import Rules
-from minesweeper.errors import RulesError
-from minesweeper.render import palette
-from minesweeper.render.scene import Face, Scene, Tile, scene_of, tile_at, whole_percent
-from minesweeper.render.svg import CELL, square
-
-_BUDGET = DEFAULT_BUDGET // 20  # It may be spent at every move.
-USUAL = -1
-"""Stands for the look of most hidden cells. Far from any clue, all the odds change at each move."""
-
-
-@attrs.frozen
-class Frame:
-    """One state of the board, as its differences from the state before."""
-
-    changes: list[int]
-    """A cell's place, row by row, and then its look, for each cell that changed."""
-    usual: int
-    """The look of the cells that have ``USUAL``."""
-    exact: bool
-    """False if the odds are an estimate."""
-
-
-@attrs.frozen
-class Look:
-    """One way for a cell to appear."""
-
-    svg: str
-    words: str
-    plain: int
-    """The look that it has while the odds are not shown."""
-
-
-class Frames:
-    """The frames of a game, and the looks that they refer to by number."""
-
-    def __init__(self, game: Game, moves: Iterable[Move]) -> None:
-        """Make the moves in a game that has none yet. The last frame shows how it ends."""
-        self.looks: list[Look] = []
-        self._numbers: dict[tuple[Face, int | None, float | None], int] = {}
-        self._cells = game.rules.cells()
-        self._shown = [USUAL] * len(self._cells)
-        self.frames = [self._frame(scene, exact) for scene, exact in _scenes(game, moves)]
-
-    def _frame(self, scene: Scene, exact: bool) -> Frame:
-        # Cells of one kind look alike, so a frame needs a tile for only one of each.
-        kinds = _kinds(scene, self._cells)
-        examples = dict(zip(kinds, self._cells, strict=True))
-        tiles = {kind: tile_at(scene, cell) for kind, cell in examples.items()}
-        looks = {kind: self._look(t.face, t.number, _rounded(t)) for kind, t in tiles.items()}
-        counts = Counter(kinds)
-        usual = looks[max(counts, key=lambda kind: (tiles[kind].face == "hidden", counts[kind]))]
-        written = {kind: USUAL if look == usual else look for kind, look in looks.items()}
-        before, self._shown = self._shown, [written[kind] for kind in kinds]
-        changed = [(place, look) for place, look in enumerate(self._shown) if look != before[place]]
-        return Frame([number for pair in changed for number in pair], usual, exact)
-
-    def _look(self, face: Face, number: int | None, chance: float | None) -> int:
-        key = face, number, chance
-        if key not in self._numbers:
-            plain_face: Face = "flag" if face == "wrong flag" else face
-            plain = len(self.looks) if chance is None else self._look(plain_face, number, None)
-            tile = Tile(cell=(0, 0), face=face, number=number, chance=chance)
-            words = face if number is None else str(number or "empty")
-            words += "" if chance is None else f", {chance:.0%} chance of a mine"
-            self._numbers[key] = len(self.looks)
-            self.looks.append(Look(square(tile), words, plain))
-        return self._numbers[key]
-
-
-def _kinds(scene: Scene, cells: list[Cell]) -> list[tuple[int, float | None, bool]]:
-    """Return all that each cell's tile depends on: what it shows, its chance, and its mine."""
-    shown = view_of(scene.position).replace(bytes([WALL]), b"")
-    mines = scene.board.mines if scene.board else frozenset()
-    chances, is_mine = map(scene.odds.get, cells), map(mines.__contains__, cells)
-    return list(zip(shown, chances, is_mine, strict=True))
-
-
-def _rounded(tile: Tile) -> float | None:
-    return None if tile.chance is None else whole_percent(tile.chance) / 100
-
-
-def _scenes(game: Game, moves: Iterable[Move]) -> Iterator[tuple[Scene, bool]]:
-    odds, exact = shown_odds(game.position, _BUDGET)
-    for move in moves:
-        yield scene_of(game, None, odds), exact
-        game.apply(move)
-        if move.action in (Action.REVEAL, Action.CHORD):  # Flags do not change the odds.
-            odds, exact = shown_odds(game.position, _BUDGET)
-    yield scene_of(game, None if game.status is Status.PLAYING else game.board, odds), exact
-
+from minesweeper.core.position import Position, Status, grid_under, view_of
+from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.errors import RulesError, TooComplexError
+from minesweeper.render import palette, svg
+from minesweeper.render.scene import whole_percent
 
 MAX_CELLS = 10_000
+_BUDGET = DEFAULT_BUDGET // 20  # It may be spent at every move.
+
+# A cell's face is its byte in a view, and its risk is a whole percentage. These codes add to them.
+_WRONG_FLAG = 14
+FACES = {HIDDEN: "hidden", FLAG: "flag", _WRONG_FLAG: "wrong flag"}
+FACES |= {KNOWN: "mine", EXPLODED: "exploded"}
+INTERIOR = 101
+"""Stands for the risk of all the cells that touch no number, which changes at every reveal."""
+_RISK_OF_MARK = bytes({UNKNOWN: INTERIOR, MINE: 100}.get(mark, 0) for mark in range(256))
+
+
+@attrs.frozen
+class Figure:
+    """One statistic, with the smaller ones that go with it."""
+
+    label: str
+    value: str
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.value} ({self.detail})" if self.detail else self.value
+
+
+@attrs.frozen
+class Risks:
+    """The odds of one position."""
+
+    percents: bytes
+    """By grid index. An open cell has 0."""
+    interior: int | None
+    """The percentage of the ``INTERIOR`` cells, or None if the position has no odds to show."""
+    odds: IndexedOdds | None = None
+    """The count behind them, unless they are an estimate."""
+
+
+def frames(game: Game, moves: Iterable[Move], progress: Progress | None = None) -> Iterator[object]:
+    """Make the moves in a new game, and yield the board before each and at the end.
+
+    A frame holds the faces that changed, the risks that changed, the interior's risk, and whether
+    the odds are an estimate. So the page grows with the moves, not with moves times cells.
+    """
+    grid = grid_under(game.position)
+    faces, percents = grid.blank, _no_risks(game.position).percents
+
+    def changes(old: bytes, new: bytes) -> list[int]:
+        """Return each changed cell's place, row by row, followed by its new code."""
+        changed = [(grid.cells[index], new[index]) for index in differences(old, new)]
+        return [number for (row, col), code in changed for number in (row * grid.cols + col, code)]
+
+    for done, (view, risks) in enumerate(_states(game, moves)):
+        if progress:
+            progress(done)
+        new = risks.percents if risks.interior is not None else percents
+        is_estimate = risks.interior is not None and risks.odds is None
+        yield changes(faces, view), changes(percents, new), risks.interior, int(is_estimate)
+        faces, percents = view, new
+
+
+def _states(game: Game, moves: Iterable[Move]) -> Iterator[tuple[bytes, Risks]]:
+    risks = _risks(game.position, None)
+    for move in moves:
+        yield view_of(game.position), risks
+        game.apply(move)
+        if move.action in (Action.REVEAL, Action.CHORD):  # Flags do not change the odds.
+            risks = _risks(game.position, risks)
+    yield _with_mines_shown(game), risks
+
+
+def _risks(position: Position, before: Risks | None) -> Risks:
+    """Count from the odds before the move, so that a move costs much the same on any board."""
+    is_protected = not position.started and position.rules.first_click is not FirstClick.UNPROTECTED
+    if is_protected or position.status is not Status.PLAYING:
+        return _no_risks(position)
+    try:
+        if before and before.odds:
+            odds = before.odds.after(view_of(position), Budget(_BUDGET))
+            if odds.layouts is before.odds.layouts:
+                return before
+        else:
+            odds = count_layouts(position, _BUDGET)
+    except TooComplexError:
+        return _estimated_risks(position)
+    percents = bytearray(odds.marks.translate(_RISK_OF_MARK))
+    for risk, group in odds.group_risks:
+        percent = whole_percent(risk)
+        for index in group:
+            percents[index] = percent
+    return Risks(bytes(percents), whole_percent(odds.interior_risk), odds)
+
+
+def _no_risks(position: Position) -> Risks:
+    blank = grid_under(position).blank
+    return Risks(bytes(0 if code == WALL else INTERIOR for code in blank), None)
+
+
+def _estimated_risks(position: Position) -> Risks:
+    grid, chances = grid_under(position), estimate(position)
+    interior, _ = Counter(risk for risk in chances.values() if 0 < risk < 1).most_common(1)[0]
+    percents = bytearray(grid.size)
+    for cell, risk in chances.items():
+        percents[grid.plain_index(cell)] = INTERIOR if risk == interior else whole_percent(risk)
+    return Risks(bytes(percents), whole_percent(interior))
+
+
+def _with_mines_shown(game: Game) -> bytes:
+    """Return the last view. Once the game is over, it shows the mines and the wrong flags."""
+    view, grid = bytearray(view_of(game.position)), grid_under(game.position)
+    if game.board and game.status is not Status.PLAYING:
+        for cell in game.position.flags - game.board.mines:
+            view[grid.plain_index(cell)] = _WRONG_FLAG
+        for index in map(grid.plain_index, game.board.mines):
+            view[index] = KNOWN if view[index] == HIDDEN else view[index]
+    return bytes(view)
 
 
 def check_fits_a_page(rules: Rules) -> None:
@@ -131,29 +149,57 @@ def check_fits_a_page(rules: Rules) -> None:
         )
 
 
-def page_html(review: GradedGame) -> str:
-    """Return the page, in ASCII."""
-    check_fits_a_page(review.rules)
-    ending = outcome(review)
-    page = Template(_part("review_page.html")).substitute(
-        outcome=escape(ending[0].upper() + ending[1:]),
-        status=review.status.value,
-        setting=" &middot; ".join(f"<bdi>{escape(text)}</bdi>" for _, text in setting(review)),
-        figures="\n".join(map(_figure, figures(review))),
-        colors=f"--gap: {palette.GAP}; --best: {palette.BEST}; --clue: {palette.HIGHLIGHT};",
-        style=_part("review_page.css"),
-        script=_part("review_page.js"),
+def page_html(
+    game: Game,
+    moves: Sequence[ReviewedMove],
+    outcome: str,
+    setting: Iterable[str],
+    figures: Iterable[Figure],
+    progress: Progress | None,
+) -> str:
+    """Return the page, in ASCII. The game must be as it stood before the first of the moves."""
+    check_fits_a_page(game.rules)
+    data = {
+        "rows": game.rules.rows,
+        "cols": game.rules.cols,
+        "faces": FACES,
+        "hidden": HIDDEN,
+        "interior": INTERIOR,
+        "heat": [palette.heat(percent / 100) for percent in range(101)],
+        "inks": palette.NUMBERS,
+        "frames": list(frames(game, (graded.move for graded in moves), progress)),
+        "moves": list(map(_move_data, moves)),
+    }
+    page = Template(_part("html")).substitute(
+        outcome=escape(outcome[0].upper() + outcome[1:]),
+        status=game.status.value,
+        setting=" &middot; ".join(f"<bdi>{escape(text)}</bdi>" for text in setting),
+        figures="\n".join(map(_figure_html, figures)),
+        icons=_icons(),
+        style=_part("css"),
+        script=_part("js"),
         # With no "<" in it, the data cannot end its own element.
-        game=json.dumps(_game(review), separators=(",", ":")).replace("<", "\\u003c"),
+        game=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
     return page.encode("ascii", "xmlcharrefreplace").decode()
 
 
-def _part(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="ascii")
+def _part(suffix: str) -> str:
+    return files(__package__).joinpath(f"review_page.{suffix}").read_text(encoding="ascii")
 
 
-def _figure(figure: Figure) -> str:
+def _icons() -> str:
+    """Return the library's icons, with colours that follow the page's colour scheme."""
+    icons = svg.ICONS | {"proven safe": svg.PROVEN_SAFE, "proven mine": svg.PROVEN_MINE}
+    symbols = "".join(
+        f'<symbol id="icon-{name.replace(" ", "-")}" viewBox="0 0 28 28">{shapes}</symbol>'
+        for name, shapes in icons.items()
+    )
+    colors = {palette.INK: "currentColor", palette.FLAG: "var(--mistake)", "#fff": "var(--card)"}
+    return re.sub(r"#\w+", lambda color: colors.get(color[0], color[0]), symbols)
+
+
+def _figure_html(figure: Figure) -> str:
     phrases = re.split(r"(?<=[,;]) ", figure.detail)  # A line breaks between them if it can.
     detail = " ".join(f"<span>{escape(phrase)}</span>" for phrase in phrases)
     return (
@@ -162,41 +208,23 @@ def _figure(figure: Figure) -> str:
     )
 
 
-def _game(review: GradedGame) -> dict[str, object]:
-    moves = [graded.move for graded in review.moves]
-    first = first_reveal(moves)
-    if review.board is None and first is not None:
-        raise RulesError("this review lacks its board: get one from review(game)")
-    drawn = Frames(recorded_game(review.rules, review.board, first, start=review.start), moves)
-    return {
-        "rows": review.rules.rows,
-        "cols": review.rules.cols,
-        "cellSize": CELL,
-        "usual": USUAL,
-        "looks": [attrs.asdict(look) for look in drawn.looks],
-        "frames": [[frame.changes, frame.usual, int(frame.exact)] for frame in drawn.frames],
-        "moves": [_move(review, move) for move in review.moves],
-        "mistakes": [move.number for move in review.mistakes],
-        "fatal": review.fatal.number if review.fatal else None,
-    }
-
-
-def _move(review: GradedGame, move: ReviewedMove) -> dict[str, object]:
+def _move_data(move: ReviewedMove) -> dict[str, object]:
     """Describe a move. What has nothing to say is left out, since most moves are plain."""
-    fields: dict[str, object] = {
-        "play": play_of(move),
+    explanation = explain(move)
+    fields = {
+        "play": play_text(move),
         "cell": move.move.cell,
         "verdict": move.verdict.value,
         "time": None if move.time is None else f"{move.time:.2f} s",
         "risk": move.risk and float(f"{move.risk:.4g}"),
-        "causedBy": move.caused_by,
+        "riskInMode": move.risk_in_mode and float(f"{move.risk_in_mode:.4g}"),
+        "isMistake": move.verdict.is_mistake,
+        "isForgiven": move.verdict is Verdict.FORGIVEN_GUESS,
+        "isFatal": move.fatal,
+        "cost": cost_text(move),
+        "text": explanation.text,
+        "why": explanation.why,
+        "best": explanation.best,
+        "clues": sorted(explanation.clues),
     }
-    if move.verdict.is_mistake:
-        mistake = explain(review, move)
-        fields |= {"isMistake": True, "text": mistake.text, "best": mistake.best}
-        if mistake.advice:
-            fields |= {"why": mistake.advice.text, "clues": sorted(mistake.advice.clues)}
-    elif move.verdict is Verdict.NECESSARY_GUESS:
-        risk = risk_text(move, move.risk)
-        fields["text"] = f"Nothing was safe, and this was a good guess. Its risk was {risk}."
     return {key: value for key, value in fields.items() if value}

@@ -3,13 +3,13 @@ from xml.etree import ElementTree
 import attrs
 import pytest
 
-from minesweeper import EXPERT, Move, Verdict, hint, review
-from minesweeper.coach.review_text import explain, explained_mistakes
+from minesweeper import EXPERT, Move, hint, review
+from minesweeper.coach.review_moves import explained_mistakes
 from tests.coach.games import lucky, played
 
 
 def only_mistake(*game):
-    (explanation,) = explained_mistakes(review(played(*game)))
+    (explanation,) = explained_mistakes(review(played(*game)).moves)
     return explanation
 
 
@@ -17,44 +17,36 @@ def test_a_needless_guess_says_why_the_better_cell_was_safe():
     mistake = only_mistake("*...", (0, 1), (0, 0))
     assert mistake.heading == "Move 2, reveal (0, 0): needless guess. It lost the game."
     assert mistake.text == "Its risk was 50.0%, and (0, 3) was safe."
-    assert mistake.advice == hint(mistake.position)
-
-
-def test_a_riskier_cell_is_called_better_for_its_outlook():
-    result = review(played("*...", (0, 1), (0, 0)))
-    move = attrs.evolve(result.fatal, verdict=Verdict.WORSE_ODDS, risk=0.1, best_risk=0.125)
-    assert "(0, 3) had 12.5%, but a better outlook" in explain(result, move).text
+    assert mistake.why == hint(mistake.position).text
 
 
 def test_each_wrong_flag_gets_the_proof_of_its_own_cell():
     game = played("*....", (0, 1), Move.flag((0, 3)), Move.flag((0, 4)), Move.flag((0, 2)))
-    first, second, unproven = explained_mistakes(review(game))
-    assert [first.advice.move, second.advice.move] == [Move.unflag((0, 3)), Move.unflag((0, 4))]
-    assert unproven.advice is None
+    first, second, unproven = explained_mistakes(review(game).moves)
+    assert "(0, 3) is safe" in first.why
+    assert "(0, 4) is safe" in second.why
+    assert not unproven.why
     assert "nothing had proved it a mine" in unproven.text
 
 
 def test_a_wrong_flag_is_told_with_the_chord_that_it_caused():
     mistake = only_mistake("*...", (0, 1), Move.flag((0, 2)), Move.chord((0, 1)))
-    assert mistake.heading.startswith("Moves 2 and 3, flag (0, 2) and chord (0, 1): wrong flag.")
-    assert mistake.text.endswith("The chord's risk was 50.0%, and (0, 3) was safe.")
+    assert mistake.heading == (
+        "Move 2, flag (0, 2): wrong flag. Move 3, chord (0, 1): needless guess. It lost the game."
+    )
+    assert mistake.text.endswith("It trusted the wrong flag of move 2.")
     assert (str(mistake.position), mistake.played) == ("H1FH", ((0, 2), (0, 1)))
-
-
-def test_a_chord_on_a_coin_toss_is_called_fair():
-    mistake = only_mistake("*..", (0, 1), Move.flag((0, 2)), Move.chord((0, 1)))
-    assert mistake.text.endswith("The chord was a fair guess, with a risk of 50.0%.")
 
 
 @pytest.mark.parametrize("most", [(16, 16), (9, 13)])
 def test_the_windows_hold_the_move_the_better_cell_and_nearby_clues(most):
-    mistakes = list(explained_mistakes(review(lucky(EXPERT, seed=1, clicks=12))))
+    mistakes = list(explained_mistakes(review(lucky(EXPERT, seed=1, clicks=12)).moves))
     assert {len(mistake.windows(most)) for mistake in mistakes} == {1, 2}
     for mistake in mistakes:
         windows = mistake.windows(most)
         assert all(len(w.rows) <= most[0] and len(w.cols) <= most[1] for w in windows)
         assert all(cell in windows[0] for cell in EXPERT.neighbors(mistake.played[0]))
-        nearby = mistake.advice.clues.intersection(EXPERT.neighbors(mistake.best))
+        nearby = mistake.clues.intersection(EXPERT.neighbors(mistake.best))
         assert all(cell in windows[-1] for cell in (mistake.best, *nearby))
 
 
