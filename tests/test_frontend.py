@@ -19,6 +19,8 @@ from minesweeper import (
     Status,
     Stopwatch,
     TooComplexError,
+    analyze,
+    hint,
     load_strategy,
     move_for_click,
     overlay,
@@ -26,6 +28,7 @@ from minesweeper import (
     strategy_names,
 )
 from minesweeper.formats import format_game, read_replay
+from minesweeper.frontend import MODES, Note, Overlay, Session
 from tests.oracle import board_from, layouts, position_from, positions
 
 
@@ -219,3 +222,167 @@ def test_a_stopwatch_starts_again_with_a_new_game():
     for _ in range(2):
         Game.from_board(board_from(".*."), observers=[stopwatch]).reveal((0, 0))
     assert stopwatch.times == (0,)
+
+
+def opened(mode="classic", seed=1):
+    session = Session(MODES[mode].game(BEGINNER, seed=seed))
+    session.play(Move.reveal((2, 2)))
+    return session
+
+
+def session_on(text, mines, **options):
+    return Session(Game.from_position(position_from(text, len(mines)), mines, **options))
+
+
+@pytest.mark.parametrize("name", MODES)
+def test_a_saved_session_comes_back_with_its_mode_and_its_times(name):
+    session = opened(name)
+    saved = saved_and_loaded(session.game, [12])
+    resumed = Session(saved.game, saved.times)
+    assert (session.mode, resumed.mode) == (MODES[name], MODES[name])
+    assert resumed.note.text.startswith(MODES[name].label)
+    assert (resumed.stopwatch.times, resumed.players) == ((12,), ["you"])
+
+
+def test_a_game_of_no_listed_mode_is_not_described_as_one():
+    session = Session(Game(BEGINNER, lives=2))
+    assert (session.mode, session.note) == (None, Note())
+    with pytest.raises(TypeError, match="needs a Game"):
+        Session(BEGINNER)
+
+
+@pytest.mark.parametrize("mode", ["forgiving", "cruel"])
+def test_a_guess_is_called_forgiven_just_when_it_was_on_a_mine(mode):
+    session = opened(mode, seed=38)
+    odds, mines = analyze(session.game.position), session.game.board.mines
+    assert not odds.safes
+    for cell in sorted(session.game.position.hidden - odds.mines)[:12]:
+        session.play(Move.reveal(cell))
+        assert session.note.marks == ({cell: "forgiven"} if cell in mines else {})
+        assert ("Forgiven" in session.note.text) == (cell in mines)
+        session.game.undo()
+    session.show_hint(hint(session.game.position))
+    assert session.note.text.endswith("a forced guess is forgiven.")
+
+
+def test_a_needless_guess_that_loses_is_shown_a_safe_cell():
+    session = opened("cruel")
+    odds = analyze(session.game.position)
+    session.play(Move.reveal(max(session.game.position.hidden - odds.safes - odds.mines)))
+    assert (session.outcome, session.note.text[:12]) == ("You lost", "Not forgiven")
+    assert session.note.marks == {min(odds.safes): "safe"}
+
+
+def test_a_mine_that_cost_a_life_is_known_to_the_counter_chords_odds_and_hints():
+    session = session_on("H1H/HHH/HHH", [(0, 0), (2, 2)], lives=3)
+    session.play(Move.reveal((0, 0)))
+    position = session.game.position
+    assert (session.note.marks, session.shown_board) == ({(0, 0): "mine"}, None)
+    assert (position.mines_left, overlay(position).odds[1, 1]) == (1, 0)
+    assert hint(position).risk == 0
+    assert not any(session.play(move_for_click(position, (0, 0), flag=f)) for f in (False, True))
+    assert session.play(move_for_click(position, (0, 1)))
+    assert session.game.lives_left == 2
+
+
+@pytest.mark.parametrize("name", ["random", "basic", "knowledge", "safest", "lookahead"])
+def test_the_autopilot_plays_on_after_a_lost_life(name):
+    session, autopilot = opened("lives"), Autopilot(load_strategy(name), seed=1)
+    session.play(Move.reveal((0, 8)))
+    while move := autopilot.next_move(session.game.position):
+        assert session.play(move, agent=name)
+    assert session.outcome in ("You and the agent won", "The agent lost")
+
+
+@pytest.mark.parametrize(
+    ("move", "words", "is_guess"),
+    [
+        (Move.reveal((0, 2), risk=0, reason="it is safe"), "opened (0, 2): it is safe.", False),
+        (Move.reveal((0, 2), risk=0.25), "opened (0, 2) as a guess, with a risk of 25.0%.", True),
+        (Move.reveal((0, 2), at_random=True), "opened (0, 2) at random.", True),
+        (Move.unflag((0, 3), reason="Wrong."), "took the flag off (0, 3): Wrong.", False),
+    ],
+)
+def test_an_agents_move_is_told_as_a_sentence(move, words, is_guess):
+    session = session_on("1HHF", [(0, 1)])
+    session.play(move, agent="basic")
+    assert session.note == Note(f"The basic agent {words}", {move.cell: "played"}, "", is_guess)
+
+
+@pytest.mark.parametrize(
+    ("agents", "last", "outcome"),
+    [
+        ([None, None], 2, "You won"),
+        (["a", "a"], 2, "The agent won"),
+        (["a", "b"], 2, "The agents won"),
+        ([None, "a"], 2, "You and the agent won"),
+        ([None, "a"], 1, "The agent lost"),
+        (["a", None], 1, "You lost"),
+    ],
+)
+def test_a_win_is_shared_and_a_loss_belongs_to_whoever_hit_the_mine(agents, last, outcome):
+    session = session_on("HHH", [(0, 1)])
+    session.play(Move.flag((0, 1)), agent="undone")
+    session.game.undo()
+    assert session.note.text == "Took back the agent's flag at (0, 1)."
+    for agent, col in zip(agents, [0, last], strict=True):
+        assert (session.outcome, session.shown_board) == ("", None)
+        session.play(Move.reveal((0, col)), agent=agent)
+    assert (session.outcome, session.shown_board) == (outcome, session.game.board)
+    assert not session.play(Move.reveal((0, 2)))
+
+
+def test_a_hint_on_a_wrong_flag_stays_until_its_cell_is_opened():
+    session = session_on("1H1FHH", [(0, 1), (0, 5)])
+    session.show_hint(hint(session.game.position))
+    for move, mark in [(Move.flag((0, 1)), "wrong flag"), (Move.unflag((0, 3)), "safe")]:
+        session.play(move)
+        assert next(iter(session.note.marks.items())) == ((0, 3), mark)
+    assert session.note.text.startswith("Now open (0, 3).")
+    session.play(Move.reveal((0, 3)))
+    assert session.note == Note()
+
+
+def test_a_guess_under_a_flag_is_never_marked_safe_or_wrong():
+    session = session_on("11/FF", [(1, 0)])
+    advice = hint(session.game.position)
+    session.show_hint(advice)
+    assert session.note.marks[advice.move.cell] == "guess"
+    session.play(advice.move)
+    assert session.note.marks[advice.move.cell] == "guess"
+    assert session.note.text == f"Now open {advice.move.cell}. Its risk is 50.0%."
+
+
+@pytest.mark.parametrize("change", ["a flag", "a reveal", "a lost life", "an undo"])
+def test_a_late_hint_is_dropped_unless_only_flags_have_changed(change):
+    session = opened("lives")
+    advice = hint(session.game.position)
+    moves = {"a flag": Move.flag((0, 8)), "a reveal": advice.move}
+    if change == "an undo":
+        session.game.undo()
+    else:
+        session.play(moves.get(change, Move.reveal((0, 8))))
+    session.show_hint(advice)
+    assert (session.note.text == advice.text) == (change == "a flag")
+
+
+def test_a_proof_is_told_step_by_step_and_a_flag_keeps_the_place():
+    session = session_on("1H1HHH", [(0, 1), (0, 5)])
+    advice = hint(session.game.position)
+    session.show_hint(advice)
+    assert session.next_step()
+    session.play(Move.flag((0, 1)))
+    marks = {(0, 1): "mine", (0, 0): "clue"}
+    assert session.note == Note(advice.steps[0].text, marks, "Step 1 of 2")
+    assert (session.next_step(), session.note.marks) == (True, {(0, 3): "safe", (0, 2): "clue"})
+    assert (session.has_next_step, session.next_step()) == (False, False)
+
+
+@pytest.mark.parametrize("name", MODES)
+def test_the_odds_have_a_caveat_unless_they_are_exact_in_this_mode(name):
+    session = Session(MODES[name].game(BEGINNER, seed=1))
+    assert "after the first click" in session.odds_caveat(overlay(session.game.position))
+    session.play(Move.reveal((2, 2)))
+    exact = Overlay({(8, 8): 0.2}, exact=True)
+    assert (session.odds_caveat(exact) == "") == (name in ("classic", "lives"))
+    assert "estimates" in session.odds_caveat(Overlay(exact.odds, exact=False))

@@ -16,7 +16,7 @@ def main() -> None:
     args = parser.parse_args()
     if not 0 <= args.port <= 65_535:
         parser.error(f"a port is from 0 to 65535, not {args.port}")
-    # debug=False outranks FLASK_DEBUG, whose debugger would let a visitor run code.
+    # debug=False outranks FLASK_DEBUG, whose debugger would let a client run code.
     create_app().run(args.host, args.port, debug=False, load_dotenv=False)
 
 

@@ -4,12 +4,12 @@ import argparse
 from contextlib import ExitStack, closing, suppress
 
 from minesweeper import MoveLogger
-from minesweeper.puzzles import Difficulty
+from minesweeper.frontend import MODES
 
 try:
     import pygame
 
-    from examples.desktop.table import LEVELS, Table
+    from examples.desktop.controller import LEVELS, Controller
     from examples.desktop.window import Window
 except ModuleNotFoundError as missing:
     raise SystemExit(f'{missing}: in the clone, run pip install ".[examples]"') from None
@@ -17,44 +17,23 @@ except ModuleNotFoundError as missing:
 FRAMES_PER_SECOND = 30
 
 
-def command_line() -> argparse.ArgumentParser:
-    """Return the parser of the options."""
-    parser = argparse.ArgumentParser(prog="python -m examples.desktop", description="Minesweeper.")
-    parser.add_argument(
-        "--level",
-        type=str.lower,
-        choices=LEVELS,
-        default="intermediate",
-        help="the board to start on (default: intermediate)",
-    )
-    parser.add_argument(
-        "--no-guess",
-        nargs="?",
-        type=str.lower,
-        choices=[grade.value for grade in Difficulty],
-        const="medium",
-        help="deal boards that logic can clear, of this grade (default: medium)",
-    )
-    parser.add_argument(
-        "--seed", type=int, help="repeat the boards: the games played get SEED, SEED + 1 and so on"
-    )
-    parser.add_argument("--log", default="log.txt", help="where games are added (default: log.txt)")
-    return parser
-
-
 def main() -> None:
     """Play until the window is closed."""
-    parser = command_line()
+    parser = argparse.ArgumentParser(prog="python -m examples.desktop", description="Minesweeper.")
+    parser.add_argument("--level", type=str.lower, choices=LEVELS, default="intermediate")
+    dealing, grades = parser.add_mutually_exclusive_group(), ["easy", "medium", "hard"]
+    dealing.add_argument("--mode", choices=MODES, default="classic", help="how games are dealt")
+    dealing.add_argument("--no-guess", dest="mode", nargs="?", choices=grades, const="medium")
+    parser.add_argument("--seed", type=int, help="the games played get SEED, SEED + 1 and so on")
+    parser.add_argument("--log", default="log.txt", help="where games are added (default: log.txt)")
     args = parser.parse_args()
-    difficulty = Difficulty(args.no_guess) if args.no_guess else None
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         try:
             log = stack.enter_context(MoveLogger(args.log))
-            table = Table(log, level=args.level, difficulty=difficulty, seed=args.seed)
+            app = Controller(log, args.level, args.mode, args.seed)
         except (OSError, ValueError) as error:
             parser.error(str(error))
-        stack.enter_context(closing(table))
-        window, clock = stack.enter_context(closing(Window(table))), pygame.time.Clock()
+        window, clock = stack.enter_context(closing(Window(app))), pygame.time.Clock()
         while window.frame():
             clock.tick(FRAMES_PER_SECOND)
 

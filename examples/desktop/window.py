@@ -7,10 +7,9 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
-from examples.desktop import paint, view
-from examples.desktop.controls import Controls
+from examples.desktop import drawing
+from examples.desktop.controller import Controller
 from examples.desktop.layout import Layout
-from examples.desktop.table import Table
 from minesweeper import Move, move_for_click
 
 SIZE = (1200, 720)
@@ -28,17 +27,17 @@ class Press(NamedTuple):
 
 
 class Window:
-    """Draws a table, and passes the mouse and keys on to it."""
+    """Draws a controller's game, and passes the mouse and keys on to the controller."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, app: Controller) -> None:
         pygame.display.init()
         pygame.font.init()
         pygame.display.set_caption("Minesweeper")
-        pygame.display.set_icon(paint.icon("flag", 64))
+        pygame.display.set_icon(drawing.icon("flag", 64))
         room = Rect((0, 0), pygame.display.get_desktop_sizes()[0]).scale_by(0.9)
         size = min(SIZE[0], room.width), min(SIZE[1], room.height)
         self.screen = pygame.display.set_mode(size, pygame.RESIZABLE)
-        self.table = table
+        self.app = app
         self._pointer = (-1, -1)
         self._held: set[int] = set()
         self._press: Press | None = None
@@ -47,12 +46,7 @@ class Window:
     @property
     def layout(self) -> Layout:
         """Where things are now."""
-        return Layout(self.screen.get_size(), self.table.game.rules)
-
-    @property
-    def controls(self) -> Controls:
-        """The buttons as they are now."""
-        return Controls(self.table, self.layout)
+        return Layout(self.screen.get_size(), self.app)
 
     def frame(self) -> bool:
         """Handle what has happened, and draw. Return False once the window is closed."""
@@ -61,11 +55,11 @@ class Window:
                 return False
             self._handle(event)
             self._drawn = None
-        table = self.table
-        table.tick()
+        app, session = self.app, self.app.session
+        app.tick()
         # An idle window costs nothing: it is drawn only when something on it has changed.
-        seconds = int(table.stopwatch.seconds)
-        showing = (table.game.position, table.overlay, table.note, table.thinker.busy, seconds)
+        seconds, busy = int(session.stopwatch.seconds), bool(app.tasks.pending)
+        showing = (app.game.position, app.overlay, app.dialog, session.note, busy, seconds)
         if showing != self._drawn:
             self._drawn = showing
             self._draw()
@@ -93,20 +87,20 @@ class Window:
             self._held, self._press = set(), None
 
     def _press_on_board(self) -> Press | None:
-        cell, table = self.layout.cell_at(self._pointer), self.table
-        if cell is None or not table.playing:
+        cell, app = self.layout.cell_at(self._pointer), self.app
+        if cell is None or not app.session.playing:
             return None
         # Ctrl+click is the right click of a mouse with one button.
         if self._held == {RIGHT} or pygame.key.get_mods() & pygame.KMOD_CTRL:
-            table.toggle_flag(cell)
+            app.play(move_for_click(app.game.position, cell, flag=True))
             return None
         # The move is settled now, so it cannot turn into a chord if the agent opens the cell first.
         chords = self._held != {LEFT}  # The middle button, or two together.
-        move = Move.chord(cell) if chords else move_for_click(table.game.position, cell)
-        return Press(self.layout.cell(cell), partial(table.play, move), move)
+        move = Move.chord(cell) if chords else move_for_click(app.game.position, cell)
+        return Press(self.layout.cell(cell), partial(app.play, move), move)
 
     def _press_on_button(self) -> Press | None:
-        for button, rect in self.controls.buttons:
+        for button, rect in self.layout.buttons:
             if self._held == {LEFT} and button.enabled and rect.collidepoint(self._pointer):
                 return Press(rect, button.press)
         return None
@@ -116,13 +110,13 @@ class Window:
         return self._press if self._press and self._press.rect.collidepoint(self._pointer) else None
 
     def _type(self, key: int, modifiers: int) -> None:
-        for button, _ in self.controls.buttons:
+        for button, _ in self.layout.buttons:
             if button.enabled and button.key == key and not modifiers & MODIFIERS:
                 button.press()
 
     def _draw(self) -> None:
         press = self._aimed_press()
-        sunk = self.table.game.position.targets(press.move) if press and press.move else []
-        canvas = view.picture(self.table, self.layout, pointer=self._pointer, sunk=sunk)
+        cells = self.app.game.position.targets(press.move) if press and press.move else []
+        canvas = drawing.picture(self.app, self.layout, self._pointer, cells)
         self.screen.blit(pygame.transform.smoothscale(canvas, self.screen.get_size()), (0, 0))
         pygame.display.flip()

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from unittest import mock
 
 from minesweeper import EXPERT, Game
+from minesweeper.frontend import Session
 from tests.browsers import launched
 from tests.examples.pictures import IMAGES, advance, shrink
 
@@ -14,19 +15,18 @@ PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touc
 
 @contextmanager
 def server_with(game):
-    """Serve an Expert game under way to every visitor."""
+    """Serve an Expert game under way to every browser."""
     from werkzeug.serving import make_server
 
-    from examples.browser.server import create_app
-    from examples.browser.visitors import Visitor, Visitors
+    from examples.browser.server import Client, create_app
 
-    visitor = Visitor()
-    visitor.level, visitor.game = "expert", game
-    visitor.stopwatch = mock.Mock(seconds=47, running=False)
-    server = make_server("127.0.0.1", 0, create_app())
+    client, app = Client(), create_app()
+    client.level, client.session = "expert", Session(game)
+    client.session.stopwatch = mock.Mock(seconds=47, running=False)
+    app.extensions["clients"][""] = client  # The token of a request with no cookie.
+    server = make_server("127.0.0.1", 0, app)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    with mock.patch.object(Visitors, "find", return_value=visitor):
-        yield f"http://127.0.0.1:{server.port}/"
+    yield f"http://127.0.0.1:{server.port}/"
     server.shutdown()
 
 
@@ -39,7 +39,7 @@ def browser():
             page.goto(address)
             page.wait_for_selector("td")
             page.click("#hint")
-            page.wait_for_selector(".target")
+            page.wait_for_selector("#board [data-mark]")
             page.mouse.move(0, 0)
             page.screenshot(path=IMAGES / name)
             shrink(IMAGES / name)

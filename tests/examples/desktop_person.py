@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 import pygame
 
-from examples.desktop.table import Table
+from examples.desktop.controller import Controller
 from examples.desktop.window import LEFT, RIGHT, Window
 from minesweeper import MoveLogger, analyze
 
@@ -15,23 +15,29 @@ class Person:
     """Uses the window through pygame's event queue."""
 
     def __init__(self, window):
-        self.window, self.table = window, window.table
+        self.window, self.app = window, window.app
         self.point = (0, 0)
 
     @classmethod
     @contextmanager
     def at_a_window(cls, **settings):
-        settings = {"level": "beginner", "seed": 1} | settings
+        settings = {"level": "beginner", "mode": "classic", "seed": 1} | settings
         with (
             MoveLogger("log.txt") as log,
-            closing(Table(log, **settings)) as table,
-            closing(Window(table)) as window,
+            closing(Window(Controller(log, **settings))) as window,
         ):
             yield cls(window)
 
     @property
     def game(self):
-        return self.table.game
+        return self.app.game
+
+    @property
+    def session(self):
+        return self.app.session
+
+    def marked(self, mark):
+        return {cell for cell, its in self.session.note.marks.items() if its == mark}
 
     def post(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, fields))
@@ -63,7 +69,7 @@ class Person:
         return self.on_screen(self.window.layout.cell(cell))
 
     def button(self, label):
-        (rect,) = [rect for button, rect in self.window.controls.buttons if button.label == label]
+        (rect,) = [rect for button, rect in self.window.layout.buttons if button.label == label]
         return self.on_screen(rect)
 
     def click(self, cell, button=LEFT):
@@ -77,7 +83,7 @@ class Person:
 
     def wait(self, until=None):
         deadline = time.monotonic() + 60
-        while not (until() if until else not self.table.thinker.busy):
+        while not (until() if until else not self.app.tasks.pending):
             assert time.monotonic() < deadline
             time.sleep(0.002)
             self.window.frame()

@@ -3,7 +3,6 @@
 import io
 import os
 import tempfile
-from contextlib import closing
 from pathlib import Path
 from unittest import mock
 
@@ -51,22 +50,21 @@ def desktop():
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     import pygame
 
-    from examples.desktop import view
+    from examples.desktop import drawing
+    from examples.desktop.controller import Controller
     from examples.desktop.layout import Layout
-    from examples.desktop.table import Table
     from examples.desktop.window import SIZE
 
     pygame.font.init()
-    with closing(Table(MoveLogger(io.StringIO()), level="expert", seed=14)) as table:
-        advance(table.game, 150)
-        while not ((advice := hint(table.game.position)).pattern and advice.mines):
-            advance(table.game, 1)
-        table.stopwatch = mock.Mock(seconds=83)
-        table.toggle_odds()
-        table.ask_hint()
-        table.thinker.deliver(within=60)
-        picture = view.picture(table, Layout(SIZE, EXPERT), pointer=(0, 0), sunk=[])
-        pygame.image.save(picture, IMAGES / "desktop.png")
+    app = Controller(MoveLogger(io.StringIO()), "expert", "classic", seed=14)
+    advance(app.game, 150)
+    while not ((advice := hint(app.game.position)).pattern and advice.mines):
+        advance(app.game, 1)
+    app.session.stopwatch = mock.Mock(seconds=83)
+    app.toggle_odds()
+    app.ask_hint()
+    app.tasks.poll(60)
+    pygame.image.save(drawing.picture(app, Layout(SIZE, app), (0, 0), []), IMAGES / "desktop.png")
 
 
 def shrink(path):

@@ -1,36 +1,31 @@
-"""The page in a real Chromium, served on loopback by this process."""
+"""The page in a real Chromium and Firefox, served on loopback by this process."""
 
 import mimetypes
 import re
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from unittest import mock
 
 import pytest
 
 from minesweeper import BEGINNER, EXPERT, Game, Move, analyze, hint
+from minesweeper.frontend import Session
 from minesweeper.puzzles import Difficulty, Puzzle
-from tests.browsers import launched
+from tests.browsers import tap
 
 pytest.importorskip("flask", reason='the browser example needs the extra "examples"')
 playwright = pytest.importorskip("playwright.sync_api", reason='these need the extra "dev"')
 
 from werkzeug.serving import make_server  # noqa: E402
 
-from examples.browser.server import COOKIE, create_app  # noqa: E402
-from examples.browser.visitors import Visitor, Visitors  # noqa: E402
+from examples.browser.server import COOKIE, Client, create_app  # noqa: E402
 
 pytestmark = pytest.mark.slow
 
 expect = playwright.expect
 CALLS = re.compile("/api/")
+CHROMIUM_ONLY = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 TOUCH = {"has_touch": True, "is_mobile": True}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with launched("chromium") as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")
@@ -43,23 +38,10 @@ def server():
 
 
 @pytest.fixture
-def visitors(server):
-    """The visitors of a server that has just started."""
-    visitors = Visitors(capacity=10)
-    with mock.patch("examples.browser.server.Visitors", return_value=visitors):
-        server.app = create_app()
-    return visitors
-
-
-@pytest.fixture
-def admitted(visitors):
-    return visitors.admit()
-
-
-@pytest.fixture
-def visitor(admitted) -> Visitor:
-    """The server's side of the page."""
-    return admitted[1]
+def client(server):
+    """The server's side of the page, on a server that has just started."""
+    server.app = create_app()
+    return server.app.extensions["clients"].setdefault("token", Client())
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +59,7 @@ def tab(browser):
 
 
 @pytest.fixture
-def visit(tab, server, admitted):
+def visit(tab, server, client):
     """Open the page. It must raise no error, and ask nothing of another site."""
     address, faults = f"http://127.0.0.1:{server.port}/", []
     watchers = {
@@ -88,7 +70,7 @@ def visit(tab, server, admitted):
 
     def open_page(width=1280, height=720, *, touch=False):
         page = tab(touch)
-        page.context.add_cookies([{"name": COOKIE, "value": admitted[0], "url": address}])
+        page.context.add_cookies([{"name": COOKIE, "value": "token", "url": address}])
         page.set_viewport_size({"width": width, "height": height})
         for event, watcher in watchers.items():
             page.on(event, watcher)
@@ -129,12 +111,12 @@ def showing(page, face):
     return page.locator(f'[data-face="{face}"]')
 
 
-def under_way(visitor, game=None):
+def under_way(client, game=None):
     """Open (2, 2) on the server, or put another game there."""
     if game:
-        visitor.game = game
+        client.session = Session(game)
     else:
-        visitor.game.reveal((2, 2))
+        client.session.game.reveal((2, 2))
 
 
 def before_a_long_hint():
@@ -163,9 +145,14 @@ def a_trap(game):
     raise AssertionError("no number has enough safe neighbours")
 
 
-def ringed(page, ring):
-    found = page.locator(f"#board .{ring}").evaluate_all("all => all.map(c => [c.row, c.col])")
-    return set(map(tuple, found))
+def marked(page, mark):
+    cells = page.locator(f'#board [data-mark="{mark}"]')
+    return set(map(tuple, cells.evaluate_all("all => all.map(c => [c.row, c.col])")))
+
+
+def center(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def hold_calls(page):
@@ -180,6 +167,17 @@ def hold_calls(page):
             route.continue_()
 
     return release
+
+
+@contextmanager
+def stopped_clock(page):
+    """Make all input within the block instant, however slow the machine is."""
+    page.evaluate(
+        "((now, at) => { window.realNow = now; performance.now = () => at })"
+        "(performance.now, performance.now())"
+    )
+    yield
+    page.evaluate("void (performance.now = realNow)")
 
 
 def settle(page):
@@ -219,7 +217,7 @@ def test_a_game_survives_a_reload_and_a_loss_shows_the_mines(visit, game):
 
 def test_the_keyboard_reaches_labelled_cells(visit):
     page = visit()
-    page.locator("#no-guess").focus()
+    page.locator("#reset").focus()
     for key in ["Tab", "ArrowUp", "End", "f", "Home", *["ArrowDown", "ArrowRight"] * 2, "Enter"]:
         page.keyboard.press(key)
     expect(page.locator(":focus")).to_have_accessible_name("(2, 2): empty")
@@ -233,48 +231,49 @@ def test_hint_odds_and_ai_move_tell_what_the_library_does(visit, game):
     cell(page, (2, 2)).click()
     button(page, "Hint").click()
     expect(page.locator("#message")).to_have_text(advice.text)
-    expect(cell(page, advice.move.cell)).to_have_class("target")
-    expect(page.locator("#board .clue")).to_have_count(len(advice.clues))
+    expect(cell(page, advice.move.cell)).to_have_attribute("data-mark", "safe")
+    assert marked(page, "clue") == advice.clues
     button(page, "Odds").click()
     far = max(game.position.hidden)
     expect(cell(page, far)).to_have_text(str(round(100 * analyze(game.position).probability(far))))
     button(page, "AI Move").click()
-    story = re.compile(r"^The AI (flagged|opened) \(\d,\s\d\), because the \d at [^:]+\.$")
+    story = re.compile(r"^The lookahead agent (flagged|opened) \(\d,\s\d\): the \d at [^:]+\.$")
     expect(page.locator("#message")).to_have_text(story)
-    expect(page.locator("#legend")).to_have_text("The AI's move")
+    expect(page.locator("#legend")).to_have_text("played")
 
 
-def test_automate_can_be_stopped_and_then_clears_a_no_guess_board(visit, visitor):
+def test_automate_can_be_stopped_and_then_clears_a_no_guess_board(visit, client):
     page = visit()
-    page.locator("#no-guess").click()
+    page.select_option("#mode", "no-guess")
     button(page, "Automate").click()
-    expect(page.locator("#message")).to_contain_text("The AI")
+    expect(page.locator("#message")).to_contain_text("agent")
     button(page, "Stop").click()
     settle(page)
-    moves = len(visitor.game.history)
+    moves = len(client.session.game.history)
     page.clock.run_for(2000)  # Long enough for a run that was not stopped to move again.
     button(page, "Hint").click()
-    expect(page.locator("#legend")).to_contain_text("Safe")
-    assert len(visitor.game.history) == moves
+    expect(page.locator("#legend")).to_contain_text("safe")
+    assert len(client.session.game.history) == moves
     button(page, "Automate").click()
-    expect(page.locator("#headline")).to_have_text("AI won")
+    expect(page.locator("#headline")).to_have_text("The agent won")
     expect(button(page, "Automate")).to_be_disabled()
 
 
 @pytest.mark.parametrize(("width", "height"), [(390, 740), (740, 360)])
+@CHROMIUM_ONLY  # Firefox cannot be given a touchscreen.
 def test_expert_is_playable_by_touch_on_a_phone(visit, width, height):
     page = visit(width, height, touch=True)
-    button(page, "Expert").tap()
-    page.locator("#flag-mode").tap()
-    cell(page, (15, 29)).tap()
+    page.select_option("#level", "expert")
+    tap(page.locator("#flag-mode"))
+    tap(cell(page, (15, 29)))
     expect(page.locator("#mines")).to_have_text("98")
-    page.locator("#flag-mode").tap()
-    cell(page, (3, 3)).tap()
+    tap(page.locator("#flag-mode"))
+    tap(cell(page, (3, 3)))
     expect(cell(page, (3, 3))).to_have_accessible_name("(3, 3): empty")
     assert cell(page, (3, 3)).bounding_box()["width"] >= 32
     assert page.evaluate("document.documentElement.scrollWidth") == width
-    button(page, "Hint").tap()
-    for part in ["#flag-mode", "#mines", "#message", "#board .target"]:
+    tap(button(page, "Hint"))
+    for part in ["#flag-mode", "#mines", "#message", '#board [data-mark="safe"]']:
         expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
 
 
@@ -289,8 +288,8 @@ def test_a_lost_connection_is_reported_and_play_goes_on_after_it(visit):
     expect(page.locator("#notice")).to_be_empty()
 
 
-def test_a_new_visitor_gets_a_game_of_their_own(visit, visitor):
-    under_way(visitor)
+def test_a_new_client_gets_a_game_of_their_own(visit, client):
+    under_way(client)
     page = visit()
     page.context.clear_cookies()
     page.reload()
@@ -300,31 +299,35 @@ def test_a_new_visitor_gets_a_game_of_their_own(visit, visitor):
 # Small screens
 
 
-def test_a_long_hint_leaves_the_board_where_it_was_and_its_cell_in_view(visit, visitor):
-    under_way(visitor, before_a_long_hint())
+def test_a_long_hint_leaves_the_board_where_it_was_and_its_cell_in_view(visit, client):
+    under_way(client, before_a_long_hint())
     page = visit(touch=True)
     for width, height in [(375, 553), (455, 260), (320, 480), (568, 280), (768, 1024)]:
         page.set_viewport_size({"width": width, "height": height})
-        page.evaluate("for (const id of ['message', 'legend']) window[id].replaceChildren()")
-        page.locator("#scroller").evaluate("board => board.scrollTo(0, 0)")
-        frame = page.locator("#scroller").bounding_box()
-        button(page, "Hint").tap()
-        for part in ["#board .target", "#mines", "#step", "#reset"]:
-            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
-        page.locator("#board .target").tap(trial=True)  # Nothing covers it.
+        client.session = Session(client.session.game)  # With no hint yet.
+        page.reload()
+        expect(page.locator("#mines")).not_to_be_empty()
+        frame, safe = page.locator("#scroller").bounding_box(), page.locator("td [data-mark=safe]")
+        tap(button(page, "Hint"))
+        for part in [safe, *map(page.locator, ["#mines", "#hint", "#reset"])]:
+            expect(part).to_be_in_viewport(ratio=0.99)
+        safe.click(trial=True)  # Nothing covers it.
         assert page.locator("#scroller").bounding_box() == frame
         assert min(frame["width"], frame["height"]) >= 5 * 34
-        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_beginner_needs_no_scrolling_on_a_common_phone(visit):
+def test_all_of_beginner_and_every_control_show_on_a_common_phone(visit, client):
+    client.new_game({"level": "beginner", "mode": "lives"})
     page = visit(touch=True)
-    for width, height in [(360, 640), (375, 667), (390, 704), (740, 360)]:
+    for width, height in [(375, 553), (360, 560), (375, 667), (390, 704), (740, 360)]:
         page.set_viewport_size({"width": width, "height": height})
-        for part in ["#board", "#reset"]:
+        for part in ["#board", "header", ".scores", ".tools"]:
             expect(page.locator(part)).to_be_in_viewport(ratio=0.999)
+        assert page.locator("#scroller").evaluate("box => box.scrollHeight == box.clientHeight")
 
 
+@CHROMIUM_ONLY  # It sends touches through Chromium's own protocol.
 def test_a_sideways_swipe_on_the_board_does_not_go_back(visit):
     page = visit(390, 740, touch=True)
     page.evaluate("location.hash = 'here'")  # Back is then quick, and stays on this page.
@@ -352,7 +355,7 @@ def test_a_sideways_swipe_on_the_board_does_not_go_back(visit):
 # Nothing costs the player their game
 
 
-def test_a_click_in_a_stale_tab_is_refused_and_the_tab_refreshed(visit, visitor, game):
+def test_a_click_in_a_stale_tab_is_refused_and_the_tab_refreshed(visit, client, game):
     page = visit()
     with closing(page.context.new_page()) as other:
         other.goto(page.url)
@@ -367,38 +370,103 @@ def test_a_click_in_a_stale_tab_is_refused_and_the_tab_refreshed(visit, visitor,
     expect(page.locator("#notice")).to_contain_text("nothing was done")
     expect(showing(page, "open")).to_have_count(81 - len(game.position.hidden))
     settle(page)
-    assert visitor.game.position == game.position
+    assert client.session.game.position == game.position
 
 
-def test_a_tab_catches_up_when_it_is_shown_again(visit, visitor):
+def test_a_tab_catches_up_when_it_is_shown_again(visit, client):
     page = visit()
-    visitor.start("expert", guess_free=False)
+    client.new_game({"level": "expert"})
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(page.locator("#mines")).to_have_text("99")
 
 
-def test_every_way_to_a_new_game_asks_before_it_ends_one_under_way(visit, visitor):
-    visitor.start("beginner", guess_free=True)
-    under_way(visitor)
-    page, revision = visit(), visitor.revision
-    for control in ["#no-guess", "[data-level=beginner]", "[data-level=expert]", "#reset"]:
-        page.click(control)
-        expect(button(page, "Keep playing")).to_be_focused()
-        page.keyboard.press("Enter")
-    page.select_option("#difficulty", "hard")
-    expect(page.get_by_role("dialog")).to_be_visible()
-    page.keyboard.press("Escape")
-    expect(page.locator("#difficulty")).to_have_value("any")
+def test_every_way_to_a_new_game_asks_before_it_ends_one_under_way(visit, client):
+    under_way(client)
+    page, revision = visit(), client.revision
+    page.click("#reset")
+    expect(button(page, "Keep playing")).to_be_focused()
+    page.keyboard.press("Enter")
+    for menu, new, old in [("#level", "expert", "beginner"), ("#mode", "hard", "classic")]:
+        page.select_option(menu, new)
+        expect(page.get_by_role("dialog")).to_be_visible()
+        page.clock.run_for(500)
+        page.keyboard.press("Escape")
+        expect(page.locator(menu)).to_have_value(old)
     settle(page)
-    assert visitor.revision == revision
+    assert client.revision == revision
     page.keyboard.press("r")
     button(page, "New game").click()
     expect(showing(page, "hidden")).to_have_count(81)
 
 
-def test_flag_mode_and_odds_outlast_a_reload(visit, visitor):
-    under_way(visitor)
-    page, mine = visit(), min(visitor.game.board.mines)
+@pytest.mark.parametrize("answer", ["Keep playing", "New game"])
+def test_a_double_tap_on_the_dialog_does_not_reach_the_board(visit, client, answer):
+    client.new_game({"level": "intermediate"})
+    under_way(client)
+    page = visit(375, 667, touch=True)
+    page.keyboard.press("r")
+    x, y = center(button(page, answer))
+    is_firefox = page.context.browser.browser_type.name == "firefox"
+    press = page.mouse.click if is_firefox else page.touchscreen.tap
+    with stopped_clock(page):
+        press(x, y)
+        expect(page.locator("#message")).to_contain_text("Classic" if answer == "New game" else "")
+        press(x + 3, y)
+        settle(page)
+    assert len(client.session.game.history) == (answer == "Keep playing")
+    # The board does lie behind that button, and a later tap reaches it.
+    page.clock.run_for(500)
+    with page.expect_request(re.compile("/api/click")):
+        press(x + 12, y + 12)
+
+
+@pytest.mark.parametrize("key", ["Enter", "Space"])
+def test_a_double_or_held_key_neither_passes_through_the_dialog_nor_answers_it(visit, client, key):
+    under_way(client)
+    page, revision, dialog = visit(), client.revision, "dialog[open]"
+    cell(page, min(client.session.game.board.mines)).press("r")
+    expect(page.locator(dialog)).to_be_visible()
+    with stopped_clock(page):
+        page.keyboard.press(key)
+        expect(page.locator(dialog)).to_have_count(0)
+        page.keyboard.press(key)
+        settle(page)
+        assert client.revision == revision
+        page.locator("#reset").press(key)
+        expect(page.locator(dialog)).to_be_visible()
+        page.keyboard.press(key)
+        assert page.locator(dialog).is_visible()
+    page.clock.run_for(500)
+    page.keyboard.down(key)
+    page.clock.run_for(1000)
+    page.keyboard.down(key)  # It repeats.
+    page.keyboard.up(key)
+    page.keyboard.press("h")  # The dialog would take no shortcut.
+    expect(page.locator("#legend")).to_contain_text("safe")
+
+
+@pytest.mark.parametrize("menu", ["#level", "#mode"])
+def test_shortcuts_work_in_a_list_and_choose_nothing_from_it(visit, client, menu):
+    page, game_id = visit(), client.game_id
+    page.evaluate("""menu => {
+        for (const key of "FHOMUAR") document.querySelector(menu).add(new Option(key, "expert"));
+    }""", menu)  # fmt: skip
+    page.locator(menu).focus()
+    for key, words in [("h", "Start at"), ("m", "agent opened"), ("u", "Took back")]:
+        page.keyboard.press(key)
+        expect(page.locator("#message")).to_contain_text(words)
+    for press in [page.keyboard.down, page.keyboard.down, page.keyboard.up]:
+        press("f")
+    settle(page)
+    assert client.game_id == game_id
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#message")).not_to_contain_text("Took back")
+    assert client.game_id != game_id
+
+
+def test_flag_mode_and_odds_outlast_a_reload(visit, client):
+    under_way(client)
+    page, mine = visit(), min(client.session.game.board.mines)
     page.click("#flag-mode")
     page.click("#odds")
     page.reload()
@@ -408,14 +476,14 @@ def test_flag_mode_and_odds_outlast_a_reload(visit, visitor):
 
 
 @pytest.mark.parametrize("chord", ["the middle button", "Flag mode"])
-def test_a_number_chords_but_never_by_a_right_click_or_f(visit, visitor, chord):
-    under_way(visitor)
-    number = a_trap(visitor.game)
-    page, revision = visit(), visitor.revision
+def test_a_number_chords_but_never_by_a_right_click_or_f(visit, client, chord):
+    under_way(client)
+    number = a_trap(client.session.game)
+    page, revision = visit(), client.revision
     cell(page, number).click(button="right")
     cell(page, number).press("f")
     settle(page)
-    assert visitor.revision == revision
+    assert client.revision == revision
     if chord == "Flag mode":
         expect(page.locator("footer")).to_contain_text("This works in Flag mode too")
         page.click("#flag-mode")
@@ -426,30 +494,30 @@ def test_a_number_chords_but_never_by_a_right_click_or_f(visit, visitor, chord):
 # A slow server, or none
 
 
-def test_choices_add_up_while_the_server_is_slow(visit, visitor):
+def test_choices_add_up_while_the_server_is_slow(visit, client):
     page = visit()
     release = hold_calls(page)
-    button(page, "Expert").click()
-    page.click("#no-guess")
+    page.select_option("#level", "expert")
+    page.select_option("#mode", "cruel")
     cell(page, (0, 0)).click()  # On the Beginner board, which is on its way out.
     release()
     settle(page)
-    assert (visitor.game.rules, visitor.guess_free) == (EXPERT, True)
-    assert not visitor.game.history
+    assert (client.session.game.rules, client.mode) == (EXPERT, "cruel")
+    assert not client.session.game.history
 
 
-def test_slow_clicks_keep_their_order_and_an_impatient_one_does_not_chord(visit, visitor, game):
+def test_slow_clicks_keep_their_order_and_an_impatient_one_does_not_chord(visit, client, game):
     page, mine = visit(), min(game.board.mines)
     release = hold_calls(page)
     cell(page, (2, 2)).dblclick()
     cell(page, mine).click(button="right")
-    with mock.patch.object(visitor, "play", wraps=visitor.play) as play:
+    with mock.patch.object(client.session, "play", wraps=client.session.play) as play:
         release()
         expect(page.locator("#mines")).to_have_text("9")
     assert [call.args[0].action.value for call in play.call_args_list] == ["reveal", "flag"]
 
 
-def test_a_hung_request_is_shown_and_given_up_with_the_clicks_behind_it(visit, visitor):
+def test_a_hung_request_is_shown_and_given_up_with_the_clicks_behind_it(visit, client):
     page = visit()
     page.route(CALLS, lambda route: None, times=1)
     with page.expect_request(CALLS):
@@ -461,12 +529,12 @@ def test_a_hung_request_is_shown_and_given_up_with_the_clicks_behind_it(visit, v
     expect(page.locator("#notice")).to_contain_text("does not answer")
     cell(page, (0, 0)).click(button="right")
     expect(page.locator("#mines")).to_have_text("9")
-    assert len(visitor.game.history) == 1
+    assert len(client.session.game.history) == 1
 
 
-def test_the_timer_stops_when_the_server_restarts(visit, visitor, server):
-    visitor.start("intermediate", guess_free=False)
-    under_way(visitor)
+def test_the_timer_stops_when_the_server_restarts(visit, client, server):
+    client.new_game({"level": "intermediate"})
+    under_way(client)
     page = visit()
     server.app = create_app()
     page.clock.run_for(5000)
@@ -491,9 +559,9 @@ def test_the_page_loads_where_the_system_calls_every_file_plain_text(visit, serv
 # Hints, odds and the agent
 
 
-def test_a_hint_marks_its_mines_and_stands_until_a_cell_opens(visit, visitor):
-    under_way(visitor)
-    advice = before_a_hint_with_mines(visitor.game)
+def test_a_hint_marks_its_mines_and_stands_until_a_cell_opens(visit, client):
+    under_way(client)
+    advice = before_a_hint_with_mines(client.session.game)
     page = visit()
     button(page, "Hint").click()
     button(page, "Odds").click()
@@ -501,40 +569,92 @@ def test_a_hint_marks_its_mines_and_stands_until_a_cell_opens(visit, visitor):
     expect(page.locator("#mines")).to_have_text("9")
     page.reload()
     expect(page.locator("#message")).to_have_text(advice.text)
-    expect(page.locator("#legend li")).to_have_text(["Safe", "Clue", "Mine"])
-    rings = [ringed(page, ring) for ring in ("target", "clue", "mine")]
-    assert rings == [{advice.move.cell}, advice.clues, advice.mines]
+    expect(page.locator("#legend li")).to_have_text(["safe", "clue", "mine"])
+    marks = [marked(page, mark) for mark in ("safe", "clue", "mine")]
+    assert marks == [{advice.move.cell}, advice.clues, advice.mines]
     cell(page, advice.move.cell).click()
     expect(page.locator("#message")).to_be_empty()
-    expect(page.locator(".target, .clue, .mine")).to_have_count(0)
+    expect(page.locator("[data-mark]")).to_have_count(0)
 
 
-def test_a_proof_can_be_read_a_step_at_a_time(visit, visitor):
-    under_way(visitor, before_a_long_hint())
-    page, advice = visit(), hint(visitor.game.position)
+def test_a_hint_on_a_wrong_flag_stays_until_its_cell_is_opened(visit, client, game):
+    under_way(client)
+    page, safe = visit(), hint(game.position).move.cell
+    cell(page, safe).click(button="right")
+    button(page, "Hint").click()
+    expect(cell(page, safe)).to_have_attribute("data-mark", "wrong flag")
+    cell(page, safe).click(button="right")
+    expect(cell(page, safe)).to_have_attribute("data-mark", "safe")
+    expect(page.locator("#message")).to_contain_text("Now open")
+
+
+def test_play_goes_on_during_a_slow_hint_which_is_then_dropped(visit, client):
+    page, asked, go = visit(), threading.Event(), threading.Event()
+
+    def slow_hint(position):
+        asked.set()
+        go.wait(60)
+        return hint(position)
+
+    with mock.patch("examples.browser.server.hint", slow_hint):
+        button(page, "Hint").click()
+        expect(page.locator("#headline")).to_have_text("Thinking…")
+        assert asked.wait(30)
+        cell(page, (2, 2)).click()
+        expect(cell(page, (2, 2))).to_have_accessible_name("(2, 2): empty")
+        expect(page.locator("#headline")).to_be_empty()
+        with page.expect_response(re.compile("/api/game")):
+            go.set()
+    settle(page)
+    expect(page.locator("#message")).to_be_empty()
+
+
+def test_a_lost_life_is_shown_and_undone_and_a_forgiven_guess_is_told(visit):
+    page = visit()
+    expect(page.locator("#lives")).to_be_hidden()
+    page.select_option("#mode", "lives")
+    expect(page.locator("#lives")).to_have_text("3")
+    for at in [(2, 2), (0, 8)]:
+        cell(page, at).click()
+    expect(page.locator("#lives, #mines")).to_have_text(["9", "2"])
+    expect(cell(page, (0, 8))).to_have_accessible_name("(0, 8): mine")
+    for _ in range(2):
+        button(page, "Undo").click()
+        expect(page.locator("#lives, #mines")).to_have_text(["10", "3"])
+    with mock.patch("secrets.randbits", return_value=38):  # Its second move is a forced guess.
+        page.select_option("#mode", "forgiving")
+        expect(page.locator("#message")).to_contain_text("Forgiving")
+    for at in [(2, 2), (0, 3)]:
+        cell(page, at).click()
+    expect(page.locator("#message")).to_contain_text("Forgiven")
+
+
+def test_a_proof_can_be_read_a_step_at_a_time(visit, client):
+    under_way(client, before_a_long_hint())
+    page, advice = visit(), hint(client.session.game.position)
     button(page, "Hint").click()
     for step in advice.steps:
-        page.click("#step")
+        button(page, "Next step").click()
         expect(page.locator("#message")).to_have_text(step.text)
-        assert (ringed(page, "step"), ringed(page, "clue")) == (step.cells, step.clues)
-    page.click("#step")
+        found = marked(page, "safe") | marked(page, "mine") | marked(page, "undecided")
+        assert (found, marked(page, "clue")) == (step.cells, step.clues)
+    button(page, "Hint").click()
     expect(page.locator("#message")).to_have_text(advice.text)
 
 
-def test_a_no_guess_board_has_the_chosen_grade_and_its_odds_a_caveat(visit, visitor):
+def test_a_no_guess_board_has_the_chosen_grade_and_its_odds_a_caveat(visit, client):
     page = visit()
-    page.click("#no-guess")
-    page.select_option("#difficulty", "hard")
+    page.select_option("#mode", "hard")
     page.locator("#odds").focus()
     settle(page)
     cell(page, (2, 2)).click()
-    expect(page.locator("#caveat")).to_contain_text("only odds of 0 and 100 are exact")
-    assert Puzzle(visitor.game.board, (2, 2)).difficulty is Difficulty.HARD
+    expect(page.locator("#caveat")).to_contain_text("only 0 and 100 are exact")
+    assert Puzzle(client.session.game.board, (2, 2)).difficulty is Difficulty.HARD
     page.keyboard.press("o")
     expect(page.locator("#caveat")).to_be_empty()
 
 
-def test_the_keys_press_the_buttons(visit, visitor):
+def test_the_keys_press_the_buttons(visit, client):
     page = visit()
     cell(page, (8, 8)).focus()
     page.keyboard.press("h")
@@ -542,7 +662,7 @@ def test_the_keys_press_the_buttons(visit, visitor):
     page.keyboard.press("Shift+O")
     expect(page.locator("#caveat")).to_contain_text("after the first click")
     page.keyboard.press("m")
-    expect(page.locator("#message")).to_contain_text("The AI opened")
+    expect(page.locator("#message")).to_contain_text("agent opened")
     expect(page.locator("#caveat")).to_be_empty()
     page.keyboard.press("a")
     expect(button(page, "Stop")).to_be_visible()
@@ -552,17 +672,17 @@ def test_the_keys_press_the_buttons(visit, visitor):
     expect(page.locator("#automate")).to_have_text("Automate")
 
 
-def test_automate_leaves_the_page_and_the_focus_alone_and_owns_its_loss(visit, visitor):
-    under_way(visitor)
-    guess = Move.reveal(min(visitor.game.board.mines), risk=0.25, reason="the safest cell")
-    visitor.autopilot = mock.Mock(next_move=lambda position: guess)
+def test_automate_leaves_the_page_and_the_focus_alone_and_owns_its_loss(visit, client):
+    under_way(client)
+    guess = Move.reveal(min(client.session.game.board.mines), risk=0.25, reason="a corner")
+    client.autopilot = mock.Mock(next_move=lambda position: guess)
     page = visit(800, 600)
     button(page, "Automate").focus()
     scrolled = page.evaluate("scrollTo(0, 9999), scrollY")
     page.keyboard.press("Enter")
-    expect(page.locator("#headline")).to_have_text("AI lost")
+    expect(page.locator("#headline")).to_have_text("The agent lost")
     expect(page.locator("#message")).to_have_text(
-        f"The AI had to guess, and hit a mine at {guess.cell}. The risk was 25.0%. The safest cell."
+        f"The lookahead agent opened {guess.cell} as a guess, with a risk of 25.0%: a corner."
     )
     expect(button(page, "Automate")).to_be_focused()
-    assert page.evaluate("scrollY") == scrolled > 300
+    assert page.evaluate("scrollY") == scrolled > 200

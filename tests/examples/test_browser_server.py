@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from minesweeper import BEGINNER, EXPERT, Board, FirstClick, Game, Position, hint
@@ -6,12 +8,12 @@ from minesweeper.puzzles import Puzzle
 flask = pytest.importorskip("flask", reason='the browser example needs the extra "examples"')
 
 from examples.browser import __main__ as program  # noqa: E402
-from examples.browser import notes, server, visitors  # noqa: E402
+from examples.browser import server  # noqa: E402
 
 
 @pytest.fixture
 def app(monkeypatch):
-    monkeypatch.setattr(visitors.secrets, "randbits", lambda bits: 1)
+    monkeypatch.setattr(server.secrets, "randbits", lambda bits: 1)
     return server.create_app(capacity=2)
 
 
@@ -36,20 +38,22 @@ def test_the_mines_are_sent_only_after_the_end(app):
     hidden = [tile | {"name": ""} for row in during.json["tiles"] for tile in row]
     hidden = [tile for tile in hidden if tile["face"] != "open"]
     assert hidden == [hidden[0]] * len(game.position.hidden)
-    told = {"level", "no_guess", "status", "mines_left", "seconds", "running", "estimated", "tiles"}
-    assert set(during.json) == told | {"difficulty", "odds", "game_id", "revision"}
+    told = "game_id revision level mode status headline mines_left lives_left seconds running"
+    told += " can_undo message marks after_guess has_next_step caveat tiles"
+    assert (set(during.json), during.json["marks"]) == (set(told.split()), [])
     after = faces(click(client, *min(game.board.mines)))
     assert (after.count("exploded"), after.count("mine")) == (1, 9)
     assert click(client, 0, 0).status_code == 409
+    assert faces(client.post("/api/undo", json={})) == faces(during)
 
 
-def test_each_visitor_has_their_own_game(app):
+def test_each_client_has_their_own_game(app):
     first, second = visit(app), visit(app)
     click(first, 0, 0, flag=True)
     assert [c.get("/api/game").json["mines_left"] for c in (first, second)] == [9, 10]
 
 
-def test_the_visitor_longest_away_is_forgotten_and_told_so(app):
+def test_the_client_longest_away_is_forgotten_and_told_so(app):
     first, second = visit(app), visit(app)
     click(first, 0, 0, flag=True)
     visit(app)
@@ -60,10 +64,11 @@ def test_the_visitor_longest_away_is_forgotten_and_told_so(app):
 
 
 @pytest.mark.parametrize("action", server.ACTIONS)
-@pytest.mark.parametrize("change", ["new", "click"])
+@pytest.mark.parametrize("change", ["new", "click", "undo"])
 def test_a_call_about_an_old_revision_gets_the_game_and_changes_nothing(app, action, change):
-    client, body = visit(app), {"level": "beginner", "row": 2, "col": 2}
-    old = client.get("/api/game").json["revision"]
+    client = visit(app)
+    body = {"level": "beginner"} if change == "new" else {"row": 2, "col": 2}
+    old = click(client, 8, 8, flag=True).json["revision"]
     now = client.post(f"/api/{change}?revision={old}", json=body)
     refused = client.post(f"/api/{action}?revision={old}", json=body)
     assert (now.status_code, refused.status_code) == (200, 412)
@@ -80,7 +85,7 @@ def test_a_forgotten_game_is_not_swapped_for_a_new_one_unasked(app):
 @pytest.mark.parametrize("grade", ["easy", "medium", "hard"])
 def test_a_no_guess_board_has_the_difficulty_asked_for(app, grade):
     client = visit(app)
-    client.post("/api/new", json={"level": "beginner", "no_guess": True, "difficulty": grade})
+    client.post("/api/new", json={"level": "beginner", "mode": grade})
     answer = click(client, 2, 2)
     while answer.json["status"] == "playing":
         answer = client.post("/api/ai-move", json={})
@@ -89,22 +94,37 @@ def test_a_no_guess_board_has_the_difficulty_asked_for(app, grade):
     assert Puzzle(board, (2, 2)).difficulty.value == grade
 
 
-def test_a_hint_about_a_wrong_flag_goes_with_the_flag(app):
+def test_another_move_after_an_undo_is_another_revision(app):
     client = visit(app)
+    first = click(client, 0, 0, flag=True).json["revision"]
+    client.post("/api/undo", json={})
+    assert click(client, 0, 1, flag=True).json["revision"] != first
+
+
+def test_a_flag_on_a_number_chords_only_if_the_page_asks(app):
+    client, game = visit(app), Game(BEGINNER, seed=1)
+    game.reveal((2, 2))
     click(client, 2, 2)
-    safe = client.post("/api/hint", json={}).json["target"]
-    click(client, *safe, flag=True)
-    advice = client.post("/api/hint", json={}).json
-    assert (advice["kind"], advice["legend"]["target"]) == ("wrong flag", "Wrong flag")
-    assert click(client, *safe).json["message"] == advice["message"]  # The flag is in the way.
-    assert "message" not in click(client, *safe, flag=True).json
+    for mine in game.board.mines:
+        game.flag(mine)
+        before = faces(click(client, *mine, flag=True))
+    clue = next(cell for cell, _ in game.position.clues() if game.copy().chord(cell).changed)
+    assert faces(click(client, *clue, flag=True)) == before
+    assert faces(click(client, *clue, flag=True, always_chord=True)) != before
 
 
-def test_the_legend_names_a_pattern_and_never_calls_a_guess_safe():
-    pattern = hint(Position.from_grid(["???", "121"], mines=2, hidden="?"))
-    guess = hint(Position.from_grid(["??", "11"], mines=1, hidden="?"))
-    assert notes.note_on_hint(pattern)["legend"]["clue"] == "1-2-1 pattern"
-    assert notes.note_on_hint(guess)["legend"]["target"] == "50/50 guess"
+def test_a_click_does_not_wait_for_a_hint_and_the_late_hint_is_dropped(app, monkeypatch):
+    client = visit(app)
+
+    def hint_during_a_click(position):
+        clicking = threading.Thread(target=click, args=[client, 2, 2], daemon=True)
+        clicking.start()
+        clicking.join(30)
+        return hint(position)
+
+    monkeypatch.setattr(server, "hint", hint_during_a_click)
+    answer = client.post("/api/hint", json={})
+    assert ("open" in faces(answer), answer.json["message"]) == (True, "")
 
 
 def test_a_game_cannot_grow_without_end(app, monkeypatch):
@@ -127,9 +147,8 @@ def test_a_game_cannot_grow_without_end(app, monkeypatch):
         pytest.param("click", "[" * 5000, 413, "exceeds", id="deep"),
         ("new", '{"level": "hard"}', 400, "beginner, intermediate, expert"),
         ("new", '{"level": []}', 400, "level must be text"),
-        ("new", '{"level": "expert", "no_guess": 1}', 400, "no_guess must be true or false"),
-        ("new", '{"level": "expert", "difficulty": "hard"}', 400, "set no_guess to true"),
-        ("new", '{"level": "expert", "difficulty": "evil"}', 400, "any, easy, medium, hard"),
+        ("new", '{"level": "expert", "no_guess": true}', 400, "a level and a mode, not no_guess"),
+        ("new", '{"level": "expert", "mode": "evil"}', 400, "classic, lives, forgiving, cruel"),
         ("cheat", "{}", 404, "the actions are"),
     ],
 )
@@ -145,7 +164,7 @@ def test_a_bad_request_is_told_the_cause_and_changes_nothing(app, action, body, 
 def test_the_advice_on_where_to_start_is_the_librarys(app):
     with app.test_client().get("/") as page:
         advice = " ".join(page.text.split())
-    small, middle, large = (hint(Position(rules)).move.cell for rules in visitors.LEVELS.values())
+    small, middle, large = (hint(Position(rules)).move.cell for rules in server.LEVELS.values())
     assert small == middle
     assert f"at {small}, or {large} on Expert" in advice
     assert hint(Position(EXPERT.with_first_click(FirstClick.SAFE))).move.cell == (0, 0)

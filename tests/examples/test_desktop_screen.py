@@ -11,12 +11,11 @@ from urllib.request import url2pathname
 import pytest
 
 from minesweeper import EXPERT, Game, Move, Status, hint, review
-from minesweeper.puzzles import Difficulty
 
 pygame = pytest.importorskip("pygame", reason='the desktop example needs the extra "examples"')
 
-from examples.desktop import paint, table  # noqa: E402
-from examples.desktop.notes import Ring  # noqa: E402
+
+from examples.desktop import controller, drawing  # noqa: E402
 from examples.desktop.window import LEFT, MIDDLE, RIGHT  # noqa: E402
 from tests.examples.desktop_person import PersonAtAScreen  # noqa: E402
 
@@ -128,8 +127,8 @@ def test_expert_and_every_button_fit_the_window_and_answer_a_click(person, size)
     person.click((8, 8))
     person.press("Reset")
     person.press("Instant")
-    assert person.table.speed == "instant"
-    parts = [rect for _, rect in person.window.controls.buttons] + [person.window.layout.board]
+    assert person.app.speed == "instant"
+    parts = [rect for _, rect in person.window.layout.buttons] + [person.window.layout.board]
     assert person.button("New game")
     assert all(person.window.screen.get_rect().contains(person.on_screen(rect)) for rect in parts)
     assert not any(one.colliderect(other) for one, other in combinations(parts, 2))
@@ -145,17 +144,17 @@ def test_each_board_of_the_menu_is_another(person):
         person.press(label)
         sizes.append((person.game.rules.rows, person.game.rules.cols, person.game.rules.mines))
     assert sizes == [(9, 9, 10), (16, 16, 40), (16, 30, 99), (8, 8, 10), (12, 12, 22)]
-    assert len(set(table.LEVELS.values())) == len(table.LEVELS) == len(sizes)
+    assert len(set(controller.LEVELS.values())) == len(controller.LEVELS) == len(sizes)
 
 
 def test_automate_keeps_to_the_speed_chosen_in_mid_game(person, monkeypatch):
-    monkeypatch.setattr(table, "monotonic", lambda: 1.0)  # No pause ever ends.
-    person.press("Easy")
+    monkeypatch.setattr(controller, "monotonic", lambda: 1.0)  # No pause ever ends.
+    person.press("No-guess easy")
     person.press("Slow")
     person.press("Automate")
     for _ in range(3):
         person.window.frame()
-    assert (len(person.game.history), person.table.automating) == (1, True)
+    assert (len(person.game.history), person.app.automating) == (1, True)
     person.press("Instant")
     assert person.game.status is Status.WON
 
@@ -166,29 +165,29 @@ def test_a_loss_is_put_down_to_whoever_hit_the_mine(person):
     person.press("random")
     person.press("Instant")
     person.press("Automate")
-    person.wait(lambda: not person.table.playing)
-    assert person.table.outcome == "The agent lost"
+    person.wait(lambda: not person.session.playing)
+    assert person.session.outcome == "The agent lost"
     headline = person.pixels(header)
     person.press("Undo")
     person.click(person.mine())
-    assert person.table.outcome == "You lost"
+    assert person.session.outcome == "You lost"
     assert person.pixels(header) != headline
 
 
 def test_a_win_is_shared_among_those_who_moved(person):
-    person.press("Easy")
+    person.press("No-guess easy")
     person.press("Instant")
     person.press("Automate")
-    person.wait(lambda: not person.table.playing)
-    assert person.table.outcome == "The agent won"
+    person.wait(lambda: not person.session.playing)
+    assert person.session.outcome == "The agent won"
     last = person.game.history[-1]
     person.press("Undo")
     person.click(last.cell)
-    assert person.table.outcome == "You and the agent won"
+    assert person.session.outcome == "You and the agent won"
 
 
 def test_the_seed_holds_through_the_menus_and_for_every_later_game(person):
-    for label in ("Easy", "Off", "Reset", "Expert"):
+    for label in ("No-guess easy", "Classic", "Reset", "Expert"):
         person.press(label)
     for seed in (1, 2, 3):
         twin = Game(EXPERT, seed=seed)
@@ -199,7 +198,7 @@ def test_the_seed_holds_through_the_menus_and_for_every_later_game(person):
         person.type("Return")
 
 
-@pytest.mark.parametrize("label", ["Reset", "Beginner", "Expert", "Hard"])
+@pytest.mark.parametrize("label", ["Reset", "Beginner", "Expert", "Cruel"])
 def test_a_game_under_way_is_given_up_only_after_a_yes(person, label):
     person.begin()
     game = person.game
@@ -207,7 +206,7 @@ def test_a_game_under_way_is_given_up_only_after_a_yes(person, label):
     person.press(label)
     person.press("Keep playing")
     person.type("Return")
-    assert (person.game, person.table.level, person.table.difficulty) == (game, "beginner", None)
+    assert (person.game, person.app.level, person.app.mode) == (game, "beginner", "classic")
     person.press(label)
     person.press("New game")
     assert not person.game.history
@@ -224,30 +223,31 @@ def test_a_shortcut_of_the_system_presses_no_button(person):
 def test_a_hint_marks_its_mines_goes_step_by_step_and_outlasts_a_flag(person):
     person.begin()
     while len((advice := hint(person.game.position)).steps) < 2:
-        person.table.play(advice.move)
+        person.app.play(advice.move)
     mine, legend = min(advice.mines), person.window.layout.legend
     person.type("h")
     person.wait()
-    assert shows(person, person.cell(mine), paint.FLAG)
-    assert shows(person, legend, paint.FLAG)
+    assert shows(person, person.cell(mine), drawing.FLAG)
+    assert shows(person, legend, drawing.FLAG)
     person.flag(mine)
-    assert person.table.note.text == advice.text
+    assert person.session.note.text == advice.text
     for step in advice.steps:
         person.press("Next step")
-        assert person.table.note.text == step.text
-        assert person.table.note.rings[Ring.MINE if step.count else Ring.SAFE] == step.cells
-    person.press("Next step")
-    assert person.table.note.text == advice.text
+        assert person.session.note.text == step.text
+        assert person.marked("mine" if step.count else "safe") == step.cells
+    person.press("Hint")
+    person.wait()
+    assert person.session.note.text == hint(person.game.position).text
 
 
-@pytest.mark.parametrize("difficulty", [None, Difficulty.EASY])
-def test_odds_carry_a_caveat_only_on_a_no_guess_board(difficulty):
-    with PersonAtAScreen.at_a_window(difficulty=difficulty) as person:
+@pytest.mark.parametrize("mode", ["classic", "easy"])
+def test_odds_carry_a_caveat_only_on_a_no_guess_board(mode):
+    with PersonAtAScreen.at_a_window(mode=mode) as person:
         person.begin()
         blank = person.pixels(person.window.layout.legend)
         person.type("o")
         person.wait()
-        assert (person.pixels(person.window.layout.legend) != blank) == bool(difficulty)
+        assert (person.pixels(person.window.layout.legend) != blank) == (mode == "easy")
 
 
 def test_one_click_reviews_a_finished_game_and_another_opens_its_page(
@@ -259,18 +259,17 @@ def test_one_click_reviews_a_finished_game_and_another_opens_its_page(
     clue = trap(person)
     person.press("Review")  # In mid-game it would give the mines away.
     person.wait()
-    assert not person.table.note.sheet
+    assert not person.app.dialog
     person.click(clue)
     board = person.look((4, 4))
     person.press("Review")
     person.wait()
     result, *_ = str(review(person.game)).splitlines()
-    assert person.table.note.sheet.startswith(result)
-    assert "3BV/s" in person.table.note.sheet
+    assert person.app.dialog.summary.startswith(result)
+    assert "3BV/s" in person.app.dialog.summary
     assert person.look((4, 4)) != board
     person.press("Open page")
     person.wait()
     page = Path(url2pathname(urlparse(opened.get(timeout=30)).path))
     assert "wrong flag" in page.read_text()
-    person.press("Review")
     assert person.look((4, 4)) == board

@@ -81,6 +81,13 @@ def test_a_second_flag_takes_it_off_and_a_flag_on_a_number_never_chords():
     assert "10 mines left" in answers[4]
 
 
+def test_a_lost_life_is_told_and_counted_and_can_be_undone():
+    hit, undone = transcript(["2 2", "0 8", "u"], "--mode", "lives").split("> ")[2:4]
+    assert "9 mines left, and 2 of 3 lives\n(0, 8) was a mine" in hit
+    assert (hit.count("*"), undone.count("*")) == (1, 0)
+    assert "10 mines left, and 3 of 3 lives" in undone
+
+
 @pytest.fixture
 def terminal(tmp_path):
     """Return a function that types into a game of Expert at 80x24, and gives the screen."""
@@ -119,7 +126,7 @@ def test_expert_fits_a_terminal_of_80_by_24(terminal):
         return parse_position("\n".join(lines[last - 17 : last + 1]), mines=99)
 
     game = Game(EXPERT, seed=1)
-    first = terminal("", "99 mines left")
+    first = terminal("", "you may have to guess.")
     assert first.startswith("ROW COL opens")
     assert board_on(first).hidden == game.position.hidden
     game.reveal((8, 15))

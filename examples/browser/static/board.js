@@ -1,6 +1,8 @@
-// The grid of cells: drawing it, ringing cells, and moving about in it.
+// The grid of cells: drawing it, marking cells, and moving about in it.
 
-import { $, add } from "./page.js";
+export const $ = (id) => document.getElementById(id);
+export const add = (parent, tag, fields) =>
+  parent.appendChild(Object.assign(document.createElement(tag), fields));
 
 const STEPS = {
   ArrowUp: [-1, 0],
@@ -14,18 +16,11 @@ const STEPS = {
 const board = $("board");
 let cells = []; // The board's buttons, row by row.
 
-export function drawBoard(tiles) {
+export function drawBoard({ tiles, marks }) {
   const [rows, cols] = [tiles.length, tiles[0].length];
   if (rows !== cells.length || cols !== cells[0].length) build(rows, cols);
   tiles.forEach((line, row) => line.forEach((tile, col) => drawTile(cells[row][col], tile)));
-}
-
-/** Replace the rings. `rings` has a list of cells for each kind of ring. */
-export function drawRings(rings) {
-  for (const button of board.querySelectorAll("button[class]")) button.removeAttribute("class");
-  for (const [ring, ringed] of Object.entries(rings)) {
-    for (const [row, col] of ringed) cells[row][col].classList.add(ring);
-  }
+  for (const [[row, col], mark] of marks) cells[row][col].dataset.mark = mark;
 }
 
 /** Bring a cell into view by scrolling the board alone, and never the page. */
@@ -51,6 +46,7 @@ export function goTo([row, col]) {
 function drawTile(button, tile) {
   button.textContent = tile.label;
   button.dataset.face = tile.face;
+  delete button.dataset.mark;
   button.style.backgroundColor = tile.fill;
   button.style.color = tile.ink;
   button.setAttribute("aria-label", tile.name);

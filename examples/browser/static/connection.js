@@ -2,7 +2,7 @@
 
 // In milliseconds.
 const SLOW = 1000; // After this long, the page says that it is waiting.
-const TIMEOUT = 20_000; // A hint on a hard position can take seconds.
+const TIMEOUT = 20_000;
 const HEARTBEAT = 5000; // How often a running clock is checked with the server.
 
 const STALE = 412;
@@ -38,6 +38,12 @@ export class Connection {
     });
   }
 
+  /** Make a slow call that later ones do not wait for. Then fetch the game as it is by now. */
+  async postInBackground(action) {
+    const { status, answer } = await this.#fetch(action, {});
+    if ((await this.refresh()) && status !== STALE) this.#listeners.notice(noticeOf(status, answer));
+  }
+
   refresh() {
     return this.#enqueue(() => this.#call("game"));
   }
@@ -63,7 +69,9 @@ export class Connection {
   }
 
   async #call(action, body) {
+    const slow = setTimeout(() => this.#listeners.notice("Waiting for the server…"), SLOW);
     const { status, answer } = await this.#fetch(action, body);
+    clearTimeout(slow);
     this.#isSilent = !answer;
     if (answer) this.isGone = status === GONE;
     if (answer?.tiles) this.#listeners.answer((this.game = answer));
@@ -81,15 +89,12 @@ export class Connection {
     if (this.wantsOdds) query.set("odds", "");
     const headers = { "Content-Type": "application/json" };
     const post = body && { method: "POST", headers, body: JSON.stringify(body) };
-    const slow = setTimeout(() => this.#listeners.notice("Waiting for the server…"), SLOW);
     try {
       const signal = AbortSignal.timeout(TIMEOUT);
       const response = await fetch(`api/${action}?${query}`, { ...post, signal });
       return { status: response.status, answer: await response.json() };
     } catch {
       return {};
-    } finally {
-      clearTimeout(slow);
     }
   }
 }
