@@ -129,6 +129,7 @@ def show(tabs, tmp_path):
         for event, watcher in watchers.items():
             page.on(event, watcher)
             cleanup.callback(page.remove_listener, event, watcher)
+        page.bring_to_front()
         page.goto(file.as_uri() + address)
         return page
 
@@ -236,7 +237,7 @@ class TestInABrowser:
             expect(page.locator("#place")).to_have_text(shown)
 
     def test_the_list_scrolls_to_the_current_mistake(self, show):
-        page = show(review(lucky(BEGINNER, seed=3, clicks=14)))
+        page = show(review(lucky(EXPERT, seed=1, clicks=10)))
         assert page.locator("#mistakes").evaluate("list => list.scrollHeight > list.clientHeight")
         for keys in ["End", "p"], ["Home", "n"]:
             press(page, *keys)
