@@ -209,8 +209,12 @@ def test_a_saved_game_reads_as_a_replay_without_times():
     assert counts(replay) == (2, 1, 0, 3)
 
 
-def test_a_name_survives_its_encoding():
-    assert read(RAWVF.replace(": player", ": Zoë: 1").encode("cp1252")).player == "Zoë: 1"
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Zoë: 1", "cp1252"), ("张三", "gbk"), ("é", "utf-8"), ("张", "utf-16")]
+)
+def test_a_name_survives_its_encoding_in_a_long_text(name, encoding):
+    text = RAWVF.replace(": player", f": {name}") + "1.5 mv (8 8)\n" * 500
+    assert read(text.encode(encoding)).player == name
 
 
 @pytest.mark.parametrize(

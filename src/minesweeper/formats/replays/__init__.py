@@ -1,7 +1,10 @@
 """Games that people played in other programs: one module reads each format."""
 
 import os
+import re
 from typing import BinaryIO
+
+import attrs
 
 from minesweeper.errors import FormatError
 from minesweeper.formats.files import decode, is_binary, read_bytes, suffix_of
@@ -20,6 +23,7 @@ from minesweeper.formats.saved_games import parse_record
 __all__ = ["Replay", "read_replay", "replay_of"]
 
 _MVF_SIGNATURE = b"\x11M"
+_NON_ASCII_NAME = re.compile(rb"(?im)^player:([^\r\n\x80-\xff]*[\x80-\xff][^\r\n]*)")
 _BY_SUFFIX = {".avf": parse_avf, ".rmv": parse_rmv, ".evf": parse_evf}
 
 
@@ -62,4 +66,7 @@ def read_replay(source: str | os.PathLike[str] | BinaryIO) -> Replay:
     if text.lstrip().startswith(("{", "[")):
         saved = parse_record(text)
         return replay_of(saved.game, times=saved.times, player=saved.player)
-    return played(parse_rawvf(text))
+    recording = parse_rawvf(text)
+    if name := _NON_ASCII_NAME.search(data):  # Among so much ASCII, its encoding would be missed.
+        recording = attrs.evolve(recording, player=decode(name[1].strip()))
+    return played(recording)
