@@ -176,8 +176,11 @@ function bringIntoSight(cells) {
   const high = [0, 1].map((axis) => Math.max(...cells.map((cell) => cell[axis])) + 1);
   const forCells = sizeFor([high[0] - low[0], high[1] - low[1]]);
   if (forCells < CELL_PIXELS.zoomedOut && cells.length > 1) return bringIntoSight([cells[0]]);
-  const usual = Math.max(sizeFor([game.rows, game.cols]), CELL_PIXELS.readable);
-  const size = Math.min(usual, forCells, CELL_PIXELS.largest);
+  const forBoard = sizeFor([game.rows, game.cols]);
+  const usual = Math.min(Math.max(forBoard, CELL_PIXELS.readable), CELL_PIXELS.largest);
+  const size = Math.min(usual, forCells);
+  // Zooming out must not move the buttons from under a finger.
+  viewport.style.minHeight = `${Math.min(outer[0], usual * game.rows + AXIS_PIXELS + 2)}px`;
   byId("board").style.setProperty("--size", `${size}px`);
   byId("board").classList.toggle("zoomed-out", size < 0.8 * CELL_PIXELS.readable);
   ["scrollTop", "scrollLeft"].forEach((scroll, axis) => {
@@ -193,8 +196,10 @@ function follow() {
   bringIntoSight(move?.best ? [cell, move.best] : [cell]);
 }
 
+// On a narrow screen the words on the move are under the board, so the board goes to the top.
 function showBoard() {
-  byId("viewport").scrollIntoView({ block: "nearest" });
+  const isNarrow = matchMedia("(max-width: 900px)").matches;
+  byId("viewport").scrollIntoView({ block: isNarrow ? "start" : "nearest" });
 }
 
 // Ring a cell, and say in words what it shows, since a touchscreen has no tooltips.
