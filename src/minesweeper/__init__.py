@@ -12,6 +12,7 @@ from minesweeper.analysis import (
 from minesweeper.benchmarking import (
     BenchmarkInterrupted,
     Comparison,
+    Disagreement,
     Ending,
     Failure,
     Report,
@@ -107,6 +108,7 @@ __all__ = [
     "Comparison",
     "ContradictionError",
     "Dealer",
+    "Disagreement",
     "Endgame",
     "Ending",
     "Event",

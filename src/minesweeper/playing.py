@@ -38,9 +38,9 @@ class Result:
     """The game's status, which is still ``PLAYING`` if the strategy abstained or stalled."""
     stop: Stop
     """Why play stopped."""
-    wasted: int = attrs.field(default=0, eq=False, repr=False, kw_only=True)
+    wasted: int
     """The moves that changed nothing, leaving out those that an earlier move overtook."""
-    retries: int = attrs.field(default=0, eq=False, repr=False, kw_only=True)
+    retries: int
     """How often the strategy was asked again after an error or an illegal move."""
 
     @property

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cache
 from itertools import combinations
 from math import sqrt
+from pathlib import Path
 from random import Random
 
 import attrs
@@ -11,6 +12,7 @@ import pytest
 
 from minesweeper import (
     Board,
+    BoardRedealt,
     Ending,
     Game,
     Move,
@@ -20,6 +22,8 @@ from minesweeper import (
     TooComplexError,
     analyze,
     benchmark,
+    load_report,
+    load_strategy,
     no_guess,
     play,
 )
@@ -150,6 +154,25 @@ def test_a_failure_after_a_redraw_repeats_in_a_weighted_replay():
     assert report.replay("it", late.game).status is Status.LOST
     with pytest.raises(LookupError, match="lost my place"):
         report.replay("it", late.game, weighted=True)
+
+
+def test_a_seed_gives_the_scores_that_version_1_1_0_stored():
+    samples = Path(__file__).with_name("samples")
+    players = {"down": load_strategy(f"{samples / 'sweepers.py'}:down")}
+    start = position_from("1HH/HHH/HHH", mines=2)
+    report = benchmark(players, start=start, games=4, seed=1, method="weighted", record=True)
+    stored = load_report(samples / "results-v2.jsonl").records()
+    scores = [row["score"] for row in stored if row["strategy"] == "down"]
+    assert [row["score"] for row in report.records()] == scores
+
+
+def test_a_weighted_game_tells_observers_of_each_redeal():
+    rules, events = Rules(rows=1, cols=2, mines=1, first_click="unprotected"), []
+    report = benchmark({"it": top_left}, rules, games=9, method="weighted")
+    number = report.strategies["it"].examples[Ending.BAD_LUCK][0]
+    game = report.replay("it", number, weighted=True, observers=[events.append])
+    assert [event.cell for event in events if isinstance(event, BoardRedealt)] == [(0, 0)]
+    assert (game.status, game.redealer) == (Status.WON, None)
 
 
 def test_a_dealer_that_is_not_uniform_is_refused():

@@ -8,6 +8,7 @@ import pytest
 
 from minesweeper import (
     Ending,
+    ExactStrategy,
     FormatError,
     Game,
     Move,
@@ -15,13 +16,13 @@ from minesweeper import (
     RulesError,
     Status,
     StrategyError,
+    analyze,
     benchmark,
     load_report,
     no_guess,
     play,
     review,
 )
-from minesweeper.benchmarking import report as checksums
 from tests.agents import SAFEST, SMALL, Remote, by_lot, own_chance, top_left
 from tests.oracle import board_from
 
@@ -83,16 +84,18 @@ def test_a_damaged_recording_is_refused(old, new, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["plain", "weighted"])
-@pytest.mark.parametrize("most", [4, 64])
-def test_an_unrecorded_game_replays_as_it_was_played_or_not_at_all(method, most, monkeypatch):
-    monkeypatch.setattr(checksums, "MOST_CHECKSUMS", most)
+@pytest.mark.parametrize("in_file", [False, True])
+def test_an_unrecorded_game_replays_as_it_was_played_or_not_at_all(method, in_file, tmp_path):
     pick = min
 
     def changeable(position, rng):
         return [Move.reveal(pick(position.hidden))]
 
-    report = benchmark({"it": changeable}, TINY, games=13, method=method)
-    assert all(report.replay("it", number).history for number in range(13))
+    report = benchmark(
+        {"it": changeable}, TINY, games=13, method=method, out=tmp_path / "run" if in_file else None
+    )
+    for weighted in {False, method == "weighted"}:
+        assert all(report.replay("it", number, weighted=weighted).history for number in range(13))
     pick = max
     for number in range(13):
         with pytest.raises(StrategyError, match=f"does not play game {number} as it did"):
@@ -142,3 +145,56 @@ def test_pandas_takes_the_rows_as_they_are():
 def test_a_run_that_kept_nothing_says_how_to_get_rows():
     with pytest.raises(RulesError, match="record=True or out=FILE"):
         benchmark({"it": top_left}, TINY, games=1).records()
+
+
+def test_the_order_of_safe_moves_and_flags_are_no_disagreement():
+    def backwards(position, rng):
+        return [move for move in SAFEST(position, rng) if move.kind != "flag"][-1:]
+
+    report = benchmark({"a": SAFEST, "b": backwards}, SMALL, games=15, record=True)
+    assert report.strategies["a"].guesses_per_game > 0
+    assert not report.comparisons[0].alike
+    assert report.disagreements("a", "b") == []
+
+
+@pytest.mark.parametrize("method", ["plain", "weighted"])
+def test_a_disagreement_is_the_first_position_with_two_guesses(method, tmp_path):
+    def first(odds, rng):
+        return Move.reveal(min(odds.frontier | odds.interior))
+
+    def at_times_last(odds, rng):
+        cells = odds.frontier | odds.interior
+        return Move.reveal(max(cells) if len(cells) % 2 else min(cells))
+
+    rules = Rules(rows=4, cols=4, mines=4, first_click="safe")
+    players = {"a": ExactStrategy(first), "b": ExactStrategy(at_times_last)}
+    benchmark(players, rules, games=25, method=method, record=True, out=tmp_path / "run")
+    report, expected = load_report(tmp_path / "run"), {}
+    for number in range(25):
+        game = report.replay("a", number, weighted=method == "weighted")
+        while len(game.history) > 1:
+            move = game.undo()
+            odds = analyze(game.position)
+            if move.kind == "calculated" and at_times_last(odds, None) != move:
+                expected[number] = game.position.numbers(), move, at_times_last(odds, None)
+    found = report.disagreements("a", "b")
+    assert {d.game: (d.position.numbers(), d.first, d.second) for d in found} == expected
+    assert 5 < len(found) < 25
+    assert sum(d.difference for d in found) / 25 == pytest.approx(report.comparisons[0].difference)
+
+
+def test_a_needless_guess_disagrees_with_a_safe_move():
+    def reveals(*cols):
+        return lambda position, rng: [Move.reveal((0, col)) for col in cols]
+
+    players = {"rash": reveals(1, 0), "calm": reveals(1, 3), "other start": reveals(3)}
+    report = benchmark(players, boards=[board_from("*...")], record=True)
+    (found,) = report.disagreements("calm", "rash")
+    assert (str(found.position), found.first.cell, found.second.cell) == ("H1HH", (0, 3), (0, 0))
+    assert found.difference == 1
+    assert not report.disagreements("calm", "other start")[0].position.started
+
+
+def test_disagreements_need_recorded_games():
+    with pytest.raises(RulesError, match="record=True"):
+        benchmark({"a": top_left, "b": by_lot}, TINY, games=1).disagreements("a", "b")

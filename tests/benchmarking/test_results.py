@@ -16,8 +16,8 @@ from minesweeper import (
     load_strategy,
     no_guess,
 )
-from minesweeper.benchmarking import results as results
-from tests.agents import SMALL, Remote, by_lot, flaky, top_left
+from minesweeper.benchmarking import results
+from tests.agents import SAFEST, SMALL, Remote, by_lot, flaky, top_left
 
 SAMPLES = Path(__file__).with_name("samples")
 SETTINGS = {"strategies": {"flaky": flaky, "lot": by_lot}, "rules": SMALL, "games": 8, "seed": 1}
@@ -87,6 +87,38 @@ def test_a_version_2_file_is_still_read(file):
         assert (whole.status is Status.WON) == (row["score"] > 0)
 
 
+def test_a_version_2_file_resumes_only_if_its_games_play_out_the_same(file):
+    file.write_bytes((SAMPLES / "results-v2.jsonl").read_bytes())
+    start = Position.from_grid(["1HH", "HHH", "HHH"], mines=2, hidden="H")
+    settings = {"rules": None, "start": start, "method": "weighted", "games": 6}
+    assert_refused(file, "up plays game 0 differently", strategies=sweepers(up="down"), **settings)
+    scores = [row["score"] for row in run(file, strategies=sweepers(), **settings).records()]
+    anew = run(None, strategies=sweepers(), record=True, **settings)
+    assert scores == [row["score"] for row in anew.records()]
+
+
+def test_a_version_3_file_is_still_read():
+    report = load_report(SAMPLES / "results-v3.jsonl")
+    assert report == run(None, strategies=sweepers(), method="weighted", games=4)
+    for row in report.records():
+        assert len(report.replay(row["strategy"], row["game"]).history) == row["moves"]
+
+
+def test_version_1_counted_stated_guesses_so_those_are_compared(file):
+    def cautious(position, rng):
+        return [attrs.evolve(move, risk=0.5) for move in SAFEST(position, rng)[-1:]]
+
+    stated = benchmark({"it": cautious}, SMALL, games=1, record=True).replay("it", 0)
+    reveals = sum(move.action.value == "reveal" for move in stated.history)
+    header = json.loads((SAMPLES / "results-v1.jsonl").read_bytes().splitlines()[0])
+    header |= {"seed": 0, "method": "plain", "strategies": {"it": "0"}}
+    ending = "won" if stated.status is Status.WON else "bad_luck"
+    result = {"score": float(ending == "won"), "ending": ending, "seconds": 0}
+    game = {"game": 0, "seed": 0, "results": {"it": result | {"guesses": reveals - 1}}}
+    file.write_text(f"{json.dumps(header)}\n{json.dumps(game)}\n")
+    assert benchmark({"it": cautious}, SMALL, games=2, out=file).games == 2
+
+
 def test_a_stored_run_is_read_without_its_strategies_and_left_as_it_is(whole, file, caplog):
     report, stored = whole
     file.write_bytes(stored + b'{"game":8,"se')
@@ -100,9 +132,9 @@ def test_a_stored_run_is_read_without_its_strategies_and_left_as_it_is(whole, fi
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "version 3"),
+        ({"version": 4}, "version 4"),
         ({"rows": 10**9}, "rows and columns"),
-        ({"seed": "1"}, "whole numbers"),
+        ({"seed": "1"}, "whole number"),
         ({"method": "fair"}, "method"),
         ({"strategies": []}, "damaged"),
         ({"strategies": {}}, "1 to 1,000"),
@@ -195,7 +227,7 @@ def test_a_file_from_other_settings_is_refused_and_kept(file, whole, changes, me
         (lambda data: b"[" * 9999, "not a results file"),
         (lambda data: b"x" * results.MAX_LINE * 2, "line 1 is too long"),
         (lambda data: data.decode().encode("utf-16"), "UTF-16"),
-        (lambda data: data.replace(b'"version":2', b'"version":3'), "version 3, and"),
+        (lambda data: data.replace(b'"version":3', b'"version":4'), "version 4, and"),
         (lambda data: data.replace(b'{"game":2', b"{"), "line 4 is not a game's record"),
         (lambda data: data.replace(b'"score":0.0', b'"score":NaN', 1), "line 2 is not"),
         (lambda data: data.replace(data.splitlines()[3], b""), "game 2 is missing"),

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections import defaultdict
 from functools import cache, partial, wraps
+from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
@@ -23,7 +24,7 @@ from minesweeper import (
     strategy_names,
     uniform,
 )
-from minesweeper.benchmarking.identity import identity_of
+from minesweeper.benchmarking.resuming import identity_of
 from minesweeper.guessers import endgame_search
 from tests.agents import SAFEST, SMALL, Remote, by_lot, own_chance, top_left
 
@@ -134,7 +135,6 @@ def test_play_does_not_change_a_built_in_agent(name):
     agent = load_strategy(name)
     before = identity_of(Wrap(agent))
     benchmark({"it": Wrap(agent)}, SMALL, games=2)
-    assert before.whole
     assert identity_of(Wrap(agent)) == before == identity_of(Wrap(load_strategy(name)))
 
 
@@ -169,7 +169,7 @@ import dataclasses, enum, functools, logging, random, typing
 from random import choice
 import attrs
 from minesweeper import *
-from minesweeper.benchmarking.storage.identity import identity_of
+from minesweeper.benchmarking.resuming import identity_of
 
 class Mood(enum.Enum):
     BOLD, SHY = "bold", "shy"
@@ -192,8 +192,7 @@ class Agent(Strategy):
 
 HELD = {*Mood, *map(Weight, "abcd"), Pair("a"), "x", min, Agent}
 HELD = HELD, *map(load_strategy, strategy_names())
-identity = identity_of(Agent())
-print(identity.text, sorted(identity.stamps), identity.whole)
+print(identity_of(Agent()))
 """
 
 
@@ -205,7 +204,6 @@ def test_an_unchanged_agent_is_the_same_in_a_new_process():
         for n in "12"
     )
     assert first == second
-    assert first.split()[-1] == b"True"
 
 
 def test_what_cannot_be_looked_into_must_play_the_same(run):
@@ -219,19 +217,72 @@ def test_what_cannot_be_looked_into_must_play_the_same(run):
         run(hiding(by_lot))
 
 
-def test_a_changed_data_file_must_play_the_same(run, tmp_path):
-    weights = tmp_path / "weights.txt"
-
+@pytest.mark.parametrize(
+    "read",
+    [
+        pytest.param(lambda: Path("weights").read_text(), id="a file"),
+        pytest.param(lambda: next(Path().glob("weigh*")).read_text(), id="a folder"),
+        pytest.param(lambda: os.getenv("WEIGHTS"), id="the environment"),
+        pytest.param(lambda: pytest.WEIGHTS, id="an installed package"),
+    ],
+)
+def test_a_change_in_what_the_agent_reads_is_seen_by_playing(run, read, tmp_path, monkeypatch):
     def agent(position, rng):
-        return (top_left if weights.read_text().strip() == "top" else by_lot)(position, rng)
+        return (top_left if read().strip() == "top" else by_lot)(position, rng)
 
-    weights.write_text("top")
-    first = run(agent)
-    weights.write_text("top\n")
+    def write(weights):
+        Path("weights").write_text(weights)
+        monkeypatch.setenv("WEIGHTS", weights)
+        monkeypatch.setattr(pytest, "WEIGHTS", weights, raising=False)
+
+    monkeypatch.chdir(tmp_path)
+    write("top")
+    first, stored = run(agent), Path("run").read_bytes()
+    write("top ")
     assert run(agent) == first
-    weights.write_text("lot")
-    with pytest.raises(FormatError, match="differently"):
+    write("lot")
+    with pytest.raises(FormatError, match="it plays game 0 differently"):
         run(agent)
+    assert Path("run").read_bytes() == stored
+
+
+PLAIN = """
+class Agent:
+    def __call__(self, position, rng):
+        for cell in sorted(position.hidden):
+            if self.likes(cell, limit=99):
+                return [Move.reveal(cell)]
+    def likes(self, cell, limit):
+        return cell is not None and sum(cell) < limit
+"""
+DOCUMENTED = '''
+"""My agent."""
+class Agent:
+    """It goes row by row."""
+
+    def __call__(self, position, rng):
+        """Open the first cell."""
+        for cell in sorted(
+            position.hidden  # Flags too.
+        ):
+            if self.likes(cell, limit=99):
+                return [Move.reveal(cell)]
+
+    def likes(self, cell: tuple, limit: int) -> bool:
+        """Nearly always."""
+        return cell is not None and sum(cell) < limit
+'''
+
+
+def test_a_docstring_is_no_change_but_an_edit_that_no_game_shows_is(run, tmp_path):
+    def load(code):
+        (tmp_path / "mine.py").write_text(f"{code}\nfrom minesweeper import Move")
+        return load_strategy(f"{tmp_path / 'mine.py'}:Agent")
+
+    assert run(load(PLAIN)) == run(load(DOCUMENTED))
+    for old, new in [("99", "98"), ("< limit", "<= limit")]:
+        with pytest.raises(FormatError, match="of it changed"):
+            run(load(PLAIN.replace(old, new)))
 
 
 def test_a_cache_that_play_filled_is_no_change_but_learning_is(run, tmp_path):
@@ -263,7 +314,7 @@ def test_a_declared_identity_is_taken_at_its_word_inside_a_wrapper_too(run):
 
 
 def test_a_method_goes_by_its_objects_identity():
-    assert identity_of(Remote().__call__).text == Remote.identity
+    assert identity_of(Remote().__call__) == Remote.identity
 
 
 def test_a_decorator_does_not_pass_for_what_it_wraps(run):
@@ -277,7 +328,7 @@ def test_a_decorator_does_not_pass_for_what_it_wraps(run):
 
 
 def test_the_refusal_says_how_to_go_on_and_that_works(run):
-    run(agent := Wrap(own_chance, threading.Lock()))
+    run(agent := Wrap(own_chance))
     with pytest.raises(FormatError, match="remote, random or keeps a counter") as refusal:
         run(agent, games=6)
     agent.identity = re.search(r"identity = '(\w+)'", str(refusal.value))[1]

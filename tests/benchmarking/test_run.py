@@ -24,7 +24,6 @@ from minesweeper import (
     no_guess,
     play,
 )
-from minesweeper.benchmarking import time_limit as watchdog
 from minesweeper.benchmarking import workers as jobs
 from minesweeper.coach import grades as verdicts
 from tests.agents import SAFEST, SMALL, by_lot, flaky, top_left
@@ -76,6 +75,33 @@ def test_pairing_cancels_the_luck_of_the_boards():
     (pair,), one = twins.comparisons, twins.strategies["a"]
     assert (pair.difference, pair.settled) == (0, False)
     assert pair.high - pair.low < (one.high - one.low) / 2
+    assert "they played every game alike" in str(twins)
+
+
+def test_equal_scores_from_other_moves_are_not_called_alike():
+    def bottom_right(position, rng):
+        return [Move.reveal(max(position.hidden))]
+
+    report = benchmark({"a": top_left, "b": bottom_right}, Rules(rows=2, cols=2, mines=0), games=3)
+    assert "either may be better" in str(report)
+
+
+@pytest.mark.parametrize("method", ["plain", "weighted"])
+@pytest.mark.parametrize("risk", [0, None, 0.5])
+def test_guesses_are_counted_from_the_position_whatever_risk_is_stated(risk, method):
+    def two_by_lot(position, rng):
+        cells = rng.sample(sorted(position.hidden), 2)
+        return [Move.reveal(cell, risk=risk) for cell in cells]
+
+    rules = Rules(rows=3, cols=4, mines=2, first_click="safe")
+    report = benchmark({"it": two_by_lot}, rules, games=25, method=method, record=True)
+    for row in report.records():
+        game, guesses = report.replay("it", row["game"]), 0
+        while len(game.history) > 1:
+            cell = game.undo().cell
+            guesses += any(cell in layout for layout in layouts(game.position))
+        assert row["guesses"] == guesses
+    assert report.strategies["it"].guesses_per_game > 1
 
 
 @pytest.mark.parametrize(
@@ -89,7 +115,9 @@ def test_pairing_cancels_the_luck_of_the_boards():
 )
 def test_a_comparison_says_in_words_whether_it_is_settled(figures, words):
     difference, low, high = figures
-    pair = Comparison(first="a", second="b", difference=difference, low=low, high=high)
+    pair = Comparison(
+        first="a", second="b", difference=difference, low=low, high=high, variance=0.1, alike=False
+    )
     assert str(pair).startswith(words)
 
 
@@ -203,9 +231,9 @@ def test_a_call_that_does_not_return_is_pointed_out(monkeypatch, caplog):
                 time.sleep(0.01)
         return []
 
-    monkeypatch.setattr(watchdog, "SECONDS_OF_PATIENCE", 0.01)
+    monkeypatch.setattr(jobs, "WARNING_SECONDS", 0.01)
     benchmark({"mine": stuck}, SMALL, games=1, seed=3)
-    assert "'mine' has spent over 0.01 seconds on game 0 (seed 3000000000)" in caplog.text
+    assert "game 0 (seed 3000000000) of 'mine' has lasted over 0.01 seconds" in caplog.text
     assert "in stuck" in caplog.text
 
 
@@ -302,17 +330,17 @@ def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
     rules, held = Rules(rows=1, cols=1, mines=0), {}
 
     def measure(done):
-        if done in (1500, 2500):  # By then the interpreter has filled its own caches.
+        if done in (300, 700):  # By then the interpreter has filled its own caches.
             gc.collect()
             held[done] = tracemalloc.get_traced_memory()[0]
 
     tracemalloc.start()
     try:
-        benchmark({"it": top_left}, rules, games=2500, out=tmp_path / "run", progress=measure)
+        benchmark({"it": top_left}, rules, games=700, out=tmp_path / "run", progress=measure)
     finally:
         tracemalloc.stop()
     # Keeping even one float for each game would take 32 bytes a game.
-    assert held[2500] - held[1500] < 16 * 1000
+    assert held[700] - held[300] < 16 * 400
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ from statistics import stdev
 
 import pytest
 
+from minesweeper import RulesError
 from minesweeper.benchmarking.statistics import (
     Sums,
-    difference_interval,
+    compare,
     mean_interval,
     rate_interval,
 )
@@ -17,6 +18,11 @@ def sums(values):
     for value in values:
         total.add(value)
     return total
+
+
+def difference_interval(differences):
+    pair = compare("a", "b", differences)
+    return pair.low, pair.high
 
 
 # From Newcombe, "Two-sided confidence intervals for the single proportion" (1998).
@@ -73,3 +79,24 @@ def test_a_mean_has_students_interval(count, t):
     reach = t * stdev(range(count)) / count**0.5
     low, high = mean_interval(values)
     assert (values.mean - low, high - values.mean) == pytest.approx((reach, reach), rel=0.002)
+
+
+@pytest.mark.parametrize("power", [0.5, 0.8])
+def test_the_games_needed_settle_that_difference_as_often_as_promised(power):
+    rng, outcomes, chances = Random(1), (1, 0, -1), (0.25, 0.6, 0.15)
+
+    def pair(games):
+        return compare("a", "b", sums(rng.choices(outcomes, chances, k=games)))
+
+    games = pair(5000).games_needed(0.1, power=power)
+    assert sum(pair(games).settled for _ in range(500)) / 500 == pytest.approx(power, abs=0.06)
+
+
+def test_strategies_that_have_played_alike_still_need_many_games():
+    assert compare("a", "b", sums([0] * 9000)).games_needed(-0.01) > 700
+
+
+@pytest.mark.parametrize("difference", [0, 1, 2.5, float("nan")])
+def test_a_difference_in_points_is_refused(difference):
+    with pytest.raises(RulesError, match=r"as 0\.01 is"):
+        compare("a", "b", Sums()).games_needed(difference)

@@ -46,8 +46,9 @@ def test_a_call_that_waits_is_left_behind_in_any_thread():
     answered.set()
 
 
+@pytest.mark.slow
 def test_a_worker_that_cannot_stop_itself_is_replaced(monkeypatch):
-    monkeypatch.setattr(processes, "SECONDS_OF_GRACE", 0)
+    monkeypatch.setattr(processes, "GRACE_SECONDS", 0.2)
     players = {"fine": top_left, "it": stuck_in_c}
     report = benchmark(players, SMALL, games=4, workers=1, time_limit=1, record=True)
     rows = [row["ending"] for row in report.records()]

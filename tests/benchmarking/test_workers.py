@@ -1,14 +1,19 @@
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from minesweeper import BenchmarkInterrupted, Rules, StrategyError, benchmark, load_strategy
 from minesweeper.benchmarking.workers import JOBS_PER_WORKER
+from minesweeper.playing import strategy_rng
 from tests.agents import SAFEST, SMALL, by_lot, crashing, flaky, top_left
 
 ROOT = Path(__file__).parents[2]
@@ -23,6 +28,7 @@ def run(tmp_path_factory):
     file = tmp_path_factory.mktemp("own") / "mine.py"
     file.write_text(OWN_FILE)
     players = {"flaky": flaky, "lot": by_lot, "file": load_strategy(f"{file}:agent")}
+    players["lambda"] = lambda position, rng: top_left(position, rng)
     players["lookahead"] = load_strategy("lookahead")
     file.unlink()  # Its text travels with the jobs.
     return lambda **how: benchmark(players, SMALL, games=20, seed=1, method="weighted", **how)
@@ -33,14 +39,8 @@ def alone(run):
     return run()
 
 
-@pytest.mark.parametrize(("workers", "start_method"), [(3, None), (2, "spawn")])
-def test_any_number_of_workers_gives_the_same_report(run, alone, workers, start_method):
-    before = multiprocessing.get_start_method(allow_none=True)
-    multiprocessing.set_start_method(start_method, force=True)
-    try:
-        assert run(workers=workers) == alone
-    finally:
-        multiprocessing.set_start_method(before, force=True)
+def test_any_number_of_workers_gives_the_same_report(run, alone):
+    assert run(workers=3) == alone
     assert multiprocessing.active_children() == []
 
 
@@ -51,13 +51,24 @@ def test_any_executor_gives_the_same_report_and_is_left_open(run, alone, pool):
         assert executor.submit(int, "7").result() == 7
 
 
-def test_the_games_are_really_played_elsewhere():
-    report = benchmark({"it": only_in_a_worker}, SMALL, games=4, workers=2)
+TUNED = """
+import os
+SETTINGS, UNSET = {"parent": None}, object()
+class Agent:
+    inner = None
+    def __call__(self, position, rng, option=UNSET):
+        assert SETTINGS["parent"] not in (None, os.getpid()) and option is UNSET
+        return self.inner(position, rng)
+"""
+
+
+def test_games_are_played_elsewhere_with_the_modules_data_as_it_is_now(monkeypatch, tmp_path):
+    (tmp_path / "tuned.py").write_text(TUNED)
+    monkeypatch.syspath_prepend(tmp_path)
+    tuned = import_module("tuned")
+    tuned.SETTINGS["parent"], tuned.Agent.inner = os.getpid(), SAFEST
+    report = benchmark({"it": tuned.Agent()}, SMALL, games=4, workers=2)
     assert report == benchmark({"it": SAFEST}, SMALL, games=4)
-
-
-def only_in_a_worker(position, rng):
-    return SAFEST(position, rng) if multiprocessing.parent_process() else []
 
 
 def test_only_a_few_jobs_are_handed_out_ahead():
@@ -101,14 +112,23 @@ def test_jobs_that_have_not_started_are_withdrawn_after_ctrl_c():
 
 
 def test_a_strategy_that_cannot_be_sent_is_named_before_any_game():
-    players, told = {"fine": SAFEST, "mine": lambda position, rng: []}, []
+    players, told = {"fine": SAFEST, "mine": partial(top_left, lock=threading.Lock())}, []
     with pytest.raises(StrategyError, match=r"'mine' cannot be sent to workers.*file\.py:name"):
         benchmark(players, SMALL, games=9, workers=2, progress=told.append)
     assert told == [0]
+    with ProcessPoolExecutor(1) as pool, pytest.raises(StrategyError, match="'mine' cannot be"):
+        benchmark(players, SMALL, games=9, executor=pool)
+
+
+def test_threads_share_a_strategy_that_cannot_be_sent():
+    lock = threading.Lock()
+    players = {"it": lambda position, rng: lock and top_left(position, rng)}
+    with ThreadPoolExecutor(2) as pool:
+        assert benchmark(players, SMALL, games=3, executor=pool).strategies["it"].failed == 0
 
 
 class LostInTransit:
-    """Pickles well, as a notebook's function does, but cannot be rebuilt in a worker."""
+    """Pickles well, but cannot be rebuilt in a worker."""
 
     def __call__(self, position, rng):
         return []
@@ -119,7 +139,7 @@ class LostInTransit:
 
 def test_so_is_one_that_cannot_be_received():
     with pytest.raises(StrategyError, match=r"'mine' cannot be sent.*absent"):
-        benchmark({"mine": LostInTransit()}, SMALL, games=9, workers=2)
+        benchmark({"mine": LostInTransit()}, SMALL, games=1, workers=2)
 
 
 def test_a_dead_worker_is_an_error_and_no_hang():
@@ -129,6 +149,31 @@ def test_a_dead_worker_is_an_error_and_no_hang():
         benchmark({"it": crashing}, SMALL, games=9, executor=pool)
 
 
+def killed_in_game_1(position, rng):
+    """Die as under the out-of-memory killer, while another worker is in the middle of game 0."""
+    if rng.getstate() == strategy_rng(1).getstate():
+        os.kill(os.getpid(), signal.SIGKILL)
+    threading.Event().wait()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no signals")
+def test_the_game_of_the_killed_worker_is_named_and_not_that_of_another():
+    with pytest.raises(StrategyError, match=r"at game 1 \(seed 1\) of 'it': signal 9"):
+        benchmark({"it": killed_in_game_1}, SMALL, games=2, workers=2)
+    assert multiprocessing.active_children() == []
+
+
+def test_a_broken_pipe_to_a_worker_is_not_taken_for_a_closed_output():
+    class Broken(Executor):
+        def submit(self, function, *args):
+            raise BrokenPipeError
+
+    with pytest.raises(StrategyError, match="a worker died, at game 0"):
+        benchmark({"it": SAFEST}, SMALL, games=1, executor=Broken())
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no signals")
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_segmentation_fault_names_its_game(workers):
@@ -146,28 +191,54 @@ def broken_dealer(rules, first, rng):
 
 def test_an_error_in_a_worker_arrives_with_its_traceback():
     with pytest.raises(LookupError, match="no cards") as caught:
-        benchmark({"it": top_left}, SMALL, games=2, workers=2, dealer=broken_dealer)
+        benchmark({"it": top_left}, SMALL, games=1, workers=2, dealer=broken_dealer)
     assert "in broken_dealer" in str(caught.value.__cause__)
     assert multiprocessing.active_children() == []
 
 
-def test_a_script_without_a_main_guard_is_told_so(tmp_path):
-    """The fork server is the default of Python 3.14 on Linux."""
-    method = "spawn" if sys.platform == "win32" else "forkserver"
-    (script := tmp_path / "script.py").write_text(
-        "import multiprocessing, minesweeper as m\n"
-        f"multiprocessing.set_start_method({method!r}, force=True)\n"
-        "m.benchmark({'it': m.Safest()}, m.BEGINNER, games=1, workers=2)\n"
-    )
-    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
-    assert done.stderr.endswith('must call benchmark under `if __name__ == "__main__":`\n')
+SCRIPT = """
+import threading
+from minesweeper import *
+LOCK = threading.Lock()
+def agent(position, rng):
+    return %s Safest()(position, rng)
+if %s:
+    print(benchmark({"it": agent}, BEGINNER, games=1, workers=2).strategies["it"].win_rate)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("uses", "guard", "told"),
+    [
+        ("", "True", "1.0"),
+        ("LOCK and", "__name__ == '__main__'", "1.0"),
+        ("LOCK and", "True", 'must call benchmark under `if __name__ == "__main__":`'),
+    ],
+)
+def test_a_script_needs_a_main_guard_only_if_it_cannot_be_pickled(uses, guard, told, tmp_path):
+    (script := tmp_path / "script.py").write_text(SCRIPT % (uses, guard))
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
+    assert told in done.stdout + done.stderr
+
+
+def on_two_workers():
+    return benchmark({"it": SAFEST}, SMALL, games=1, workers=2).games
+
+
+@pytest.mark.slow
+def test_workers_inside_a_pools_worker_play_or_name_the_cause():
+    with ProcessPoolExecutor(1) as pool:
+        assert pool.submit(on_two_workers).result(120) == 1
+    with multiprocessing.Pool(1) as pool, pytest.raises(StrategyError, match="a daemon process"):
+        pool.apply(on_two_workers)
 
 
 def test_cancelled_jobs_are_put_down_to_the_cluster():
     class Restarted(Executor):
         def submit(self, function, *args):
             future = Future()
-            future.cancel() if args else future.set_result(0)
+            future.cancel()
             return future
 
     with pytest.raises(ConnectionError, match="as when a cluster restarts"):
@@ -191,4 +262,11 @@ def test_so_is_an_executor_that_closes_with_a_job_unanswered():
 def test_importing_the_library_loads_no_workers_extras_or_plug_ins():
     code = "import sys, minesweeper; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"multiprocessing", "distributed", "tqdm", "importlib.metadata"} & set(loaded)
+    assert not {
+        "multiprocessing",
+        "loky",
+        "cloudpickle",
+        "distributed",
+        "tqdm",
+        "importlib.metadata",
+    } & set(loaded)

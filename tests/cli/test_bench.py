@@ -87,7 +87,7 @@ def test_what_a_strategy_prints_stays_out_of_the_json(folder):
         ("safest --hidden x", "drop --hidden"),
         ("safest --out -", "name a file"),
         ("safest --out absent/run.jsonl", "no folder absent"),
-        ("safest --out notes.txt", "not a results file"),
+        ("safest --out notes.txt", "pass --force"),
     ],
 )
 def test_bad_input_gets_one_line(folder, words, message):

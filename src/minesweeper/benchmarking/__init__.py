@@ -1,13 +1,15 @@
 """Measuring strategies on the same boards."""
 
 from minesweeper.benchmarking.experiment import Ending
-from minesweeper.benchmarking.report import Comparison, Failure, Report, Standing
+from minesweeper.benchmarking.report import Disagreement, Report
 from minesweeper.benchmarking.results import load_report
 from minesweeper.benchmarking.run import BenchmarkInterrupted, benchmark, play_out
+from minesweeper.benchmarking.statistics import Comparison, Failure, Standing
 
 __all__ = [
     "BenchmarkInterrupted",
     "Comparison",
+    "Disagreement",
     "Ending",
     "Failure",
     "Report",

@@ -10,15 +10,15 @@ from zlib import crc32
 import attrs
 
 from minesweeper.analysis.odds import analyze
-from minesweeper.core.board import Board, Dealer
+from minesweeper.core.board import Board, Dealer, Redealer
 from minesweeper.core.events import Observer
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, position_from_rows
+from minesweeper.core.recorded import recorded_game
 from minesweeper.core.rules import MAX_SIDE, Rules
 from minesweeper.errors import FormatError
-from minesweeper.playing import PATIENCE
 from minesweeper.strategies.protocol import Strategy
 
 MAX_GAMES = 1_000_000_000
@@ -58,10 +58,10 @@ class Setup:
     """Workers are not sent these, since each task brings its own."""
     boards_digest: str | None = None
     """Stands for the boards in a results file."""
-    patience: int = PATIENCE
-    retries: int = 0
+    patience: int
+    retries: int
     time_limit: float | None = None
-    record: bool = False
+    record: bool
 
     def task(self, number: int, names: tuple[str, ...] = ()) -> Task:
         """Return a game for these strategies to play."""
@@ -78,9 +78,9 @@ class Ending(Enum):
     NEEDLESS_GUESS = "needless_guess"
     """The losing move was a guess, made while another cell was certain to be safe."""
     WORSE_ODDS = "worse_odds"
-    """A guess was due, but the losing one was not the safest, and was rated below the best."""
+    """A guess was due. The losing one was not the safest, and was rated well below the best."""
     BAD_LUCK = "bad_luck"
-    """The losing move was as safe as any, perfect endgame play, or rated as good as the best."""
+    """A guess was due. The losing one was the safest, or was rated about as high as the best."""
     UNJUDGED = "unjudged"
     """The position of the losing move was too complex for exact odds."""
     STALLED = "stalled"
@@ -128,10 +128,14 @@ class Record:
     trace: Trace | None = None
     weighted_trace: Trace | None = None
     """The whole of a game that went on past a mine."""
+    stated_guesses: int | None = None
+    """The guesses by the strategy's own account, as 1.0.0 stored them. No later file has these."""
 
 
 # The records of one game, by strategy.
 Round = dict[str, Record]
+# The rounds of some games, by their numbers, in order.
+Batch = dict[int, Round]
 
 
 def figures_of(record: Record) -> dict[str, Any]:
@@ -166,17 +170,18 @@ def conditions_of(setup: Setup) -> dict[str, Any]:
 _odds_at_start = lru_cache(maxsize=1)(analyze)
 
 
-def new_game(setup: Setup, task: Task) -> Game:
+def new_game(setup: Setup, task: Task, redealer: Redealer | None = None) -> Game:
     """Return a game before the strategy's first move. It is the same for every strategy."""
     if task.given is not None:
-        return Game.from_position(task.given.start, task.given.board)
+        return Game.from_position(*task.given)
     start, seed = setup.start, game_seed(setup.seed, task.number)
     if start is not None and start.started:
-        return Game.from_position(start, _odds_at_start(start).sample(Random(seed)))
-    game = Game(setup.rules, seed=seed, dealer=setup.dealer)
-    if start is not None:  # It holds only flags, so the first click is still to be protected.
-        engine_of(game).begin_at(start)
-    return game
+        mines = _odds_at_start(start).sample(Random(seed))
+        return Game.from_position(start, mines, redealer=redealer)
+    # Any other start holds only flags, so the first click is still to be protected.
+    return recorded_game(
+        setup.rules, None, None, seed, start=start, dealer=setup.dealer, redealer=redealer
+    )
 
 
 def dealer_name(dealer: object) -> str:
@@ -201,10 +206,17 @@ def same_play(stored: Record, again: Record) -> bool:
         return stored.trace.checksum == again.trace.checksum
     # The cause of a loss is left out: it is the judge's opinion, which a release may refine.
     won, won_again = stored.ending is Ending.WON, again.ending is Ending.WON
-    return (won, stored.guesses) == (won_again, again.guesses)
+    return (won, stored.guesses) == (won_again, again.stated_guesses)
 
 
-def rebuild(setup: Setup, number: int, trace: Trace, observers: Iterable[Observer]) -> Game:
+def played_alike(first: Record, second: Record) -> bool:
+    """Return whether two plays of a game are known to have gone alike, to the very end."""
+    one, other = first.weighted_trace or first.trace, second.weighted_trace or second.trace
+    same_moves = one is not None and other is not None and one.checksum == other.checksum
+    return same_moves and (first.score, first.ending) == (second.score, second.ending)
+
+
+def rebuild(setup: Setup, number: int, trace: Trace, observers: Iterable[Observer] = ()) -> Game:
     """Make a recorded game's moves again, without its strategy or its dealer."""
     damaged = FormatError(f"the recording of game {number} is damaged")
     try:

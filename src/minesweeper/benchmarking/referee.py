@@ -1,12 +1,22 @@
 """Playing one game of a benchmark, plain or weighted, and saying how it ended."""
 
+import sys
+import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from contextvars import copy_context
+from functools import lru_cache
+from itertools import takewhile
+from pathlib import Path
 from random import Random
+from threading import Thread
+from typing import Any, TypeVar
 
 import attrs
 
-from minesweeper.analysis.indexed_odds import certain
+from minesweeper.analysis.clues import SAFE, first_step, settle
+from minesweeper.analysis.indexed_odds import count_layouts
 from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.benchmarking.experiment import (
     Ending,
@@ -17,41 +27,16 @@ from minesweeper.benchmarking.experiment import (
     new_game,
     trace_of,
 )
-from minesweeper.benchmarking.time_limit import Deadline, OutOfTime, cpu_seconds
 from minesweeper.coach.grades import Verdict, judge
 from minesweeper.core.board import Board
 from minesweeper.core.game import Game, engine_of
-from minesweeper.core.grid import Cell
+from minesweeper.core.grid import Cell, find_all
 from minesweeper.core.move import Action, Move, targets
 from minesweeper.core.position import Position, Status
 from minesweeper.efficiency import three_bv_from
-from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.errors import IllegalMoveError, RulesError, TooComplexError
 from minesweeper.playing import ErrorCounts, Stop, strategy_rng, take_turns
 from minesweeper.strategies.protocol import Strategy, fresh
-
-
-def redraw(odds: Analysis, old: frozenset[Cell], spared: Cell, rng: Random) -> frozenset[Cell]:
-    """Return a uniform layout that looks the same and has no mine on the spared cell.
-
-    The cells that touch no number keep their old mines, give or take a few to make up the total.
-    So does any other component whose new mines would be as many. Nothing has been learnt of those
-    mines, so they are as uniform as new ones. And two strategies that part ways still face much
-    the same board, which keeps their comparison sharp.
-    """
-    new = odds.sample(rng)
-    while spared in new:
-        new = odds.sample(rng)
-    for cells in odds.components:
-        if spared not in cells and len(cells & old) == len(cells & new):
-            new = new - cells | old & cells
-    unseen = odds.interior - {spared}
-    kept, wanted = sorted(unseen & old), len(unseen & new)
-    if len(kept) > wanted:
-        kept = rng.sample(kept, wanted)
-    else:
-        kept += rng.sample(sorted(unseen - old), wanted - len(kept))
-    return (new - unseen).union(kept)
-
 
 # A reveal is played for real above this risk, or once the game's weight is below this floor.
 # Both bound the work of a game. They cost a little variance, and no bias.
@@ -59,6 +44,13 @@ MAX_WEIGHED_RISK = 0.9
 MIN_WEIGHT = 0.001
 
 MAX_ERROR_LENGTH = 4_000
+_FRAMES_SHOWN = 8
+_OUR_FOLDER = Path(__file__).parent
+_REVEAL, _CHORD = Action.REVEAL, Action.CHORD
+_T = TypeVar("_T")
+
+# Where there are no threads, as under Pyodide, the wall clock is the nearest thing.
+cpu_seconds: Callable[[], float] = getattr(time, "thread_time", time.perf_counter)
 
 _CAUSES = {
     Verdict.PROVABLE_MINE: Ending.PROVABLE_MINE,
@@ -84,29 +76,31 @@ def record_game(setup: Setup, name: str, task: Task) -> Record:
 
 
 class Referee:
-    """Makes a strategy's moves, counts its guesses and, in a weighted game, spares it the mines.
-
-    Whether a reveal is weighed or played for real must never depend on where the mines are.
-    """
+    """Makes a strategy's moves, counts its guesses and, in a weighted game, spares it the mines."""
 
     def __init__(self, setup: Setup, task: Task) -> None:
-        self.game = new_game(setup, task)
+        self.game = new_game(setup, task, self.weighted if setup.method == "weighted" else None)
         self._engine = engine_of(self.game)
         self._setup, self._seed = setup, game_seed(setup.seed, task.number)
-        self._weight = 1.0
-        self._guesses, self._errors = 0, ErrorCounts()
-        self._proven: set[Cell] = set()  # Once safe, always safe, so each is proved only once.
-        self._redraws: Random | None = None
+        self._weight, self._errors = 1.0, ErrorCounts()
+        self._guesses = self._stated_guesses = 0
+        self._prover = Prover(self.game)
         self._first_mine: Record | None = None
         self._deadline = None if setup.time_limit is None else Deadline(setup.time_limit)
         self._clock = cpu_seconds()
 
     def run(self, strategy: Strategy) -> Record:
         """Play the game, with the same ``rng`` as :func:`play` gives. Errors are raised."""
+
+        def ask(position: Position, rng: Random) -> Sequence[Move]:
+            self._prover.start_turn(position)
+            return player(position, rng)
+
         try:
+            player = self._deadline.binding(strategy) if self._deadline else fresh(strategy)
             stop = take_turns(
                 self.game,
-                self._deadline.binding(strategy) if self._deadline else fresh(strategy),
+                ask,
                 strategy_rng(self._seed),
                 self._make,
                 patience=self._setup.patience,
@@ -151,57 +145,113 @@ class Referee:
             three_bv=three_bv,
             efficiency=three_bv / (moves + errors.wasted) if won and three_bv else None,
             trace=trace_of(game, record=self._setup.record),
+            stated_guesses=self._stated_guesses,
         )
 
     def _seconds(self) -> float:
         return cpu_seconds() - self._clock
 
     def _make(self, move: Move) -> None:
-        # A move that claims to be safe is taken at its word: if it lies, it loses for real.
-        if isinstance(move, Move) and move.risk != 0 and (cells := self._at_stake(move)):
-            seconds = self._seconds()
-            if move.risk is not None or not self._provably_safe(cells):
-                self._guesses += 1
-                if self._setup.method == "weighted" and move.action is Action.REVEAL:
-                    self._weigh(move, seconds)
-            self._clock = cpu_seconds() - seconds  # The referee's time is not the strategy's.
-        self._engine.make(move)
+        is_guess = False
+        if isinstance(move, Move) and (move.risk or self._prover.may_be_guess(move)):
+            self._move, self._paused_at = move, self._seconds()
+            is_guess = bool(self._prover.unproven(move))
+            self._guesses += is_guess
+            has_stake = self._prover.at_stake(move) if move.risk else is_guess and move.risk is None
+            self._stated_guesses += bool(has_stake)
+            self._clock = cpu_seconds() - self._paused_at  # The referee's time is not the player's.
+        self._engine.make(move, redeal=is_guess and move.action is _REVEAL)
 
-    def _at_stake(self, move: Move) -> list[Cell]:
-        """Return the cells that a move would open, less those that are known to be safe."""
+    def weighted(self, position: Position, board: Board, cell: Cell, rng: Random) -> Board:
+        """Be the redealer: pay for a guess with its chance of being safe, and see to it that it is.
+
+        Whether a guess is weighed or played for real must never depend on where the mines are.
+        """
+        odds = _exact_odds(position) if self._weight >= MIN_WEIGHT else None
+        if odds is not None and (risk := odds.probability(cell)) <= MAX_WEIGHED_RISK:
+            self._weight *= 1 - risk
+            if board.is_mine(cell):
+                if self._first_mine is None:  # Here the plain game on this seed ends.
+                    plain = self.game.copy()
+                    engine_of(plain).make(self._move, redeal=False)
+                    self._first_mine = self._record(plain, self._paused_at, None, 0.0, "")
+                    # A stream of its own, by which a seed gives the same game in every release.
+                    self._redraws = Random(f"redraws {self._seed}")
+                mines = redraw(odds, board.mines, cell, self._redraws)
+                board = Board(rows=board.rows, cols=board.cols, mines=mines)
+        self._clock = cpu_seconds() - self._paused_at
+        return board
+
+
+def redraw(odds: Analysis, old: frozenset[Cell], spared: Cell, rng: Random) -> frozenset[Cell]:
+    """Return a uniform layout that looks the same and has no mine on the spared cell.
+
+    The cells that touch no number keep their old mines, give or take a few to make up the total.
+    So does any other component whose new mines would be as many. Nothing has been learnt of those
+    mines, so they are as uniform as new ones. And two strategies that part ways still face much
+    the same board, which keeps their comparison sharp.
+    """
+    new = odds.sample(rng)
+    while spared in new:
+        new = odds.sample(rng)
+    for cells in odds.components:
+        if spared not in cells and len(cells & old) == len(cells & new):
+            new = new - cells | old & cells
+    unseen = odds.interior - {spared}
+    kept, wanted = sorted(unseen & old), len(unseen & new)
+    if len(kept) > wanted:
+        kept = rng.sample(kept, wanted)
+    else:
+        kept += rng.sample(sorted(unseen - old), wanted - len(kept))
+    return (new - unseen).union(kept)
+
+
+class Prover:
+    """Tells a game's guesses from its certain moves, by the position and not by a stated risk."""
+
+    def __init__(self, game: Game) -> None:
+        self._engine = engine_of(game)
+        self._safes: set[Cell] = set()  # Once safe, always safe, so each is proved only once.
+        self._shown, self._opened = game.position, -1
+
+    def start_turn(self, position: Position) -> None:
+        """Note what the player is shown. What the player works out from that is cached for us."""
+        self._shown, self._opened = position, self._engine.open_count
+
+    def may_be_guess(self, move: Move) -> bool:
+        """Return False, at next to no cost, for most certain moves."""
+        return move.action is _CHORD or (move.action is _REVEAL and move.cell not in self._safes)
+
+    def at_stake(self, move: Move) -> list[Cell]:
+        """Return the cells that a move would open, unless it is a protected first click."""
         engine = self._engine
-        if move.action in (Action.FLAG, Action.UNFLAG):
-            return []
-        if engine.board is None and engine.rules.protected(move.cell):
+        if move.action not in (_REVEAL, _CHORD):
             return []
         grid = engine.grid
         found = targets(move.action, grid.index(move.cell), engine.view, grid.around)
-        return [cell for index in found if (cell := grid.cells[index]) not in self._proven]
+        is_protected = engine.board is None and engine.rules.protected(move.cell)
+        return [] if is_protected else [grid.cells[index] for index in found]
 
-    def _provably_safe(self, cells: list[Cell]) -> bool:
-        position = self.game.position
-        safes, _ = certain(position)
-        self._proven.update(safes)
-        if safes and not self._proven.issuperset(cells) and (odds := _exact_odds(position)):
-            self._proven.update(odds.safes)
-        return self._proven.issuperset(cells)
+    def unproven(self, move: Move) -> set[Cell]:
+        """Return the cells that the next move would open, and that are not provably safe."""
+        cells, names = set(self.at_stake(move)), self._engine.grid.cells
+        searches = self._safe_indexes()
+        while cells - self._safes and (found := next(searches, None)) is not None:
+            self._safes.update([names[index] for index in found])
+        return cells - self._safes
 
-    def _weigh(self, move: Move, seconds: float) -> None:
-        """Pay for a reveal with its chance of being safe, and see to it that it is."""
-        game, position = self.game, self.game.position
-        odds = _exact_odds(position) if self._weight >= MIN_WEIGHT else None
-        if odds is None or (risk := odds.probability(move.cell)) > MAX_WEIGHED_RISK:
-            return
-        self._weight *= 1 - risk
-        board = game.board or self._engine.deal(move.cell)
-        if board.is_mine(move.cell):
-            if self._redraws is None:  # Here the plain game on this seed ends.
-                self._redraws = Random(f"redraws {self._seed}")
-                plain = game.copy()
-                plain.apply(move)
-                self._first_mine = self._record(plain, seconds, None, 0.0, "")
-            mines = redraw(odds, board.mines, move.cell, self._redraws)
-            self._engine.lay(Board(rows=board.rows, cols=board.cols, mines=mines))
+    def _safe_indexes(self) -> Iterator[list[int]]:
+        """Yield the safe cells that one number shows, then two, and then a full count."""
+        position = self._shown
+        if self._opened >= 0:
+            boards = first_step(position)
+            yield boards.indexes(boards.safes)
+            yield find_all(settle(position).marks, SAFE)
+        if self._opened != self._engine.open_count:
+            position = self._engine.position()
+            yield find_all(settle(position).marks, SAFE)
+        with suppress(TooComplexError):
+            yield count_layouts(position).certain(SAFE)
 
 
 def _three_bv(game: Game) -> int | None:
@@ -219,6 +269,7 @@ def _exact_odds(position: Position) -> Analysis | None:
         return None
 
 
+@lru_cache(maxsize=32)  # Games from one position often end on their first move.
 def cause_of_loss(position: Position, move: Move) -> Ending:
     """Say why a move that hit a mine lost the game."""
     judgement = judge(position, move)
@@ -253,3 +304,79 @@ class _Guarded:
             return _Guarded(fresh(self.strategy))
         except (Exception, SystemExit) as error:
             raise _StrategyRaised.of(error) from None
+
+
+class OutOfTime(BaseException):
+    """A game reached its time limit. It is no ``Exception``, so that nothing retries it."""
+
+
+class Deadline:
+    """The time limit of one game, which runs from now."""
+
+    def __init__(self, seconds: float) -> None:
+        self._limit, self._end = seconds, time.monotonic() + seconds
+        self.cpu_seconds = 0.0
+        """The CPU time of the calls, which the caller's own clock misses."""
+
+    def binding(self, strategy: Strategy) -> Strategy:
+        """Return the strategy, ready for a new game, and raising OutOfTime once it is late."""
+        player: Strategy = self._call(fresh, strategy)
+
+        def timed(position: Position, rng: Random) -> Sequence[Move]:
+            return self._call(player, position, rng)
+
+        return timed
+
+    def _call(self, function: Callable[..., _T], *arguments: object) -> _T:
+        """Make the call in a thread, which can be left behind even while it waits on a socket."""
+        outcome: dict[str, Any] = {}
+
+        def work() -> None:
+            started = cpu_seconds()
+            try:
+                outcome["answer"] = function(*arguments)
+            except BaseException as error:
+                outcome["error"] = error
+            self.cpu_seconds += cpu_seconds() - started
+
+        try:
+            thread = Thread(target=copy_context().run, args=[work], daemon=True)
+            thread.start()
+        except RuntimeError as error:
+            raise RulesError(f"a time limit needs a thread ({error}): leave it out") from error
+        try:
+            # In short spells, since on Windows Ctrl-C cannot break a wait.
+            while thread.is_alive() and (left := self._end - time.monotonic()) > 0:
+                thread.join(min(left, 1))
+            if thread.is_alive() or time.monotonic() > self._end:
+                place = stack_of(thread.ident or 0)
+                raise OutOfTime(f"{over_limit(self._limit)}{place and ', at:'}\n{place}".rstrip())
+        finally:
+            _stop(thread)
+        if "error" in outcome:
+            raise outcome.pop("error")
+        answer: _T = outcome["answer"]
+        return answer
+
+
+def over_limit(seconds: float | None) -> str:
+    """Return the error of a game that timed out."""
+    return f"the game passed its time limit of {seconds:g} s"
+
+
+def _stop(thread: Thread) -> None:
+    """Have a thread exit at its next line of Python, so that an endless loop frees the CPU."""
+    if thread.is_alive():
+        with suppress(ImportError, AttributeError):  # Only CPython can.
+            from ctypes import c_ulong, py_object, pythonapi
+
+            pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread.ident or 0), py_object(SystemExit))
+        thread.join(0.1)
+
+
+def stack_of(thread: int) -> str:
+    """Return the innermost lines that a thread is running, short of the benchmark's own."""
+    frame = sys._current_frames().get(thread)
+    frames = traceback.extract_stack(frame, _FRAMES_SHOWN) if frame else []
+    theirs = takewhile(lambda line: Path(line.filename).parent != _OUR_FOLDER, reversed(frames))
+    return "".join(traceback.format_list(list(theirs)[::-1]))

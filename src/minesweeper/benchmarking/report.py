@@ -1,10 +1,11 @@
-"""What a benchmark found, and how it is laid out for people."""
+"""What a benchmark found: its report, the games behind it, and its layout for people."""
 
 import json
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
-from typing import Any, Protocol
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -17,368 +18,39 @@ from minesweeper.benchmarking.experiment import (
     conditions_of,
     figures_of,
     game_seed,
+    played_alike,
     rebuild,
     same_play,
 )
-from minesweeper.benchmarking.referee import Referee, record_game
+from minesweeper.benchmarking.referee import Prover, Referee
+from minesweeper.benchmarking.statistics import Comparison, Standing, Totals
 from minesweeper.core.events import Observer
-from minesweeper.core.game import Game
+from minesweeper.core.game import Game, engine_of
+from minesweeper.core.grid import Cell
+from minesweeper.core.move import Action, Move
+from minesweeper.core.position import Position
+from minesweeper.core.recorded import rewound
 from minesweeper.core.rules import Rules, rules_json, whole_number
 from minesweeper.errors import RulesError, StrategyError
-from minesweeper.wording import plural, printable
+from minesweeper.wording import plural, printable, table
 
-
-@attrs.frozen(kw_only=True)
-class Failure:
-    """A game in which the strategy broke off, for any cause but a mine. It counts as lost."""
-
-    game: int
-    """The game's number, for :meth:`Report.replay`."""
-    seed: int
-    """The game's seed."""
-    error: str = attrs.field(eq=False)
-    """The traceback, or else what went wrong."""
-    after_redraw: bool
-    """Whether it came after a weighted game was spared a mine. Then only a weighted replay
-    repeats it."""
-
-
-@attrs.frozen(kw_only=True)
-class Standing:
-    """How one strategy did.
-
-    In a weighted benchmark, the weights give the win rate, its interval and the variance. All the
-    rest describes each game up to its first mine, and so matches a plain benchmark.
-
-    A figure is None if it is not known, as for games that version 1.0.0 stored.
-    """
-
-    win_rate: float
-    """The share of games won, from 0 to 1."""
-    low: float
-    """The lower end of the win rate's 95% interval."""
-    high: float
-    """The upper end of that interval."""
-    variance: float
-    """The variance of one game's score."""
-    guesses_per_game: float
-    """Moves that stated a risk above 0, or stated none and were not provably safe."""
-    seconds_per_game: float = attrs.field(eq=False)
-    """The mean CPU time of the thread that played, less the benchmark's own analysis."""
-    slowest_game: int = attrs.field(eq=False)
-    """The number of the game that took the most CPU time."""
-    slowest_seconds: float = attrs.field(eq=False)
-    """The CPU time of that game."""
-    endings: Mapping[Ending, int]
-    """How many games ended in each way."""
-    examples: Mapping[Ending, tuple[int, ...]]
-    """The numbers of the first 20 games that ended in each way."""
-    failed: int
-    """In how many games the strategy raised, abstained, stalled, moved illegally or timed out."""
-    failures: tuple[Failure, ...]
-    """The first 20 of those games."""
-    cleared: float | None = None
-    """The mean share of the safe cells that were open at the end, from 0 to 1."""
-    cleared_interval: tuple[float, float] | None = None
-    """Its 95% interval."""
-    efficiency: float | None = None
-    """The mean 3BV per click of the won games, wasted clicks included. From a position, only the
-    3BV that was left counts. It is None if no game was won."""
-    efficiency_interval: tuple[float, float] | None = None
-    """Its 95% interval, which takes two won games."""
-    wasted_per_game: float | None = None
-    """Moves that changed nothing, leaving out those that an earlier move overtook."""
-    retries_per_game: float = 0.0
-    """How often the strategy was asked again after an error or an illegal move."""
-    redone: int = 0
-    """How many games had failed, and were played again by ``redo_failed``."""
-
-
-@attrs.frozen(kw_only=True)
-class Comparison:
-    """Two strategies on the same boards. It prints as a sentence."""
-
-    first: str
-    """The name of one strategy."""
-    second: str
-    """The name of the other."""
-    difference: float
-    """The first's win rate less the second's, from -1 to 1."""
-    low: float
-    """The lower end of the difference's paired 95% interval."""
-    high: float
-    """The upper end of that interval."""
-
-    @property
-    def settled(self) -> bool:
-        """Whether the interval leaves out 0, so that chance is an unlikely explanation."""
-        return self.low > 0 or self.high < 0
-
-    def __str__(self) -> str:
-        ahead, behind = printable(self.first), printable(self.second)
-        low, high = self.low, self.high
-        if self.difference < 0:
-            ahead, behind, low, high = behind, ahead, -high, -low
-        gap = f"{100 * abs(self.difference):.2f} points"
-        interval = f"(95% interval {100 * low:+.2f} to {100 * high:+.2f})"
-        if self.settled:
-            return f"Settled: {ahead} beats {behind} by {gap} {interval}."
-        lead = f"leads {behind} by {gap}" if self.difference else f"is level with {behind}"
-        return f"Not settled: {ahead} {lead} {interval}; either may be better."
-
-
-# Past this many games, neighbours share a checksum, and checking one game replays its neighbours.
-MOST_CHECKSUMS = 32_768
-
-
-class Checksums:
-    """One strategy's checksums. Each covers a block of games, which doubles as the run grows."""
-
-    def __init__(self) -> None:
-        self.complete = True
-        """False once a game had no checksum, as in a file from 1.0.0."""
-        self._sums = array("I")
-        self._games, self._block = 0, 1
-
-    def add(self, record: Record) -> None:
-        """Take in the next game."""
-        self.complete &= record.trace is not None
-        if self._games == MOST_CHECKSUMS * self._block:
-            self._sums = array("I", map(int.__xor__, self._sums[::2], self._sums[1::2]))
-            self._block *= 2
-        if self._games % self._block == 0:
-            self._sums.append(0)
-        self._sums[-1] ^= _checksum(record)
-        self._games += 1
-
-    def block_of(self, number: int) -> range:
-        """Return the games that share a checksum with this one."""
-        first = number - number % self._block
-        return range(first, min(first + self._block, self._games))
-
-    def match(self, number: int, block: Iterable[Record]) -> bool:
-        """Return whether these plays of a game's block are the ones that were counted."""
-        total = self._sums[number // self._block]
-        for record in block:
-            total ^= _checksum(record)
-        return total == 0
-
-
-def _checksum(record: Record) -> int:
-    """Return the checksum of a game, which for a weighted one covers the play past its mines."""
-    trace = record.weighted_trace or record.trace
-    return trace.checksum if trace else 0
-
-
-class Kept(Protocol):
-    """The records of a run, in memory or in a file."""
-
-    def rounds(self, numbers: Iterable[int]) -> Iterator[Round]:
-        """Yield the records of these games."""
-
-
-class InMemory(list[Round]):
-    """The records of a recorded run that has no results file."""
-
-    def rounds(self, numbers: Iterable[int]) -> Iterator[Round]:
-        """Yield the records of these games."""
-        return (self[number] for number in numbers)
+JSON_VERSION = 1
 
 
 @attrs.frozen
-class Archive:
-    """All that a report knows of its games, beyond their totals."""
+class Disagreement:
+    """The first position of a game in which two strategies chose different guesses."""
 
-    setup: Setup
-    _games: int
-    _checksums: Mapping[str, Checksums]
-    _kept: Kept | None
-
-    def rounds(self, numbers: Iterable[int] | None = None) -> Iterator[Round]:
-        """Yield the records of some games, or of all."""
-        if self._kept is None:
-            raise RulesError("this run kept only its totals: run it with record=True or out=FILE")
-        return self._kept.rounds(range(self._games) if numbers is None else numbers)
-
-    def replay(
-        self, name: str, number: int, observers: Iterable[Observer], *, weighted: bool
-    ) -> Game:
-        """Return the game that was played. One past the run's end is played anew."""
-        setup, played = self.setup, number < self._games
-        if not played and (setup.record or setup.boards_digest):
-            raise RulesError(f"there is no game {number}: the report has {self._games:,}, from 0")
-        if setup.record:
-            record = self._record(name, number)
-            if trace := (weighted and record.weighted_trace) or record.trace:
-                return rebuild(setup, number, trace, observers)
-            raise StrategyError(f"game {number} of {name!r} has no recording: {record.error}")
-        referee = Referee(
-            setup if weighted else attrs.evolve(setup, method="plain"), setup.task(number)
-        )
-        for observer in observers:
-            referee.game.subscribe(observer)
-        again = referee.run(setup.strategies[name])
-        if played and not self._is_faithful(name, number, again, weighted):
-            raise StrategyError(
-                f"{name!r} does not play game {number} as it did in the benchmark, so it has "
-                "changed, keeps state or draws its own chance: run with record=True to keep games"
-            )
-        return referee.game
-
-    def _record(self, name: str, number: int) -> Record:
-        (records,) = self.rounds([number])
-        return records[name]
-
-    def _is_faithful(self, name: str, number: int, again: Record, weighted: bool) -> bool:
-        setup, checksums = self.setup, self._checksums[name]
-        if self._kept is not None and not checksums.complete:
-            return same_play(self._record(name, number), again)
-        if setup.method == "weighted" and not weighted:  # The checksum is of the whole game.
-            plain, again = again, record_game(setup, name, setup.task(number))
-            if not same_play(plain, again):
-                return False
-        block = (
-            again if other == number else record_game(setup, name, setup.task(other))
-            for other in checksums.block_of(number)
-        )
-        return checksums.match(number, block)
-
-
-# A paragraph, or a table whose first row is its header.
-Block = str | list[list[str]]
-
-_GAMES_SHOWN = 5
-_FAILURES_SHOWN = 3
-_MOST_STRATEGIES_IN_PAIRS = 3
-_CAUSES = {
-    Ending.PROVABLE_MINE: "opened a provable mine",
-    Ending.NEEDLESS_GUESS: "guessed while a safe cell existed",
-    Ending.WORSE_ODDS: "took worse odds than it had to",
-    Ending.BAD_LUCK: "bad luck",
-    Ending.UNJUDGED: "too complex to judge",
-    Ending.STALLED: "stalled",
-    Ending.ILLEGAL_MOVE: "moved illegally",
-    Ending.RAISED: "raised an error",
-    Ending.ABSTAINED: "abstained",
-    Ending.TIMED_OUT: "timed out",
-}
-
-
-def heading(setup: Setup, games: int) -> Block:
-    """Say what was played."""
-    where = " from a position" if setup.start else " on given boards" if setup.boards_digest else ""
-    return f"{setup.rules}: {plural(games, f'{setup.method} game')}{where}, seed {setup.seed}"
-
-
-def standings_table(strategies: Mapping[str, Standing]) -> Block:
-    """Give each strategy's figures."""
-    header = ["strategy", "win rate", "95% interval", "guesses/game", "CPU ms/game", "slowest ms"]
-    return [header] + [
-        [
-            printable(name),
-            f"{one.win_rate:.2%}",
-            f"{one.low:.2%} to {one.high:.2%}",
-            f"{one.guesses_per_game:.2f}",
-            f"{1000 * one.seconds_per_game:,.2f}",
-            f"{1000 * one.slowest_seconds:,.1f} (game {one.slowest_game})",
-        ]
-        for name, one in strategies.items()
-    ]
-
-
-def comparisons_table(strategies: Mapping[str, Standing], pairs: Sequence[Comparison]) -> Block:
-    """Compare every pair of a few strategies, or else each with the best."""
-    if len(strategies) <= _MOST_STRATEGIES_IN_PAIRS:
-        return "\n".join(map(str, pairs))
-    best = max(
-        strategies, key=lambda name: (strategies[name].win_rate, strategies[name].cleared or 0)
-    )
-    against = [pair for pair in pairs if best in (pair.first, pair.second)]
-    against.sort(key=lambda pair: abs(pair.difference))
-    return "\n".join([f"Each against the best, {printable(best)}:", *map(str, against)])
-
-
-def play_styles_table(strategies: Mapping[str, Standing]) -> Block:
-    """Say how far each strategy got, and in how many clicks. An empty column is left out."""
-    each = strategies.values()
-    columns = {
-        "board cleared (95% interval)": [_share(one.cleared, one.cleared_interval) for one in each],
-        "3BV/click in wins": [_share(one.efficiency, one.efficiency_interval) for one in each],
-        "wasted moves/game": [_rate(one.wasted_per_game) for one in each],
-        "retries/game": [_rate(one.retries_per_game) for one in each],
-    }
-    filled = [[title, *cells] for title, cells in columns.items() if set(cells) != {"-"}]
-    names = ["strategy", *map(printable, strategies)]
-    return [list(row) for row in zip(names, *filled, strict=True)] if filled else ""
-
-
-def _share(mean: float | None, interval: tuple[float, float] | None) -> str:
-    if mean is None:
-        return "-"
-    return f"{mean:.1%}" + (f" ({interval[0]:.1%} to {interval[1]:.1%})" if interval else "")
-
-
-def _rate(mean: float | None) -> str:
-    return f"{mean:,.2f}" if mean else "-"
-
-
-def losses_table(strategies: Mapping[str, Standing]) -> Block:
-    """Say why games were lost."""
-    rows = [
-        [printable(name), cause, f"{count:,}", _first_of(one.examples[ending], count)]
-        for name, one in strategies.items()
-        for ending, cause in _CAUSES.items()
-        if (count := one.endings[ending])
-    ]
-    return [["strategy", "why it lost", "games", "game numbers"], *rows] if rows else ""
-
-
-def _first_of(numbers: tuple[int, ...], count: int) -> str:
-    return ", ".join(map(str, numbers[:_GAMES_SHOWN])) + ", ..." * (count > _GAMES_SHOWN)
-
-
-def failure_blocks(strategies: Mapping[str, Standing]) -> Iterator[Block]:
-    """Show each strategy's first few distinct errors, with the games that repeat them."""
-    for name, one in strategies.items():
-        if one.redone:
-            yield f"{printable(name)} played {plural(one.redone, 'failed game')} again."
-        if not one.failed:
-            continue
-        yield f"{printable(name)} failed in {plural(one.failed, 'game')}, counted as lost."
-        earliest = {failure.error: failure for failure in reversed(one.failures)}
-        for failure in sorted(earliest.values(), key=lambda f: f.game)[:_FAILURES_SHOWN]:
-            options = ", weighted=True" * failure.after_redraw
-            replay = f"report.replay({name!r}, {failure.game}{options})"
-            lines = [f"  {printable(line)}" for line in failure.error.split("\n")]
-            yield "\n".join([f"Game {failure.game}, seed {failure.seed}, {replay}:", *lines])
-
-
-def as_text(blocks: list[Block]) -> str:
-    """Join the blocks, with tables in aligned columns."""
-    return "\n\n".join(b if isinstance(b, str) else _aligned(b) for b in blocks if b)
-
-
-def _aligned(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
-def as_html(blocks: list[Block]) -> str:
-    """Join the blocks as HTML, in which names and errors stay text."""
-    return "\n".join(
-        f"<pre>{escape(b)}</pre>" if isinstance(b, str) else _table(b) for b in blocks if b
-    )
-
-
-def _table(rows: list[list[str]]) -> str:
-    def line(tag: str, row: list[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row) + "</tr>"
-
-    body = "".join(line("td", row) for row in rows[1:])
-    return f"<table><thead>{line('th', rows[0])}</thead><tbody>{body}</tbody></table>"
-
-
-JSON_VERSION = 1
+    game: int
+    """The game's number, for :meth:`Report.replay`."""
+    position: Position
+    """What a player saw, ready for :func:`play_out`. Its flags are those of one of the two."""
+    first: Move
+    """The first strategy's move."""
+    second: Move
+    """The second strategy's move."""
+    difference: float
+    """The first strategy's score in this game, less the second's."""
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -400,7 +72,7 @@ class Report:
     """How each strategy did, by name."""
     comparisons: tuple[Comparison, ...]
     """Every pair of strategies, compared on the same boards."""
-    _archive: Archive = attrs.field(eq=False)
+    _archive: "Archive" = attrs.field(eq=False)
 
     def game_seed(self, number: int) -> int:
         """Return the seed that repeats the game with this number, in :class:`Game` or ``solve``."""
@@ -431,12 +103,72 @@ class Report:
             StrategyError: If the game was not recorded, and the strategy plays it differently now
                 or, in a report from :func:`load_report`, is not at hand.
         """
-        if name not in self.strategies:
-            raise KeyError(f"{name!r} did not play: use one of {list(self.strategies)}")
+        setup = self._archive.setup
+        self._check_played(name)
         if weighted and self.method != "weighted":
             raise RulesError("a plain benchmark has no weighted games to replay")
         self.game_seed(number)  # It refuses a number that no game has.
-        return self._archive.replay(name, int(number), observers, weighted=weighted)
+        number, is_counted = int(number), number < self.games
+        if not is_counted and (setup.record or setup.boards_digest):
+            raise RulesError(f"there is no game {number}: the report has {self.games:,}, from 0")
+        if setup.record:
+            (records,) = self._archive.rounds([number])
+            if trace := (weighted and records[name].weighted_trace) or records[name].trace:
+                return rebuild(setup, number, trace, observers)
+            raise StrategyError(
+                f"game {number} of {name!r} has no recording: {records[name].error}"
+            )
+        method: Any = "weighted" if weighted else "plain"
+        referee = Referee(attrs.evolve(setup, method=method, record=True), setup.task(number))
+        for observer in observers:
+            referee.game.subscribe(observer)
+        again = referee.run(setup.strategies[name])
+        if is_counted and not self._archive.is_faithful(name, number, again, bool(weighted)):
+            raise StrategyError(
+                f"{name!r} does not play game {number} as it did in the benchmark, so it has "
+                "changed, keeps state or draws its own chance: run with record=True to keep games"
+            )
+        # A weighted game is rebuilt, so that the referee does not stay on as its redealer.
+        trace = again.weighted_trace or again.trace
+        return rebuild(setup, number, trace) if weighted and trace else referee.game
+
+    def disagreements(self, first: str, second: str) -> list[Disagreement]:
+        """Return the first position of each game in which two strategies chose different guesses.
+
+        Flags and the order of safe moves are no disagreement, but two different first clicks are.
+        If one strategy guesses while a cell is provably safe, the other's move may be a safe one.
+
+        >>> from minesweeper import BEGINNER, benchmark, load_strategy
+        >>> agents = {name: load_strategy(name) for name in ("safest", "random")}
+        >>> report = benchmark(agents, BEGINNER, games=3, record=True)
+        >>> [one.game for one in report.disagreements("safest", "random")]
+        [0, 1, 2]
+
+        Args:
+            first: The name of one strategy.
+            second: The name of another.
+
+        Raises:
+            RulesError: If the run did not have ``record=True``.
+        """
+        self._check_played(first, second)
+        setup, found = self._archive.setup, []
+        if not setup.record:
+            raise RulesError("disagreements are found in recorded games: run with record=True")
+        for number, records in enumerate(self._archive.rounds(range(self.games))):
+            one, other = records[first], records[second]
+            traces = one.weighted_trace or one.trace, other.weighted_trace or other.trace
+            if traces[0] is None or traces[1] is None or played_alike(one, other):
+                continue
+            games = rebuild(setup, number, traces[0]), rebuild(setup, number, traces[1])
+            if parting := _parting(*games):
+                found.append(Disagreement(number, *parting, one.score - other.score))
+        return found
+
+    def _check_played(self, *names: str) -> None:
+        for name in names:
+            if name not in self.strategies:
+                raise KeyError(f"{name!r} did not play: use one of {list(self.strategies)}")
 
     def records(self) -> list[dict[str, Any]]:
         """Return a flat row for each game and strategy, which ``pandas.DataFrame`` takes as it is.
@@ -455,7 +187,7 @@ class Report:
         return [
             {"game": number, "seed": self.game_seed(number), "strategy": name}
             | figures_of(records[name])
-            for number, records in enumerate(self._archive.rounds())
+            for number, records in enumerate(self._archive.rounds(range(self.games)))
             for name in self.strategies
         ]
 
@@ -498,19 +230,236 @@ class Report:
         }
 
     def __str__(self) -> str:
-        return as_text(self._blocks())
+        return "\n\n".join(b if isinstance(b, str) else table(b) for b in self._blocks() if b)
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return as_html(self._blocks())
+        return "\n".join(_html(block) for block in self._blocks() if block)
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> "list[Block]":
         return [
-            heading(self._archive.setup, self.games),
-            standings_table(self.strategies),
-            comparisons_table(self.strategies, self.comparisons),
-            losses_table(self.strategies),
-            play_styles_table(self.strategies),
-            *failure_blocks(self.strategies),
+            _heading(self._archive.setup, self.games),
+            _standings_table(self.strategies),
+            _comparisons_table(self.strategies, self.comparisons),
+            _losses_table(self.strategies),
+            _play_styles_table(self.strategies),
+            *_failure_blocks(self.strategies),
         ]
+
+
+def report_of(totals: Totals, archive: "Archive") -> Report:
+    """Return the report of the games so far."""
+    return Report(
+        rules=archive.setup.rules,
+        seed=archive.setup.seed,
+        method=archive.setup.method,
+        games=totals.games,
+        strategies=totals.standings(),
+        comparisons=totals.comparisons(),
+        archive=archive,
+    )
+
+
+class Archive:
+    """All that a report knows of its games beyond their totals: their records, or checksums."""
+
+    def __init__(
+        self, setup: Setup, read: Callable[[Iterable[int]], Iterator[Round]] | None = None
+    ) -> None:
+        self.setup = setup
+        self.read = read
+        """Yields the records of games from the results file, if there is one."""
+        self._rounds: list[Round] = []
+        self._checksums = {name: array("H") for name in setup.strategies}
+
+    def add(self, records: Round) -> None:
+        """Take in the next game of a run that has no results file."""
+        if self.setup.record:
+            self._rounds.append(records)
+        else:
+            for name, record in records.items():
+                self._checksums[name].extend(_short_checksums(record))
+
+    def rounds(self, numbers: Iterable[int]) -> Iterator[Round]:
+        """Yield the records of some games."""
+        if not (self.read or self.setup.record):
+            raise RulesError("this run kept only its totals: run it with record=True or out=FILE")
+        return self.read(numbers) if self.read else (self._rounds[number] for number in numbers)
+
+    def is_faithful(self, name: str, number: int, again: Record, weighted: bool) -> bool:
+        """Return whether a new play of a game is the one that was counted."""
+        if self.read is None:
+            return self._checksums[name][2 * number + weighted] == _short_checksums(again)[weighted]
+        (records,) = self.read([number])
+        is_whole = weighted and records[name].trace is not None
+        return (played_alike if is_whole else same_play)(records[name], again)
+
+
+def _short_checksums(record: Record) -> list[int]:
+    """Return 16 bits of a game's checksum up to its first mine, and 16 of the whole game's."""
+    traces = record.trace, record.weighted_trace or record.trace
+    return [trace.checksum & 0xFFFF if trace else 0 for trace in traces]
+
+
+class _Choice(NamedTuple):
+    """A guess or a first click, with the cells that it risks, and how many were open before it."""
+
+    position: Position
+    move: Move
+    cells: set[Cell]
+    opened: int
+
+
+def _choices(played: Game) -> Iterator[_Choice]:
+    """Yield a game's first click and its guesses."""
+    game = rewound(played)
+    engine, prover = engine_of(game), Prover(game)
+    for move in played.history:
+        cells = prover.unproven(move) if engine.open_count else {move.cell}
+        if cells and move.action in (Action.REVEAL, Action.CHORD):
+            yield _Choice(game.position, move, cells, engine.open_count)
+        engine.make(move)
+
+
+def _parting(first: Game, second: Game) -> tuple[Position, Move, Move] | None:
+    """Return the first position in which two plays of a game guess differently, with both moves."""
+    for one, other in zip_longest(_choices(first), _choices(second)):
+        if one and other and one.cells == other.cells:
+            continue
+        # If one guessed while safe cells were left, the other's move there is to open one of those.
+        position = min(filter(None, (one, other)), key=lambda choice: choice.opened).position
+        mine, theirs = (_next_opening(game, position) for game in (first, second))
+        return (position, mine, theirs) if mine and theirs else None
+    return None
+
+
+def _next_opening(game: Game, position: Position) -> Move | None:
+    """Return a game's first move that opens a cell which the position still hides."""
+    engine = engine_of(game)
+    for move, changed in engine.steps:
+        opens = move.action in (Action.REVEAL, Action.CHORD)
+        if opens and any(engine.grid.cells[index] in position.hidden for index in changed):
+            return move
+    return None
+
+
+# A paragraph, or a table whose first row is its header.
+Block = str | list[list[str]]
+
+_GAMES_SHOWN = 5
+_FAILURES_SHOWN = 3
+_MOST_STRATEGIES_IN_PAIRS = 3
+_CAUSES = {
+    Ending.PROVABLE_MINE: "opened a provable mine",
+    Ending.NEEDLESS_GUESS: "guessed while a safe cell existed",
+    Ending.WORSE_ODDS: "took worse odds than it had to",
+    Ending.BAD_LUCK: "bad luck",
+    Ending.UNJUDGED: "too complex to judge",
+    Ending.STALLED: "stalled",
+    Ending.ILLEGAL_MOVE: "moved illegally",
+    Ending.RAISED: "raised an error",
+    Ending.ABSTAINED: "abstained",
+    Ending.TIMED_OUT: "timed out",
+}
+
+
+def _heading(setup: Setup, games: int) -> Block:
+    """Say what was played."""
+    where = " from a position" if setup.start else " on given boards" if setup.boards_digest else ""
+    return f"{setup.rules}: {plural(games, f'{setup.method} game')}{where}, seed {setup.seed}"
+
+
+def _standings_table(strategies: Mapping[str, Standing]) -> Block:
+    """Give each strategy's figures."""
+    header = ["strategy", "win rate", "95% interval", "guesses/game", "CPU ms/game", "slowest ms"]
+    return [header] + [
+        [
+            printable(name),
+            f"{one.win_rate:.2%}",
+            f"{one.low:.2%} to {one.high:.2%}",
+            f"{one.guesses_per_game:.2f}",
+            f"{1000 * one.seconds_per_game:,.2f}",
+            f"{1000 * one.slowest_seconds:,.1f} (game {one.slowest_game})",
+        ]
+        for name, one in strategies.items()
+    ]
+
+
+def _comparisons_table(strategies: Mapping[str, Standing], pairs: Sequence[Comparison]) -> Block:
+    """Compare every pair of a few strategies, or else each with the best."""
+    if len(strategies) <= _MOST_STRATEGIES_IN_PAIRS:
+        return "\n".join(map(str, pairs))
+    best = max(
+        strategies, key=lambda name: (strategies[name].win_rate, strategies[name].cleared or 0)
+    )
+    against = [pair for pair in pairs if best in (pair.first, pair.second)]
+    against.sort(key=lambda pair: abs(pair.difference))
+    return "\n".join([f"Each against the best, {printable(best)}:", *map(str, against)])
+
+
+def _play_styles_table(strategies: Mapping[str, Standing]) -> Block:
+    """Say how far each strategy got, and in how many clicks. An empty column is left out."""
+    each = strategies.values()
+    columns = {
+        "board cleared (95% interval)": [_share(one.cleared, one.cleared_interval) for one in each],
+        "3BV/click in wins": [_share(one.efficiency, one.efficiency_interval) for one in each],
+        "wasted moves/game": [_rate(one.wasted_per_game) for one in each],
+        "retries/game": [_rate(one.retries_per_game) for one in each],
+    }
+    filled = [[title, *cells] for title, cells in columns.items() if set(cells) != {"-"}]
+    names = ["strategy", *map(printable, strategies)]
+    return [list(row) for row in zip(names, *filled, strict=True)] if filled else ""
+
+
+def _share(mean: float | None, interval: tuple[float, float] | None) -> str:
+    if mean is None:
+        return "-"
+    return f"{mean:.1%}" + (f" ({interval[0]:.1%} to {interval[1]:.1%})" if interval else "")
+
+
+def _rate(mean: float | None) -> str:
+    return f"{mean:,.2f}" if mean else "-"
+
+
+def _losses_table(strategies: Mapping[str, Standing]) -> Block:
+    """Say why games were lost."""
+    rows = [
+        [printable(name), cause, f"{count:,}", _first_of(one.examples[ending], count)]
+        for name, one in strategies.items()
+        for ending, cause in _CAUSES.items()
+        if (count := one.endings[ending])
+    ]
+    return [["strategy", "why it lost", "games", "game numbers"], *rows] if rows else ""
+
+
+def _first_of(numbers: tuple[int, ...], count: int) -> str:
+    return ", ".join(map(str, numbers[:_GAMES_SHOWN])) + ", ..." * (count > _GAMES_SHOWN)
+
+
+def _failure_blocks(strategies: Mapping[str, Standing]) -> Iterator[Block]:
+    """Show each strategy's first few distinct errors, with the games that repeat them."""
+    for name, one in strategies.items():
+        if one.redone:
+            yield f"{printable(name)} played {plural(one.redone, 'failed game')} again."
+        if not one.failed:
+            continue
+        yield f"{printable(name)} failed in {plural(one.failed, 'game')}, counted as lost."
+        earliest = {failure.error: failure for failure in reversed(one.failures)}
+        for failure in sorted(earliest.values(), key=lambda f: f.game)[:_FAILURES_SHOWN]:
+            options = ", weighted=True" * failure.after_redraw
+            replay = f"report.replay({name!r}, {failure.game}{options})"
+            lines = [f"  {printable(line)}" for line in failure.error.split("\n")]
+            yield "\n".join([f"Game {failure.game}, seed {failure.seed}, {replay}:", *lines])
+
+
+def _html(block: Block) -> str:
+    """Write a block as HTML, in which names and errors stay text."""
+    if isinstance(block, str):
+        return f"<pre>{escape(block)}</pre>"
+
+    def line(tag: str, row: list[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row) + "</tr>"
+
+    body = "".join(line("td", row) for row in block[1:])
+    return f"<table><thead>{line('th', block[0])}</thead><tbody>{body}</tbody></table>"

@@ -4,10 +4,10 @@ import codecs
 import json
 import logging
 import os
+import sys
 from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from math import isfinite
 from pathlib import Path
 from stat import S_ISREG
 from typing import Any, BinaryIO, NoReturn
@@ -25,30 +25,25 @@ from minesweeper.benchmarking.experiment import (
     figures_of,
     game_seed,
 )
-from minesweeper.benchmarking.identity import Identity
-from minesweeper.benchmarking.report import Report
+from minesweeper.benchmarking.report import Archive, Report, report_of
 from minesweeper.benchmarking.statistics import Totals
-from minesweeper.core.position import position_from_rows
-from minesweeper.core.rules import Rules, rules_json, whole_number
+from minesweeper.core.rules import rules_json
 from minesweeper.errors import FormatError, StrategyError
+from minesweeper.formats.stored_json import optional, parse_json, required, rules_from, start_from
 from minesweeper.playing import PATIENCE
 from minesweeper.wording import printable
 
-FORMAT, VERSION = "minesweeper-benchmark", 2
-MOST_STRATEGIES = 1_000  # A report compares every pair.
-# What reading a line raises if it holds something else.
-MISREAD = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
+FORMAT, VERSION = "minesweeper-benchmark", 3
+UNIFORM = "uniform"
+MAX_STRATEGIES = 1_000  # A report compares every pair.
+MAX_LINE = 4_000_000  # In bytes. It keeps a file of another kind from being read whole.
+MAX_GAME_LINE = 1_000_000_000  # Recordings on the largest boards take some megabytes each.
 
-_RULES_KEYS = ("rows", "cols", "mines", "first_click")
-# Version 1 has none of these. Each is left out of a line when it has the value given here.
-_LATER_FIGURES = {
-    "moves": None,
-    "wasted": None,
-    "retries": 0,
-    "cleared": None,
-    "three_bv": None,
-    "efficiency": None,
-    "redone": 0,
+_REQUIRED_FIGURES = {"score": float, "guesses": int, "seconds": float}
+# Version 1 has none of these.
+_LATER_FIGURES = dict.fromkeys(["moves", "wasted", "retries", "three_bv", "redone"], int) | {
+    "cleared": float,
+    "efficiency": float,
 }
 
 
@@ -57,8 +52,12 @@ class Header:
     """A line of settings. A file starts with one, and gets another when strategies are added."""
 
     setup: Setup
-    dealer: Identity
-    strategies: dict[str, Identity]
+    dealer: str
+    """The dealer's identity: what it declares, or else its digest."""
+    strategies: dict[str, str]
+    """Each strategy's identity."""
+    python: str | None = sys.implementation.cache_tag
+    """The bytecode that was digested. It is None for an older version, whose digests differ."""
 
 
 def settings_of(setup: Setup) -> dict[str, Any]:
@@ -72,52 +71,47 @@ def settings_of(setup: Setup) -> dict[str, Any]:
 
 def header_line(header: Header) -> bytes:
     """Write a line of settings."""
-    setup, dealer, strategies = header.setup, header.dealer, header.strategies
     return _line(
         {
             "format": FORMAT,
             "version": VERSION,
-            **settings_of(setup),
-            "record": setup.record,
-            "dealer": dealer_name(setup.dealer),
-            "dealer_identity": dealer.text,
-            "strategies": {name: one.text for name, one in strategies.items()},
-            "python": dealer.python,
-            "dealer_stamps": sorted(dealer.stamps),
-            "stamps": {name: sorted(one.stamps) for name, one in strategies.items()},
+            **settings_of(header.setup),
+            "record": header.setup.record,
+            "dealer": dealer_name(header.setup.dealer),
+            "dealer_identity": header.dealer,
+            "strategies": header.strategies,
+            "python": header.python,
         }
     )
 
 
-def parse_header(stored: dict[str, Any]) -> Header:
+def _parse_header(stored: dict[str, Any]) -> Header:
     """Read a line of settings, with stand-ins for the code that it names."""
-    if stored["method"] not in ("plain", "weighted"):
-        raise ValueError("the method is unknown")
-    if not 0 < len(stored["strategies"].keys()) <= MOST_STRATEGIES:
-        raise ValueError(f"it must name 1 to {MOST_STRATEGIES:,} strategies")
-    rules, start = Rules(**{key: stored[key] for key in _RULES_KEYS}), stored.get("start")
+    method: Any = required(stored, "method", str)
+    if method not in ("plain", "weighted"):
+        raise FormatError("the method is unknown")
+    strategies = required(stored, "strategies", dict)
+    if not 0 < len(strategies) <= MAX_STRATEGIES:
+        raise FormatError(f"it must name 1 to {MAX_STRATEGIES:,} strategies")
+    rules, rows = rules_from(stored), optional(stored, "start", list)
+    start = None if rows is None else start_from(rows, rules)
     setup = Setup(
-        strategies=dict.fromkeys(stored["strategies"], _Absent("strategy")),
+        strategies=dict.fromkeys(strategies, _Absent("strategy")),
         rules=rules,
-        seed=whole_number(stored["seed"]),
-        method=stored["method"],
-        dealer=_Absent(str(stored["dealer"])),
-        start=None if start is None else position_from_rows(rules, start),
-        boards_digest=stored.get("boards"),
-        patience=whole_number(stored.get("patience", PATIENCE)),
-        retries=whole_number(stored.get("retries", 0)),
-        record=stored.get("record") is True,
+        seed=required(stored, "seed", int),
+        method=method,
+        dealer=_Absent(dealer := required(stored, "dealer", str)),
+        start=start,
+        boards_digest=optional(stored, "boards", str),
+        patience=optional(stored, "patience", int) or PATIENCE,
+        retries=optional(stored, "retries", int) or 0,
+        record=optional(stored, "record", bool) or False,
     )
-
-    def identity(text: object, stamps: list[str]) -> Identity:
-        return Identity(str(text), frozenset(stamps), stored.get("python"))
-
-    stamps = stored.get("stamps", {})
-    return Header(
-        setup,
-        identity(stored.get("dealer_identity", stored["dealer"]), stored.get("dealer_stamps", [])),
-        {name: identity(text, stamps.get(name, [])) for name, text in stored["strategies"].items()},
-    )
+    if start is None or not start.started:  # Or else its layouts are drawn with no dealer.
+        dealer = optional(stored, "dealer_identity", str) or dealer
+    identities = {name: required(strategies, name, str, "the strategies") for name in strategies}
+    python = optional(stored, "python", str) if stored["version"] == VERSION else None
+    return Header(setup, dealer, identities, python)
 
 
 class _Absent:
@@ -139,17 +133,18 @@ def game_line(seed: int, number: int, records: Round) -> bytes:
     return _line({"game": number, "seed": game_seed(seed, number), "results": results})
 
 
-def parse_game(stored: dict[str, Any], seed: int) -> tuple[int, Round]:
-    """Read a game's number and records."""
-    number = stored["game"]
-    if type(number) is not int or number < 0 or stored["seed"] != game_seed(seed, number):
-        raise ValueError("a game of another benchmark")
-    return number, {name: _record(result) for name, result in stored["results"].items()}
+def _parse_game(stored: dict[str, Any], seed: int) -> tuple[int, Round]:
+    number, results = required(stored, "game", int), required(stored, "results", dict)
+    if number < 0 or required(stored, "seed", int) != game_seed(seed, number):
+        raise FormatError("the game is of another benchmark")
+    return number, {name: _record(required(results, name, dict)) for name in results}
 
 
 def _plain(record: Record) -> dict[str, Any]:
     plain = {
-        key: value for key, value in figures_of(record).items() if value != _LATER_FIGURES.get(key)
+        key: value
+        for key, value in figures_of(record).items()
+        if value is not None and (value or key not in ("retries", "redone"))
     }
     if record.trace:
         plain |= _plain_trace(record.trace)
@@ -165,37 +160,46 @@ def _plain_trace(trace: Trace) -> dict[str, Any]:
 
 
 def _record(stored: dict[str, Any]) -> Record:
-    score, guesses, seconds = stored["score"], stored["guesses"], stored["seconds"]
-    later = {key: stored[key] for key in _LATER_FIGURES if stored.get(key) is not None}
-    figures = [score, guesses, seconds, *later.values()]
-    if min(figures) < 0 or not isfinite(sum(figures)) or max(score, later.get("cleared", 0)) > 1:
-        raise ValueError("a figure out of range")
+    figures: dict[str, Any] = {
+        key: required(stored, key, kind) for key, kind in _REQUIRED_FIGURES.items()
+    }
+    for key, kind in _LATER_FIGURES.items():
+        if (value := optional(stored, key, kind)) is not None:
+            figures[key] = value
+    shares = figures["score"], figures.get("cleared", 0)
+    if max(shares) > 1 or not all(0 <= figure < 2**63 for figure in figures.values()):
+        raise FormatError("a figure is out of range")
     return Record(
-        score,
-        Ending(stored["ending"]),
-        guesses,
-        seconds,
-        str(stored.get("error") or ""),
+        ending=Ending(required(stored, "ending", str)),
+        error=optional(stored, "error", str) or "",
         trace=_trace(stored),
-        weighted_trace=_trace(stored.get("weighted", {})),
-        **later,
+        weighted_trace=_trace(optional(stored, "weighted", dict) or {}),
+        **figures,
     )
 
 
 def _trace(stored: dict[str, Any]) -> Trace | None:
-    if (checksum := stored.get("checksum")) is None:
-        return None
-    if type(checksum) is not int or not 0 <= checksum < 2**32:
-        raise ValueError("a checksum out of range")
-    return Trace(checksum, stored.get("recording"))
+    checksum = optional(stored, "checksum", int)
+    return None if checksum is None else Trace(checksum, optional(stored, "recording", dict))
+
+
+def _object_in(line: bytes) -> dict[str, Any]:
+    """Return the JSON object on a line. Anything else gives an empty one."""
+    with suppress(ValueError):
+        if isinstance(stored := parse_json(line.decode("utf-8-sig")), dict):
+            return stored
+    return {}
+
+
+def is_results(data: bytes) -> bool:
+    """Return whether these bytes begin as a results file does, even if the line was torn."""
+    start = b'{"format":"%s"' % FORMAT.encode()
+    line = data.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0]
+    return line.startswith(start) or _object_in(line).get("format") == FORMAT
 
 
 def _line(data: dict[str, Any]) -> bytes:
     return json.dumps(data, separators=(",", ":")).encode("ascii") + b"\n"
-
-
-MAX_LINE = 4_000_000  # In bytes. It keeps a file of another kind from being read whole.
-MAX_GAME_LINE = 1_000_000_000  # Recordings on the largest boards take some megabytes each.
 
 
 def load_report(path: str | os.PathLike[str]) -> Report:
@@ -216,10 +220,9 @@ def load_report(path: str | os.PathLike[str]) -> Report:
     """
     stored = StoredGames(path)
     with stored.opened():
-        names = list(stored.headers)
-        absent = next(iter(stored.first.setup.strategies.values()))
-        totals = Totals(attrs.evolve(stored.first.setup, strategies=dict.fromkeys(names, absent)))
-        behind = min(names, key=stored.count)
+        absent = dict.fromkeys(stored.headers, _Absent("strategy"))
+        totals = Totals(setup := attrs.evolve(stored.first.setup, strategies=absent))
+        behind = min(absent, key=stored.count)
         for number in range(stored.count(behind)):
             totals.add(stored.round(number))
     warn = logging.getLogger("minesweeper").warning
@@ -230,7 +233,7 @@ def load_report(path: str | os.PathLike[str]) -> Report:
             f"{stored.name} holds {stored.longest:,} games, but the report covers only the "
             f"{totals.games:,} that {behind!r} has played too"
         )
-    return totals.report(stored)
+    return report_of(totals, Archive(setup, stored.rounds))
 
 
 @attrs.define
@@ -294,10 +297,6 @@ class StoredGames:
         """Return whether a stored game failed."""
         return bool(self._places[name].failed[number])
 
-    def identity(self, name: str) -> Identity:
-        """Return who played under a name."""
-        return self.headers[name].strategies[name]
-
     def round(self, number: int) -> Round:
         """Return whatever records a game has."""
         assert self._stream is not None
@@ -317,8 +316,8 @@ class StoredGames:
 
     def _game_at(self, stream: BinaryIO, offset: int, number: int) -> Round:
         stream.seek(offset)
-        with suppress(*MISREAD):
-            found, records = parse_game(json.loads(stream.readline()), self.first.setup.seed)
+        with suppress(ValueError):
+            found, records = _parse_game(_object_in(stream.readline()), self.first.setup.seed)
             if found == number:
                 return records
         raise FormatError(f"{self.name} has been rewritten since it was read: load it again")
@@ -343,23 +342,21 @@ class StoredGames:
 
     def _parse(self, line: bytes) -> Header | tuple[int, Round] | None:
         """Return the settings or the game that a line holds, if either."""
-        try:
-            stored = json.loads(line)
-            if stored.get("format") != FORMAT:
-                return parse_game(stored, self.first.setup.seed)
-        except MISREAD:
-            return None
-        return _header(stored, self.name)
+        if (stored := _object_in(line)).get("format") == FORMAT:
+            return _header(stored, self.name)
+        with suppress(ValueError):
+            return _parse_game(stored, self.first.setup.seed)
+        return None
 
     def _take_header(self, header: Header, place: int) -> None:
         if settings_of(header.setup) != settings_of(self.first.setup):
             raise self._damaged(place, "starts a run with other settings")
         for name, identity in header.strategies.items():
-            if self.headers.setdefault(name, header).strategies[name].text != identity.text:
+            if self.headers.setdefault(name, header).strategies[name] != identity:
                 raise self._damaged(place, f"brings in a second strategy named {name!r}")
             self._places.setdefault(name, _Places())
-        if len(self.headers) > MOST_STRATEGIES:
-            raise self._damaged(place, f"goes past {MOST_STRATEGIES:,} strategies")
+        if len(self.headers) > MAX_STRATEGIES:
+            raise self._damaged(place, f"goes past {MAX_STRATEGIES:,} strategies")
 
     def _take_game(self, number: int, records: Round, place: int, offset: int) -> None:
         for name, record in records.items():
@@ -407,10 +404,7 @@ def _first_line(stream: BinaryIO, name: str) -> bytes:
 def _first_header(line: bytes, name: str) -> Header:
     if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in line[:4]:
         raise FormatError(f"{name} is in UTF-16 or is not text, but a results file is in UTF-8")
-    stored: Any = None
-    with suppress(*MISREAD):
-        stored = json.loads(line)
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+    if (stored := _object_in(line)).get("format") != FORMAT:
         raise FormatError(
             f"{name} is not a results file, as its first line is not a benchmark's settings: "
             "choose another file"
@@ -425,6 +419,6 @@ def _header(stored: dict[str, Any], name: str) -> Header:
             f"{VERSION}: upgrade minesweeper-kit"
         )
     try:
-        return parse_header(stored)
-    except MISREAD as error:
+        return _parse_header(stored)
+    except ValueError as error:
         raise FormatError(f"{name}: its settings are damaged ({printable(str(error))})") from None

@@ -1,23 +1,20 @@
-"""Making sure that stored games belong to a benchmark, and adding to its results file."""
+"""Making sure that stored games belong to a benchmark, and adding to its results file.
+
+A sample of the stored games is played again. That shows a change in anything that play depends on,
+such as a data file or a package. A digest adds what a sample can miss: an edit that seldom matters.
+"""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from os import PathLike
 from typing import BinaryIO
 
 import attrs
 
-from minesweeper.benchmarking.experiment import Ending, Record, Setup, dealer_name, same_play
-from minesweeper.benchmarking.identity import (
-    UNIFORM,
-    Identity,
-    Likeness,
-    compare,
-    dealer_identity,
-    identity_of,
-    note_wear,
-)
+from minesweeper.benchmarking.digest import Digest, declared_identity
+from minesweeper.benchmarking.experiment import Batch, Ending, Record, Setup, dealer_name, same_play
 from minesweeper.benchmarking.results import (
+    UNIFORM,
     Header,
     StoredGames,
     check_ordinary,
@@ -25,8 +22,11 @@ from minesweeper.benchmarking.results import (
     header_line,
     settings_of,
 )
-from minesweeper.benchmarking.workers import Batch, Workers
+from minesweeper.benchmarking.workers import Workers
+from minesweeper.core.board import uniform
 from minesweeper.errors import FormatError
+from minesweeper.strategies.loading import FileStrategy
+from minesweeper.strategies.protocol import fresh
 from minesweeper.wording import printable
 
 # A change that shows in one game in twenty escapes a sample of this size once in 170 times.
@@ -34,107 +34,27 @@ SAMPLE_SIZE = 100
 # These can come from a network or a busy machine, and then say nothing of the strategy.
 _ACCIDENTS = (Ending.RAISED, Ending.TIMED_OUT)
 
-
-def check_settings(stored: StoredGames, setup: Setup) -> None:
-    """Refuse a file from other settings."""
-    found = settings_of(stored.first.setup)
-    for key, wanted in settings_of(setup).items():
-        if found[key] != wanted:
-            brief = key not in ("start", "boards")
-            raise _other_settings(
-                stored, f"{key} {found[key]!r}, not {wanted!r}" if brief else f"a change of {key}"
-            )
-    if setup.record and not stored.first.setup.record:
-        raise _other_settings(stored, "its moves were not recorded")
-
-
-def check_players(stored: StoredGames, wanted: Header, workers: Workers, redo_failed: bool) -> None:
-    """Refuse a file unless its dealer, and each strategy that it names too, is the same one."""
-    setup, was = wanted.setup, stored.first.dealer
-    dealer = compare(was, wanted.dealer)
-    if dealer is Likeness.CHANGED or (was.text == UNIFORM) != (wanted.dealer.text == UNIFORM):
-        old, new = dealer_name(stored.first.setup.dealer), dealer_name(setup.dealer)
-        if old != new:
-            raise _other_settings(stored, f"dealer {old!r}, not {new!r}")
-        raise _refusal(stored, "the code or settings of the dealer changed", "dealer", was)
-    known = [name for name in setup.strategies if name in stored.headers]
-    likeness = {name: compare(stored.identity(name), wanted.strategies[name]) for name in known}
-    for name in known:
-        if likeness[name] is Likeness.CHANGED:
-            cause = f"the code or settings of {name} changed"
-            raise _refusal(stored, cause, "strategy", stored.identity(name))
-    if dealer is Likeness.UNSURE and not known:
-        cause = "none of its strategies is here to show that the dealer is the same"
-        raise _refusal(stored, cause, "dealer", was)
-    for name in known:
-        if Likeness.UNSURE not in (dealer, likeness[name]):
-            continue
-        if difference := _first_difference(stored, setup, name, workers, redo_failed):
-            if likeness[name] is Likeness.SAME:
-                raise _refusal(stored, difference, "dealer", was)
-            raise _refusal(stored, difference, "strategy", stored.identity(name))
-
-
-def _first_difference(
-    stored: StoredGames, setup: Setup, name: str, workers: Workers, redo_failed: bool
-) -> str | None:
-    """Play a sample of a strategy's stored games, and say which goes differently, if any."""
-    sample = _sample(stored, name, redo_failed)
-    tasks = [setup.task(number, (name,)) for number in sample]
-    with closing(workers.play(setup, tasks, len(tasks))) as batches:
-        for batch in batches:
-            for number, played in batch.items():
-                if not same_play(sample[number], again := played[name]):
-                    error = again.error.rpartition("\n")[2]
-                    return f"{name} plays game {number} differently now{error and f': {error}'}"
-    return None
-
-
-def _sample(stored: StoredGames, name: str, redo_failed: bool) -> dict[int, Record]:
-    """Return games from all through the file, of those that will be kept."""
-    kept = range(stored.count(name))
-    numbers = [n for n in kept if not stored.failed(name, n)] if redo_failed else kept
-    size = min(len(numbers), SAMPLE_SIZE)
-    picked = [numbers[place * len(numbers) // size] for place in range(size)]
-    sample = {number: stored.round(number)[name] for number in picked}
-    return {n: record for n, record in sample.items() if record.ending not in _ACCIDENTS} or sample
-
-
-def _other_settings(stored: StoredGames, change: str) -> FormatError:
-    return FormatError(
-        f"{stored.name} is from other settings ({printable(change)}): choose another file"
-    )
-
-
-def _refusal(stored: StoredGames, cause: str, role: str, was: Identity) -> FormatError:
-    return FormatError(
-        f"{stored.name} cannot be resumed: {printable(cause)}. Choose another "
-        f"{'file or name' if role == 'strategy' else 'file'}. Or, if it is the same {role} but is "
-        f"remote, random or keeps a counter, say so with the attribute identity = {was.text!r}"
-    )
+# Play changes a digest when it fills a cache. For each that it left in this process, the earlier.
+_before_play: dict[str, set[str]] = {}
 
 
 @contextmanager
-def open_results(
-    path: str | PathLike[str], setup: Setup, workers: Workers, redo_failed: bool
-) -> Iterator["ResultsFile"]:
-    """Yield the file, new or checked to be this benchmark's, and ready for more games.
-
-    Raises:
-        FormatError: If it is damaged or is not this benchmark's. The file is left as it was.
-    """
+def open_results(path: str | PathLike[str], setup: Setup) -> Iterator["ResultsFile"]:
+    """Yield the file, new or checked to have these settings. One that is refused stays as it is."""
     stored, wanted = StoredGames(path), _header_of(setup)
     with stored.path.open("a+b") as stream:
         check_ordinary(stored.path, stored.name)
-        is_new = _start_if_empty(stream, header_line(wanted))
+        _start_if_empty(stream, header_line(wanted))
         with stored.opened():
-            check_settings(stored, setup)
             try:
-                if not is_new:
-                    check_players(stored, wanted, workers, redo_failed)
                 yield ResultsFile(stream, stored, wanted)
             finally:
-                _note_wear(wanted)
+                now = _header_of(setup)
+                pairs = zip(wanted.strategies.values(), now.strategies.values(), strict=True)
+                for before, after in (*pairs, (wanted.dealer, now.dealer)):
+                    _before_play.setdefault(after, set()).update(
+                        _before_play.get(before, ()), [before]
+                    )
 
 
 class ResultsFile:
@@ -145,8 +65,35 @@ class ResultsFile:
         self.setup = attrs.evolve(wanted.setup, record=stored.first.setup.record)
         """The settings to play by. A recorded run stays one."""
         self._stream, self._size, self._ready = stream, stored.size or 0, False
-        newcomers = {n: one for n, one in wanted.strategies.items() if n not in stored.headers}
-        self._newcomers = Header(self.setup, wanted.dealer, newcomers)
+        self._wanted = wanted
+        found = settings_of(stored.first.setup)
+        for key, value in settings_of(wanted.setup).items():
+            if found[key] != value:
+                is_long = key in ("start", "boards")
+                change = f"a change of {key}" if is_long else f"{key} {found[key]!r}, not {value!r}"
+                raise self._other_settings(change)
+        if wanted.setup.record and not self.setup.record:
+            raise self._other_settings("its moves were not recorded")
+
+    def check_players(self, workers: Workers, redo_failed: bool) -> None:
+        """Refuse the file unless its dealer, and each strategy that it names too, is the same."""
+        stored, wanted, strategies = self.stored, self._wanted, self.setup.strategies
+        dealer_is_shown = self._check_dealer()
+        known = [name for name in strategies if name in stored.headers]
+        to_play = []
+        for name in known:
+            header, strategy = stored.headers[name], strategies[name]
+            can_tell = _declared(strategy) is not None or header.python == wanted.python
+            if can_tell and not _is_same(header.strategies[name], wanted.strategies[name]):
+                raise self._refusal(f"the code or settings of {name} changed", name)
+            if not (can_tell and Digest(_unwrapped(strategy)).wraps_declared):
+                to_play.append(name)
+        if not dealer_is_shown and not (to_play := to_play or known[:1]):
+            raise self._refusal(
+                "none of its strategies is here to show that the dealer is the same"
+            )
+        for name in to_play:
+            self._check_by_playing(name, workers, redo_failed)
 
     def append(self, batch: Batch) -> None:
         """Store games where a kill cannot lose them. One write, in case two runs are at it."""
@@ -160,37 +107,109 @@ class ResultsFile:
         """Return the games as they stand now, whatever a later run adds."""
         return StoredGames(self.stored.path, self._size, self.stored.first_line)
 
+    def _check_dealer(self) -> bool:
+        """Refuse another dealer. Return False if only playing can show that it is the same."""
+        first, wanted = self.stored.first, self._wanted
+        is_declared = _declared(self.setup.dealer) is not None
+        can_tell = is_declared or first.dealer == UNIFORM or first.python == wanted.python
+        if can_tell and not _is_same(first.dealer, wanted.dealer):
+            old, new = dealer_name(first.setup.dealer), dealer_name(self.setup.dealer)
+            if old != new:
+                raise self._other_settings(f"dealer {old!r}, not {new!r}")
+            raise self._refusal("the code or settings of the dealer changed")
+        return can_tell
+
+    def _check_by_playing(self, name: str, workers: Workers, redo_failed: bool) -> None:
+        sample, compared = self._sample(name, redo_failed), 0
+        tasks = [self.setup.task(number, (name,)) for number in sample]
+        with closing(workers.play(tasks, len(tasks))) as batches:
+            for number, played in (game for batch in batches for game in batch.items()):
+                before, again = sample[number], played[name]
+                if again.ending is Ending.TIMED_OUT:  # Where it was cut off is down to the clock.
+                    compared += before.ending is Ending.TIMED_OUT
+                elif same_play(before, again) and (before.ending in _ACCIDENTS) == (
+                    again.ending in _ACCIDENTS
+                ):
+                    compared += 1
+                else:
+                    error = again.error.rpartition("\n")[2]
+                    cause = f"{name} plays game {number} differently now{error and f': {error}'}"
+                    raise self._refusal(cause, name)
+        if sample and not compared:
+            raise self._refusal(f"{name} now runs out of time in games that it had finished", name)
+
+    def _sample(self, name: str, redo_failed: bool) -> dict[int, Record]:
+        """Return games from all through the file, of those that will be kept.
+
+        It skips games that raised or timed out, unless no other games are stored.
+        """
+        kept = range(self.stored.count(name))
+        numbers = [n for n in kept if not self.stored.failed(name, n)] if redo_failed else kept
+        size = min(len(numbers), SAMPLE_SIZE)
+        picked = [numbers[place * len(numbers) // size] for place in range(size)]
+        sample = {number: self.stored.round(number)[name] for number in picked}
+        return {n: one for n, one in sample.items() if one.ending not in _ACCIDENTS} or sample
+
     def _make_ready(self) -> None:
         """Cut off a torn line, and name the strategies that are new to the file."""
-        stream, self._ready = self._stream, True
+        stream, wanted, self._ready = self._stream, self._wanted, True
         if self.stored.torn:
             stream.truncate(self._size)
         stream.seek(-1, 2)
         if stream.read(1) != b"\n":
             stream.write(b"\n")
-        if self._newcomers.strategies:
-            stream.write(header_line(self._newcomers))
+        if new := {n: one for n, one in wanted.strategies.items() if n not in self.stored.headers}:
+            stream.write(header_line(Header(self.setup, wanted.dealer, new)))
+
+    def _other_settings(self, change: str) -> FormatError:
+        return FormatError(
+            f"{self.stored.name} is from other settings ({printable(change)}): choose another file"
+        )
+
+    def _refusal(self, cause: str, name: str | None = None) -> FormatError:
+        """Return the error for a strategy that is not the stored one, or else for the dealer."""
+        stored = self.stored
+        role, way_out = ("dealer", "file") if name is None else ("strategy", "file or name")
+        identity = stored.first.dealer if name is None else stored.headers[name].strategies[name]
+        return FormatError(
+            f"{stored.name} cannot be resumed: {printable(cause)}. Choose another {way_out}. Or, "
+            f"if it is the same {role} but is remote, random or keeps a counter, say so with the "
+            f"attribute identity = {identity!r}"
+        )
+
+
+def identity_of(player: object) -> str:
+    """Return what a strategy or a dealer declares, or else its digest as a game starts."""
+    if (declared := _declared(player)) is not None:
+        return declared
+    ready = player = _unwrapped(player)
+    with suppress(Exception, SystemExit):  # Then each game will fail, and show why.
+        ready = fresh(player)
+    return Digest(player, ready).text
+
+
+def _declared(player: object) -> str | None:
+    return UNIFORM if player is uniform else declared_identity(_unwrapped(player))
+
+
+def _unwrapped(player: object) -> object:
+    return player.strategy if isinstance(player, FileStrategy) else player
+
+
+def _is_same(stored: str, now: str) -> bool:
+    return stored == now or stored in _before_play.get(now, ())
 
 
 def _header_of(setup: Setup) -> Header:
     strategies = {name: identity_of(one) for name, one in setup.strategies.items()}
-    return Header(setup, dealer_identity(setup), strategies)
+    return Header(setup, identity_of(setup.dealer), strategies)
 
 
-def _start_if_empty(stream: BinaryIO, header: bytes) -> bool:
+def _start_if_empty(stream: BinaryIO, header: bytes) -> None:
     """Write the first line, if the file has none or only the torn start of this one."""
     stream.seek(0)
     start = stream.read(len(header))
-    if len(start) == len(header) or not header.startswith(start):
-        return False
-    stream.truncate(0)
-    stream.write(header)
-    stream.flush()
-    return True
-
-
-def _note_wear(before: Header) -> None:
-    after = _header_of(before.setup)
-    note_wear(before.dealer, after.dealer)
-    for name, identity in before.strategies.items():
-        note_wear(identity, after.strategies[name])
+    if len(start) < len(header) and header.startswith(start):
+        stream.truncate(0)
+        stream.write(header)
+        stream.flush()

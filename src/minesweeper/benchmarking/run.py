@@ -2,7 +2,8 @@
 
 import signal
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Executor
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from hashlib import sha256
@@ -11,16 +12,16 @@ from numbers import Real
 from os import PathLike
 from random import Random
 from reprlib import repr as brief
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import attrs
 
 from minesweeper.analysis.odds import analyze
-from minesweeper.benchmarking.experiment import MAX_GAMES, GivenBoard, Round, Setup
-from minesweeper.benchmarking.report import InMemory, Report
+from minesweeper.benchmarking.experiment import MAX_GAMES, Batch, GivenBoard, Round, Setup, Task
+from minesweeper.benchmarking.report import Archive, Report, report_of
 from minesweeper.benchmarking.resuming import ResultsFile, open_results
 from minesweeper.benchmarking.statistics import Totals
-from minesweeper.benchmarking.workers import Batch, Workers
+from minesweeper.benchmarking.workers import Workers
 from minesweeper.core.board import Board, Dealer, uniform
 from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell, as_cell
@@ -33,192 +34,6 @@ from minesweeper.puzzles import Puzzle
 from minesweeper.strategies import FirstOf, Lookahead
 from minesweeper.strategies.protocol import Strategy, check_callable
 from minesweeper.wording import plural
-
-
-def named(strategies: Mapping[str, Strategy]) -> dict[str, Strategy]:
-    """Return the strategies by name."""
-    if not isinstance(strategies, Mapping) or not all(isinstance(key, str) for key in strategies):
-        raise TypeError('give the strategies by name, as in {"mine": strategy}')
-    if not strategies:
-        raise RulesError("a benchmark needs at least one strategy")
-    for strategy in strategies.values():
-        check_callable(strategy)
-    return dict(strategies)
-
-
-def given_boards(boards: Iterable[Board | Puzzle | Game] | None) -> tuple[GivenBoard, ...]:
-    """Return a fixed list of boards, each with its start."""
-    if boards is None:
-        return ()
-    if not isinstance(boards, Iterable):
-        raise TypeError(f"boards takes a list, such as [board], not {type(boards).__name__}")
-    given = tuple(_given(item, place) for place, item in enumerate(boards))
-    if not given:
-        raise RulesError("the list of boards is empty")
-    return given
-
-
-def _given(item: object, place: int) -> GivenBoard:
-    if isinstance(item, Board):
-        item = Game.from_board(item)
-    elif isinstance(item, Puzzle):
-        item = item.game()
-    elif not isinstance(item, Game):
-        raise TypeError(f"board {place} must be a Board, a Puzzle or a Game, not {brief(item)}")
-    elif item.status is not Status.PLAYING:
-        raise RulesError(f"board {place} is a game that is {item.status.value}: give its .board")
-    if item.board is None:
-        raise RulesError(f"board {place} has no mines yet: make that game's first move")
-    return GivenBoard(item.position, item.board)
-
-
-def boards_digest(boards: tuple[GivenBoard, ...]) -> str | None:
-    """Return what tells one list of boards from another."""
-    digest = sha256()
-    for start, board in boards:
-        digest.update(f"{start} {board} ".encode())
-    return digest.hexdigest()[:16] if boards else None
-
-
-def rules_in_force(
-    rules: Rules | None, start: Position | None, boards: tuple[GivenBoard, ...]
-) -> Rules:
-    """Return the rules, which a start or the boards bring with them."""
-    if not isinstance(rules, Rules) and (rules is not None or (start is None and not boards)):
-        raise TypeError(f"a benchmark needs Rules, such as EXPERT, not {rules!r}")
-    if start is not None and boards:
-        raise RulesError("give start or boards, not both: a Game among the boards has its start")
-    if start is not None:
-        check_position(start)
-        _check_alike("the start", start.rules, rules or start.rules)
-        if rules not in (None, start.rules) and not start.started:
-            raise RulesError(f"the start has {start.rules}, but the rules are {rules}")
-        return start.rules
-    if not boards:
-        assert rules is not None
-        return rules
-    for place, given in enumerate(boards):
-        _check_alike(f"board {place}", given.start.rules, rules or boards[0].start.rules)
-    return attrs.evolve(boards[0].start.rules, first_click="unprotected")
-
-
-def _check_alike(label: str, found: Rules, wanted: Rules) -> None:
-    def size(rules: Rules) -> str:
-        return f"{rules.rows}x{rules.cols} with {plural(rules.mines, 'mine')}"
-
-    if size(found) != size(wanted):
-        raise RulesError(f"{label} is {size(found)}, but this benchmark is of {size(wanted)}")
-
-
-def checked_time_limit(seconds: float | None) -> float | None:
-    """Return a time limit as a plain float."""
-    if seconds is None:
-        return None
-    if not (isinstance(seconds, Real) and isfinite(seconds) and float(seconds) > 0):
-        raise RulesError(f"a time limit is a number of seconds above 0, not {seconds!r}")
-    return float(seconds)
-
-
-def checked_games(games: int | None, setup: Setup) -> int:
-    """Return how many games to play, which a list of boards decides or limits."""
-    if games is None and not setup.boards:
-        raise TypeError("say how many games to play, as in games=1000")
-    most = len(setup.boards) or MAX_GAMES
-    return most if games is None else checked_count("games", games, 1, most)
-
-
-def check_setup(setup: Setup) -> None:
-    """Refuse settings that do not go together."""
-    if setup.method not in ("plain", "weighted"):
-        raise RulesError(f"a method is plain or weighted, not {setup.method!r}")
-    if setup.method == "weighted" and (setup.dealer is not uniform or setup.boards):
-        raise RulesError(
-            "weighted games need the uniform dealer, as their weights assume that every layout "
-            "is equally likely: use the plain method"
-        )
-    if setup.dealer is not uniform and (setup.boards or (setup.start and setup.start.started)):
-        raise RulesError("a dealer has nothing to deal with a start or boards: leave it out")
-    Game(setup.rules, seed=0, dealer=setup.dealer)  # It refuses what is no dealer.
-    if setup.start is not None:
-        if setup.start.status is not Status.PLAYING:
-            raise RulesError(f"the start is already {setup.start.status.value}")
-        analyze(setup.start)  # It refuses a position that no layout fits.
-
-
-class Ledger:
-    """Merges stored games and new ones into the totals, in order."""
-
-    def __init__(self, setup: Setup, games: int, redo_failed: bool) -> None:
-        self.done = 0
-        """How many games need no more play."""
-        self._setup, self._games, self._redo_failed = setup, games, redo_failed
-        self._totals = Totals(setup)
-        self._everyone, self._stored_games = tuple(setup.strategies), 0
-        self._file: ResultsFile | None = None
-        self._in_memory = InMemory()
-
-    @contextmanager
-    def resumed_from(self, path: str | PathLike[str], workers: Workers) -> Iterator[None]:
-        """Take in the games of a results file, and store new ones there until the block ends."""
-        with open_results(path, self._setup, workers, self._redo_failed) as file:
-            self._file, self._setup = file, file.setup
-            self._totals = Totals(self._setup)
-            self._stored_games = min(file.stored.longest, self._games)
-            self.done = sum(not self._still_to_play(number) for number in range(self._stored_games))
-            self._catch_up()
-            yield
-
-    def play_the_rest(self, workers: Workers) -> Generator[Batch, None, None]:
-        """Yield the games that are not stored, for :meth:`add`."""
-        tasks = (
-            self._setup.task(number, names)
-            for number in range(self._totals.games, self._games)
-            if (names := self._still_to_play(number))
-        )
-        return workers.play(self._setup, tasks, self._games - self.done)
-
-    def add(self, batch: Batch) -> None:
-        """Store and count the next games that were played."""
-        earlier = {number: self._stored(number) for number in batch}
-        for number, played in batch.items():
-            for name in played.keys() & earlier[number].keys():
-                played[name] = attrs.evolve(played[name], redone=earlier[number][name].redone + 1)
-        if self._file is not None:
-            self._file.append(batch)
-        elif self._setup.record:
-            self._in_memory += batch.values()
-        for number, played in batch.items():
-            self._totals.add(earlier[number] | played)
-            self._catch_up()
-        self.done += len(batch)
-
-    def report(self) -> Report:
-        """Return the report of the games so far."""
-        if self._file is not None:
-            return self._totals.report(self._file.snapshot())
-        return self._totals.report(self._in_memory if self._setup.record else None)
-
-    def _still_to_play(self, number: int) -> tuple[str, ...]:
-        if self._file is None or number >= self._stored_games:
-            return self._everyone
-        stored = self._file.stored
-        return tuple(
-            name
-            for name in self._setup.strategies
-            if number >= stored.count(name) or (self._redo_failed and stored.failed(name, number))
-        )
-
-    def _stored(self, number: int) -> Round:
-        return {} if self._file is None else self._file.stored.round(number)
-
-    def _catch_up(self) -> None:
-        """Count the stored games up to the next one that has to be played."""
-        while self._totals.games < self._games and not self._still_to_play(self._totals.games):
-            self._totals.add(self._stored(self._totals.games))
-
-
-if TYPE_CHECKING:
-    import concurrent.futures
 
 
 class BenchmarkInterrupted(KeyboardInterrupt):
@@ -242,7 +57,7 @@ def benchmark(
     games: int | None = None,
     seed: int = 0,
     workers: int | None = None,
-    executor: "concurrent.futures.Executor | None" = None,
+    executor: Executor | None = None,
     method: Literal["plain", "weighted"] = "plain",
     dealer: Dealer = uniform,
     out: str | PathLike[str] | None = None,
@@ -279,7 +94,7 @@ def benchmark(
         method: ``"weighted"`` narrows the intervals; see :doc:`/explanation/weighted-games`.
         dealer: Places the mines. Weighted games need :func:`uniform`.
         out: A file that stores each game as it comes. Games that it holds are not played again,
-            provided that the same strategy played them.
+            but for a sample, which shows that the same strategy played them.
         progress: Called with the number of games done: before play starts, and then often.
         start: Play on from this position, on layouts drawn uniformly from those that fit it.
         boards: Play these in order, all of one size and mine count. A board protects no first
@@ -300,33 +115,43 @@ def benchmark(
             same name. It is left as it was.
         BenchmarkInterrupted: On Ctrl-C. It is a :class:`KeyboardInterrupt` that holds a report.
     """
-    given = given_boards(boards)
+    given = _given_boards(boards)
     setup = Setup(
-        strategies=named(strategies),
-        rules=rules_in_force(rules, start, given),
+        strategies=_named(strategies),
+        rules=_rules_in_force(rules, start, given),
         seed=checked_count("seed", seed, 0),
         method=method,
         dealer=dealer,
         start=start,
         boards=given,
-        boards_digest=boards_digest(given),
+        boards_digest=_boards_digest(given),
         patience=checked_count("patience", patience, 1),
         retries=checked_count("retries", retries, 0),
-        time_limit=checked_time_limit(time_limit),
+        time_limit=_checked_time_limit(time_limit),
         record=bool(record),
     )
-    check_setup(setup)
+    _check_setup(setup)
     if redo_failed and out is None:
         raise RulesError("only stored games can be played again: name their results file")
-    ledger = Ledger(setup, checked_games(games, setup), redo_failed)
-    count = None if workers is None else checked_count("workers", workers, 1, 100_000)
-    crew, tell = Workers(count, executor), progress or (lambda done: None)
+    ledger = Ledger(setup, games := _checked_games(games, setup), redo_failed)
+    workers = None if workers is None else checked_count("workers", workers, 1, 100_000)
+    if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
+        raise TypeError(
+            "executor takes an Executor, such as ProcessPoolExecutor(), or a Dask Client, "
+            f"not {executor!r}"
+        )
+    tell = progress or (lambda done: None)
     try:
         with ExitStack() as stack:
-            if out is not None:
-                stack.enter_context(ledger.resumed_from(out, crew))
+            file = None if out is None else stack.enter_context(open_results(out, setup))
+            pool = Workers(file.setup if file else setup, games, workers, executor)
+            stack.callback(pool.close)
+            if file is not None:
+                file.check_players(pool, redo_failed)
+                ledger.resume(file)
             tell(ledger.done)
-            for batch in stack.enter_context(closing(ledger.play_the_rest(crew))):
+            batches = stack.enter_context(closing(pool.play(ledger.tasks(), games - ledger.done)))
+            for batch in batches:
                 with _uninterrupted():
                     ledger.add(batch)
                 tell(ledger.done)
@@ -411,3 +236,175 @@ def _uninterrupted() -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if held:
         raise KeyboardInterrupt
+
+
+class Ledger:
+    """Merges stored games and new ones into the totals, in order."""
+
+    def __init__(self, setup: Setup, games: int, redo_failed: bool) -> None:
+        self.done = 0
+        """How many games need no more play."""
+        self._setup, self._games, self._redo_failed = setup, games, redo_failed
+        self._totals, self._archive = Totals(setup), Archive(setup)
+        self._file: ResultsFile | None = None
+
+    def resume(self, file: ResultsFile) -> None:
+        """Take in the games of a results file, and store new ones there."""
+        self._file, self._setup = file, file.setup
+        stored = range(min(file.stored.longest, self._games))
+        self.done = sum(not self._still_to_play(number) for number in stored)
+        self._catch_up()
+
+    def tasks(self) -> Iterator[Task]:
+        """Yield the games that are not stored."""
+        for number in range(self._totals.games, self._games):
+            if names := self._still_to_play(number):
+                yield self._setup.task(number, names)
+
+    def add(self, batch: Batch) -> None:
+        """Store and count the next games that were played."""
+        earlier = {number: self._stored(number) for number in batch}
+        for number, played in batch.items():
+            for name in played.keys() & earlier[number].keys():
+                played[name] = attrs.evolve(played[name], redone=earlier[number][name].redone + 1)
+        if self._file is not None:
+            self._file.append(batch)
+        for number, played in batch.items():
+            if self._file is None:
+                self._archive.add(played)
+            self._totals.add(earlier[number] | played)
+            self._catch_up()
+        self.done += len(batch)
+
+    def report(self) -> Report:
+        """Return the report of the games so far."""
+        in_file = self._file and Archive(self._setup, self._file.snapshot().rounds)
+        return report_of(self._totals, in_file or self._archive)
+
+    def _still_to_play(self, number: int) -> tuple[str, ...]:
+        if self._file is None:
+            return tuple(self._setup.strategies)
+        stored = self._file.stored
+        return tuple(
+            name
+            for name in self._setup.strategies
+            if number >= stored.count(name) or (self._redo_failed and stored.failed(name, number))
+        )
+
+    def _stored(self, number: int) -> Round:
+        return {} if self._file is None else self._file.stored.round(number)
+
+    def _catch_up(self) -> None:
+        """Count the stored games up to the next one that has to be played."""
+        while self._totals.games < self._games and not self._still_to_play(self._totals.games):
+            self._totals.add(self._stored(self._totals.games))
+
+
+def _named(strategies: Mapping[str, Strategy]) -> dict[str, Strategy]:
+    """Return the strategies by name."""
+    if not isinstance(strategies, Mapping) or not all(isinstance(key, str) for key in strategies):
+        raise TypeError('give the strategies by name, as in {"mine": strategy}')
+    if not strategies:
+        raise RulesError("a benchmark needs at least one strategy")
+    for strategy in strategies.values():
+        check_callable(strategy)
+    return dict(strategies)
+
+
+def _given_boards(boards: Iterable[Board | Puzzle | Game] | None) -> tuple[GivenBoard, ...]:
+    """Return a fixed list of boards, each with its start."""
+    if boards is None:
+        return ()
+    if not isinstance(boards, Iterable):
+        raise TypeError(f"boards takes a list, such as [board], not {type(boards).__name__}")
+    given = tuple(_given(item, place) for place, item in enumerate(boards))
+    if not given:
+        raise RulesError("the list of boards is empty")
+    return given
+
+
+def _given(item: object, place: int) -> GivenBoard:
+    if isinstance(item, Board):
+        item = Game.from_board(item)
+    elif isinstance(item, Puzzle):
+        item = item.game()
+    elif not isinstance(item, Game):
+        raise TypeError(f"board {place} must be a Board, a Puzzle or a Game, not {brief(item)}")
+    elif item.status is not Status.PLAYING:
+        raise RulesError(f"board {place} is a game that is {item.status.value}: give its .board")
+    if item.board is None:
+        raise RulesError(f"board {place} has no mines yet: make that game's first move")
+    return GivenBoard(item.position, item.board)
+
+
+def _boards_digest(boards: tuple[GivenBoard, ...]) -> str | None:
+    """Return what tells one list of boards from another."""
+    digest = sha256()
+    for start, board in boards:
+        digest.update(f"{start} {board} ".encode())
+    return digest.hexdigest()[:16] if boards else None
+
+
+def _rules_in_force(
+    rules: Rules | None, start: Position | None, boards: tuple[GivenBoard, ...]
+) -> Rules:
+    """Return the rules, which a start or the boards bring with them."""
+    if not isinstance(rules, Rules) and (rules is not None or (start is None and not boards)):
+        raise TypeError(f"a benchmark needs Rules, such as EXPERT, not {rules!r}")
+    if start is not None and boards:
+        raise RulesError("give start or boards, not both: a Game among the boards has its start")
+    if start is not None:
+        check_position(start)
+        _check_alike("the start", start.rules, rules or start.rules)
+        if rules not in (None, start.rules) and not start.started:
+            raise RulesError(f"the start has {start.rules}, but the rules are {rules}")
+        return start.rules
+    if not boards:
+        assert rules is not None
+        return rules
+    for place, given in enumerate(boards):
+        _check_alike(f"board {place}", given.start.rules, rules or boards[0].start.rules)
+    return attrs.evolve(boards[0].start.rules, first_click="unprotected")
+
+
+def _check_alike(label: str, found: Rules, wanted: Rules) -> None:
+    def size(rules: Rules) -> str:
+        return f"{rules.rows}x{rules.cols} with {plural(rules.mines, 'mine')}"
+
+    if size(found) != size(wanted):
+        raise RulesError(f"{label} is {size(found)}, but this benchmark is of {size(wanted)}")
+
+
+def _checked_time_limit(seconds: float | None) -> float | None:
+    """Return a time limit as a plain float."""
+    if seconds is None:
+        return None
+    if not (isinstance(seconds, Real) and isfinite(seconds) and float(seconds) > 0):
+        raise RulesError(f"a time limit is a number of seconds above 0, not {seconds!r}")
+    return float(seconds)
+
+
+def _checked_games(games: int | None, setup: Setup) -> int:
+    """Return how many games to play, which a list of boards decides or limits."""
+    if games is None and not setup.boards:
+        raise TypeError("say how many games to play, as in games=1000")
+    most = len(setup.boards) or MAX_GAMES
+    return most if games is None else checked_count("games", games, 1, most)
+
+
+def _check_setup(setup: Setup) -> None:
+    """Refuse settings that do not go together."""
+    if setup.method not in ("plain", "weighted"):
+        raise RulesError(f"a method is plain or weighted, not {setup.method!r}")
+    if setup.method == "weighted" and (setup.dealer is not uniform or setup.boards):
+        raise RulesError(
+            "weighted games need the uniform dealer, as their weights assume that every layout "
+            "is equally likely: use the plain method"
+        )
+    if setup.dealer is not uniform and (setup.boards or (setup.start and setup.start.started)):
+        raise RulesError("a dealer has nothing to deal with a start or boards: leave it out")
+    Game(setup.rules, seed=0, dealer=setup.dealer)  # It refuses what is no dealer.
+    if setup.start is not None:
+        if setup.start.status is not Status.PLAYING:
+            raise RulesError(f"the start is already {setup.start.status.value}")
+        analyze(setup.start)  # It refuses a position that no layout fits.

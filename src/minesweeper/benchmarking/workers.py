@@ -1,31 +1,29 @@
-"""Playing the games of a benchmark: here, in worker processes, or on the user's executor."""
+"""Playing the games of a benchmark: in this process, or on an executor, which may be loky's."""
 
+import logging
 import os
 import pickle
 import signal
+import struct
 import sys
-import traceback
+import threading
 from collections import deque
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator
-from concurrent.futures import (
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    wait,
-)
-from contextlib import ExitStack, suppress
-from functools import lru_cache
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property, partial
+from io import BytesIO
 from itertools import islice
-from threading import Thread
+from math import inf
 from time import monotonic, perf_counter
-from typing import Any, NamedTuple, TypeVar
+from types import FunctionType
+from typing import Any, NamedTuple
 
 import attrs
 
-from minesweeper.benchmarking.experiment import Ending, Record, Round, Setup, Task, game_seed
-from minesweeper.benchmarking.referee import record_game
-from minesweeper.benchmarking.time_limit import call_as, over_limit, stack_on_crash, watchdog
+from minesweeper.benchmarking.digest import Digest
+from minesweeper.benchmarking.experiment import Batch, Ending, Record, Setup, Task, game_seed
+from minesweeper.benchmarking.referee import over_limit, record_game, stack_of
 from minesweeper.errors import StrategyError
 from minesweeper.wording import printable
 
@@ -34,11 +32,23 @@ SECONDS_PER_JOB = 0.2
 MAX_GAMES_PER_JOB = 250
 # Jobs handed out ahead of the oldest, so that one slow game leaves no worker idle.
 JOBS_PER_WORKER = 16
+# An executor does not say how many workers it has. Too many jobs cost less than too few.
+MIN_EXECUTOR_WORKERS = 8
+# How long past the time limit a worker has to end a game itself, before the process ends.
+GRACE_SECONDS = 5.0
+# With no time limit, a game that lasts this long is logged.
+WARNING_SECONDS = 30.0
 
-MAIN_GUARD = 'A script must call benchmark under `if __name__ == "__main__":`'
+_MAIN_GUARD = 'A script must call benchmark under `if __name__ == "__main__":`'
+# Java and Julia use segmentation faults in normal running, so their handlers must stay.
+_FAULTING_RUNTIMES = {"jpype", "jnius", "juliacall", "julia"}
 
-# The rounds of some games, by their numbers, in order.
-Batch = dict[int, Round]
+# Each process shows the place of the strategy, the number of the game, and when the game began.
+# All zeros mean that it is outside any game.
+_PLAYING = struct.Struct("qqd")
+_local = threading.local()  # What a worker keeps between jobs.
+
+Job = list[Task]
 
 
 class Done(NamedTuple):
@@ -48,435 +58,452 @@ class Done(NamedTuple):
     seconds: float
 
 
-class Plan:
-    """Cuts games into jobs, sized by the pace so far. No result depends on the cuts."""
-
-    def __init__(self, tasks: Iterable[Task], count: int, workers: int) -> None:
-        self.workers = max(min(workers, count), 1)
-        self._tasks, self._left = iter(tasks), count
-        self._games, self._seconds = 0, 1e-9
-
-    def next_job(self) -> list[Task]:
-        """Return the next few games, or none at the end."""
-        in_time = int(SECONDS_PER_JOB * self._games / self._seconds)
-        fair_share = self._left // (2 * self.workers)
-        size = max(min(in_time, fair_share, self._games, MAX_GAMES_PER_JOB), 1)
-        self._left -= size
-        return list(islice(self._tasks, size))
-
-    def note(self, done: Done) -> Batch:
-        """Take in a job's pace, and return its games."""
-        self._games += len(done.batch)
-        self._seconds += done.seconds
-        return done.batch
-
-
-def play_job(
-    setup: Setup,
-    job: list[Task],
-    starting: Callable[[str, int], None] | None = None,
-    stuck: Collection[tuple[str, int]] = (),
-) -> Done:
-    """Play some games, and tell ``starting`` of each. Those that got ``stuck`` have timed out."""
-    started = perf_counter()
-    batch: Batch = {task.number: {} for task in job}
-    with watchdog() as announce:
-        # A strategy at a time: taking turns on a board, the second would find its odds cached.
-        for name in setup.strategies:
-            for task in job:
-                if (name, task.number) in stuck:
-                    batch[task.number][name] = _killed(setup)
-                elif name in task.names:
-                    if setup.time_limit is None:
-                        announce(name, task.number, game_seed(setup.seed, task.number))
-                    if starting is not None:
-                        starting(name, task.number)
-                    label = describe(setup, name, task.number)
-                    batch[task.number][name] = call_as(label, record_game, setup, name, task)
-    return Done(batch, perf_counter() - started)
-
-
-def describe(setup: Setup, name: str, number: int) -> str:
-    """Name a game, so that a person can play it again."""
-    return f"game {number} (seed {game_seed(setup.seed, number)}) of {name!r}"
-
-
-def _killed(setup: Setup) -> Record:
-    error = f"{over_limit(setup.time_limit)}, and its moves were lost with the stuck process"
-    return Record(0.0, Ending.TIMED_OUT, 0, setup.time_limit or 0, error, 0, 0, cleared=0.0)
-
-
-def users_parts(setup: Setup) -> dict[str, object]:
-    """Return what may fail to reach a worker, each under the name that an error should use."""
-    strategies = {f"strategy {name!r}": one for name, one in setup.strategies.items()}
-    return {**strategies, "the dealer": setup.dealer}
-
-
-def undeliverable(label: str, cause: object) -> StrategyError:
-    """Return the error for one of :func:`users_parts` that did not reach a worker."""
-    return StrategyError(
-        f"{label} cannot be sent to workers ({printable(str(cause))}): define it at the top "
-        "level of a module or load it as file.py:name, or run without workers"
-    )
-
-
-def pickled(label: str, part: object) -> bytes:
-    """Pickle something for a worker, or name it in an error."""
-    try:
-        return pickle.dumps(part)
-    except Exception as error:
-        raise undeliverable(label, error) from error
-
-
-_T = TypeVar("_T")
-
-
-def capacity(executor: Any) -> int:
-    """Return how many jobs a Dask client can run at once, or 0 if that is not known."""
-    running = _is_dask_client(executor) and executor.status == "running"
-    return sum(executor.nthreads().values()) if running else 0
-
-
-def play_on(given: Any, setup: Setup, plan: Plan) -> Iterator[Batch]:
-    """Yield the games in order. The executor is left open, with none of our jobs waiting."""
-    # Not pure, or Dask could answer from an earlier run, times and all.
-    executor: Executor = given.get_executor(pure=False) if _is_dask_client(given) else given
-    pending: deque[tuple[int, Future[Done]]] = deque()
-    try:
-        parcel = _check_delivery(setup, executor)
-        while True:
-            while len(pending) < JOBS_PER_WORKER * plan.workers and (job := plan.next_job()):
-                pending.append((job[0].number, executor.submit(_play_parcel, parcel, job)))
-            if not pending:
-                return
-            batch = plan.note(_result(pending[0][1], executor))
-            pending.popleft()
-            yield batch
-    except Exception as error:
-        if clearer := _explained(error, given, pending[0][0] if pending else 0):
-            raise clearer from error
-        raise
-    finally:
-        for _, future in pending:
-            future.cancel()
-
-
-def _is_dask_client(executor: object) -> bool:
-    return hasattr(executor, "get_executor")
-
-
-def _explained(error: Exception, executor: Any, number: int) -> Exception | None:
-    """Name the cause behind an executor's own error, which is often blank."""
-    if isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker":
-        return StrategyError(
-            f"a worker died, at game {number} or later: run with workers and no executor or "
-            f"cluster, and the game will be named. {MAIN_GUARD}"
-        )
-    if _is_dask_client(executor) and executor.status != "running":
-        return ConnectionError(f"lost the Dask scheduler, at game {number}")
-    if isinstance(error, CancelledError):
-        return ConnectionError(
-            f"the jobs were cancelled at game {number}, as when a cluster restarts or loses its "
-            "scheduler: run again, and a results file resumes"
-        )
-    return None
-
-
-def _result(future: Future[_T], executor: Executor) -> _T:
-    # In short spells, since on Windows Ctrl-C cannot break an endless wait.
-    while wait([future], timeout=1).not_done and not future.done():
-        # A cluster that is gone can leave a job unanswered for ever, but it refuses a new one.
-        executor.submit(int)
-    return future.result()
-
-
-def _check_delivery(setup: Setup, executor: Executor) -> Setup | bytes:
-    """Try each part on a worker before any game is played, and return what jobs should carry."""
-    from concurrent.futures import ProcessPoolExecutor
-
-    def pack(label: str, part: _T) -> _T | bytes:
-        # A process pool breaks for good if a job fails to unpickle, so ours unpickle themselves.
-        # Other executors have their own ways: threads need none, and Dask can send a lambda.
-        return pickled(label, part) if isinstance(executor, ProcessPoolExecutor) else part
-
-    try:
-        _result(executor.submit(int), executor)  # If this fails, no strategy is to blame.
-    except (ConnectionError, EOFError) as error:
-        if not isinstance(executor, ProcessPoolExecutor):
-            raise
-        raise BrokenExecutor from error  # Its fork server ended while importing the script.
-    for label, part in users_parts(setup).items():
-        parcel = pack(label, part)
-        try:
-            _result(executor.submit(_receive, parcel), executor)
-        except CancelledError:
-            raise
-        except Exception as error:
-            raise undeliverable(label, error) from error
-    return pack("the benchmark", setup)
-
-
-def _play_parcel(parcel: Setup | bytes, job: list[Task]) -> Done:
-    return play_job(_unpack_job(parcel), job)
-
-
-def _receive(parcel: object) -> None:
-    _unpack_job(parcel)
-
-
-def _unpack_job(parcel: object) -> Any:
-    return _unpickle(parcel) if isinstance(parcel, bytes) else parcel
-
-
-_unpickle = lru_cache(maxsize=1)(pickle.loads)
-
-
-# Playing a benchmark's games in processes of its own, which never outlive it.
-# A pool from the standard library cannot say which game killed a worker, or end just one.
-
-# How long past the time limit a worker has to end a game itself, before it is killed.
-SECONDS_OF_GRACE = 5.0
-_POLL_SECONDS = 0.2
-_MOST_ON_WINDOWS = 61  # No more can be waited for there.
-_NO_GAME = [-1, -1]
-
-
-def play_in_processes(setup: Setup, plan: Plan) -> Iterator[Batch]:
-    """Yield the games in order."""
-    from multiprocessing import connection
-
-    parts = users_parts(setup) | {"the benchmark": setup}
-    parcels = {label: pickled(label, part) for label, part in parts.items()}
-    size = min(plan.workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else plan.workers
-    orders: deque[_Order] = deque()
-    with ExitStack() as stack:
-        crew = []
-        for _ in range(size):
-            crew.append(worker := _Worker(setup, parcels))
-            stack.callback(worker.stop)
-        for worker in crew:  # Only now, so that they start up side by side.
-            worker.brief()
-        while True:
-            for worker in crew:
-                has_room = worker.order is None and len(orders) < JOBS_PER_WORKER * size
-                if has_room and (job := plan.next_job()):
-                    orders.append(order := _Order(job))
-                    worker.give(order)
-            if not orders:
-                return
-            if (done := orders[0].done) is not None:
-                orders.popleft()
-                yield plan.note(done)
-                continue
-            busy = [worker for worker in crew if worker.order is not None]
-            connection.wait([worker.pipe for worker in busy], _POLL_SECONDS)
-            for worker in busy:
-                worker.look()
-
-
-@attrs.define
-class _Order:
-    """A job that has been handed out."""
-
-    job: list[Task]
-    stuck: set[tuple[str, int]] = attrs.Factory(set)
-    done: Done | None = None
-
-
-class _Raised(NamedTuple):
-    """An error in a worker, with the traceback that pickling drops."""
-
-    error: BaseException
-    trace: str
-
-
-class _Worker:
-    """The parent's handle on one process."""
-
-    def __init__(self, setup: Setup, parcels: dict[str, bytes]) -> None:
-        import multiprocessing
-
-        self._setup, self._parcels = setup, parcels
-        self.order: _Order | None = None
-        # The place of the strategy and the number of the game, which the process keeps current.
-        self._playing = multiprocessing.RawArray("q", _NO_GAME)
-        self._seen, self._seen_since = _NO_GAME, monotonic()
-        self._start()
-
-    def _start(self) -> None:
-        import multiprocessing
-
-        self.pipe, theirs = multiprocessing.Pipe()
-        self._process = multiprocessing.Process(target=_serve, args=(theirs, self._playing))
-        try:
-            with theirs:
-                self._process.start()
-        except (ConnectionError, EOFError) as error:  # The fork server died importing the script.
-            raise StrategyError(f"a worker died as it started. {MAIN_GUARD}") from error
-
-    def brief(self) -> None:
-        """Send the strategies, and wait until they have been unpacked."""
-        self._send(self._parcels)
-        while not self.pipe.poll(_POLL_SECONDS) and self._process.is_alive():
-            pass
-        self._receive()
-
-    def give(self, order: _Order) -> None:
-        """Set the process to work."""
-        self.order, self._playing[:] = order, _NO_GAME
-        self._send((order.job, order.stuck))
-
-    def look(self) -> None:
-        """Collect the job if it is done, and deal with a process that has died or is stuck."""
-        assert self.order is not None
-        playing, limit = list(self._playing), self._setup.time_limit
-        if self.pipe.poll() or not self._process.is_alive():
-            self.order.done = self._receive()
-            self.order = None
-        elif playing != self._seen or playing == _NO_GAME:
-            self._seen, self._seen_since = playing, monotonic()
-        elif limit is not None and monotonic() - self._seen_since > limit + SECONDS_OF_GRACE:
-            self.order.stuck.add(self._game(playing))
-            self.stop()
-            self._playing[:] = _NO_GAME
-            self._start()
-            self.brief()
-            self.give(self.order)
-
-    def stop(self) -> None:
-        """End the process. An idle one may first clean up after itself."""
-        if self.order is None:
-            self._send(None)
-            self._process.join(1)
-        self._process.kill()
-        self._process.join()
-        self.pipe.close()
-
-    def _send(self, message: object) -> None:
-        with suppress(OSError):  # If it has died, waiting for its answer will say so.
-            self.pipe.send(message)
-
-    def _receive(self) -> Any:
-        try:
-            if not self.pipe.poll():
-                raise EOFError
-            answer = self.pipe.recv()
-        except (EOFError, OSError):
-            raise self._died() from None
-        if isinstance(answer, _Raised):
-            raise answer.error from RuntimeError(f"in a worker:\n{answer.trace}")
-        return answer
-
-    def _died(self) -> StrategyError:
-        self._process.join(1)
-        code, playing = self._process.exitcode or 0, list(self._playing)
-        how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit status {code}"
-        if self.order is None:
-            return StrategyError(f"a worker died as it started ({how}). {MAIN_GUARD}")
-        game = "" if playing == _NO_GAME else f", at {describe(self._setup, *self._game(playing))}"
-        return StrategyError(f"a worker died{game}: {how}")
-
-    def _game(self, playing: list[int]) -> tuple[str, int]:
-        place, number = playing
-        return list(self._setup.strategies)[place], number
-
-
-def _serve(pipe: Any, playing: Any) -> None:
-    """Be a worker: unpack the strategies, and then play each job that comes."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    sys.stdout = sys.stderr  # A strategy's prints must not land in the parent's JSON,
-    with suppress(OSError):
-        os.dup2(2, 1)  # nor those of its C code and its children.
-    Thread(target=_exit_with_parent, daemon=True).start()
-
-    def starting(name: str, number: int) -> None:
-        playing[:] = list(setup.strategies).index(name), number
-
-    try:
-        if (parcels := pipe.recv()) is None:
-            return
-        setup = _unpack(parcels)
-        pipe.send("ready")
-        with stack_on_crash():
-            while order := pipe.recv():
-                job, stuck = order
-                pipe.send(play_job(setup, job, starting, stuck))
-    except BaseException as error:
-        with suppress(OSError):
-            pipe.send(_Raised(_portable(error), traceback.format_exc()))
-
-
-def _unpack(parcels: dict[str, bytes]) -> Setup:
-    """Try each part, so that one which cannot be rebuilt is named. The last is the whole."""
-    for label, parcel in parcels.items():
-        try:
-            part: Setup = pickle.loads(parcel)
-        except Exception as error:
-            raise undeliverable(label, error) from error
-    return part
-
-
-def _portable(error: BaseException) -> BaseException:
-    try:
-        pickle.loads(pickle.dumps(error))
-    except Exception:
-        return RuntimeError(f"{type(error).__name__}: {error}")
-    return error
-
-
-def _exit_with_parent() -> None:
-    from multiprocessing import connection, parent_process
-
-    parent = parent_process()
-    assert parent is not None
-    connection.wait([parent.sentinel])
-    os._exit(1)
-
-
-# An executor does not say how many workers it has. Too many jobs cost less than too few.
-_LEAST_EXECUTOR_WORKERS = 8
-
-
 def has_processes() -> bool:
     """Return whether this Python can start processes, which one in WebAssembly cannot."""
     return sys.platform not in ("emscripten", "wasi")
 
 
-@attrs.frozen
 class Workers:
-    """The ``workers`` and ``executor`` that a benchmark was given."""
+    """Plays games wherever ``workers`` and ``executor`` say. No result depends on where."""
 
-    count: int | None
-    executor: Any = attrs.field()
+    def __init__(self, setup: Setup, games: int, workers: int | None, executor: Any) -> None:
+        self._payload = Payload(attrs.evolve(setup, boards=()))  # Each task brings its own board.
+        self._dask = executor if hasattr(executor, "get_executor") else None
+        if self._dask is not None:
+            # Not pure, or Dask could answer from an earlier run, times and all.
+            executor = self._dask.get_executor(pure=False)
+            workers = workers or sum(self._dask.nthreads().values())
+        if executor is not None:
+            workers = workers or max(os.cpu_count() or 1, MIN_EXECUTOR_WORKERS)
+        self._count, self._executor = min(workers or 1, games), executor
+        self._processes = None
+        if executor is None and workers and (workers > 1 or setup.time_limit is not None):
+            self._processes = Processes(self._payload, self._count)
+        self._games, self._seconds = 0, 1e-9
 
-    @executor.validator
-    def _check(self, _: object, executor: object) -> None:
-        if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
-            raise TypeError(
-                f"executor takes an Executor, such as ProcessPoolExecutor(), or a Dask Client, "
-                f"not {executor!r}"
+    def play(self, tasks: Iterable[Task], count: int) -> Generator[Batch, None, None]:
+        """Yield ``count`` games in order, a few at a time. Closing this withdraws the rest."""
+        jobs = self._jobs(iter(tasks), count)
+        with ExitStack() as stack:
+            results: Iterator[Done]
+            if self._executor is None and self._processes is None:
+                stack.enter_context(_stack_on_crash())
+                results = (play_job(self._payload, job) for job in jobs)
+            else:
+                stack.callback((results := self._share_out(jobs)).close)
+            for done in results:
+                self._games += len(done.batch)
+                self._seconds += done.seconds
+                yield done.batch
+
+    def close(self) -> None:
+        """End the processes that were started. A user's executor is left open."""
+        if self._processes:
+            self._processes.shutdown()
+
+    def _jobs(self, tasks: Iterator[Task], left: int) -> Iterator[Job]:
+        """Cut games into jobs, sized by the pace so far."""
+        while True:
+            in_time = int(SECONDS_PER_JOB * self._games / self._seconds)
+            size = min(in_time, left // (2 * self._count), self._games, MAX_GAMES_PER_JOB)
+            if not (job := list(islice(tasks, max(size, 1)))):
+                return
+            left -= len(job)
+            yield job
+
+    def _share_out(self, jobs: Iterator[Job]) -> Generator[Done, None, None]:
+        """Keep the executor busy, and yield its results in order."""
+        queue: deque[Job] = deque()
+        futures: dict[int, Future[Done]] = {}  # By the first game of the job.
+        try:
+            while True:
+                queue.extend(islice(jobs, JOBS_PER_WORKER * self._count - len(queue)))
+                if not queue:
+                    return
+                oldest = queue[0][0].number
+                try:
+                    for job in queue:
+                        if job[0].number not in futures:
+                            futures[job[0].number] = self._submit(job)
+                    done = self._result(futures[oldest])
+                except Exception as error:
+                    self._recover(error, oldest)
+                    futures = {n: f for n, f in futures.items() if f.done() and not f.exception()}
+                else:
+                    del queue[0], futures[oldest]
+                    yield done
+        finally:
+            if not self._processes:  # Those are killed, and loky trips over a cancelled job.
+                for future in futures.values():
+                    future.cancel()
+
+    def _submit(self, job: Job) -> "Future[Done]":
+        try:
+            if self._processes:
+                return self._processes.submit(job)
+            future: Future[Done] = self._executor.submit(play_job, self._payload, job)
+        except (ConnectionError, EOFError) as error:  # The pipe to a new process broke.
+            raise BrokenExecutor(error) from error
+        return future
+
+    def _result(self, future: "Future[Done]") -> Done:
+        # In short spells, since on Windows Ctrl-C cannot break an endless wait.
+        while wait([future], timeout=1).not_done and not future.done():
+            if self._executor is not None:
+                self._executor.submit(int)  # A lost cluster may never answer, but it refuses this.
+        return future.result()
+
+    def _recover(self, error: Exception, number: int) -> None:
+        """Return if the workers can go on. Else name the cause of an executor's error."""
+        if self._dask is not None and self._dask.status != "running":
+            raise ConnectionError(f"lost the Dask scheduler, at game {number}") from error
+        if isinstance(error, CancelledError):
+            raise ConnectionError(
+                f"the jobs were cancelled at game {number}, as when a cluster restarts or loses "
+                "its scheduler: run again, and a results file resumes"
+            ) from error
+        if not (isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker"):
+            raise error
+        if not self._processes:
+            raise StrategyError(
+                f"a worker died, at game {number} or later: run with workers and no executor or "
+                f"cluster, and the game will be named. {_MAIN_GUARD}"
+            ) from error
+        self._processes.recover(error)
+
+
+def _play_game(setup: Setup, name: str, task: Task) -> Record:
+    # After a crash Python can print only the names of frames, so a frame is named for the game.
+    code = _call.__code__.replace(co_name=_describe(setup, name, task.number))
+    record: Record = FunctionType(code, {})(record_game, setup, name, task)
+    return record
+
+
+def play_job(
+    payload: Any, job: Job, play_game: Callable[[Setup, str, Task], Record] = _play_game
+) -> Done:
+    """Play some games, with the setup that ``payload.open()`` gives. Every worker runs this."""
+    setup, started = payload.open(), perf_counter()
+    batch: Batch = {task.number: {} for task in job}
+    with _watchdog(setup) as playing:
+        # A strategy at a time: taking turns on a board, the second would find its odds cached.
+        for name in setup.strategies:
+            for task in job:
+                if name in task.names:
+                    playing.append((name, task.number))
+                    batch[task.number][name] = play_game(setup, name, task)
+    return Done(batch, perf_counter() - started)
+
+
+def _call(function: Callable[..., object], *arguments: object) -> object:
+    return function(*arguments)
+
+
+def _describe(setup: Setup, name: str, number: int) -> str:
+    return f"game {number} (seed {game_seed(setup.seed, number)}) of {name!r}"
+
+
+@contextmanager
+def _watchdog(setup: Setup) -> Iterator[deque[tuple[str, int]]]:
+    """Yield a place to put each game as it starts. With no time limit, a long one is logged."""
+    player, finished = threading.get_ident(), threading.Event()
+    playing: deque[tuple[str, int]] = deque(maxlen=1)
+
+    def watch() -> None:
+        seen: list[tuple[str, int]] = []
+        while not finished.wait(WARNING_SECONDS if seen else 0.1):
+            if seen and seen == list(playing):
+                logging.getLogger("minesweeper").warning(
+                    "%s has lasted over %g seconds, which a time limit would end. It is at:\n%s",
+                    _describe(setup, *seen[0]),
+                    WARNING_SECONDS,
+                    "\n".join(map(printable, stack_of(player).splitlines())),
+                )
+                return
+            seen = list(playing)
+
+    with ExitStack() as stack:
+        if setup.time_limit is None:
+            with suppress(RuntimeError):  # Pyodide has no threads, and so no warning.
+                (watcher := threading.Thread(target=watch)).start()
+                stack.callback(watcher.join)
+                stack.callback(finished.set)
+        yield playing
+
+
+@contextmanager
+def _stack_on_crash() -> Iterator[None]:
+    """Have a segmentation fault or an abort print the stack, which names the game."""
+    import faulthandler  # A subinterpreter cannot load it.
+
+    ours = not faulthandler.is_enabled() and _FAULTING_RUNTIMES.isdisjoint(sys.modules)
+    if ours:
+        with suppress(OSError, RuntimeError, ValueError):  # There may be no standard error.
+            faulthandler.enable(file=2)
+    try:
+        yield
+    finally:
+        if ours and _FAULTING_RUNTIMES.isdisjoint(sys.modules):
+            faulthandler.disable()
+
+
+@attrs.frozen
+class Pickled:
+    """A setup as it reaches another process. A job opens it, so that a failure breaks no pool."""
+
+    run: bytes
+    """Tells this benchmark from the others that a worker has served."""
+    labels: tuple[str, ...] = ()
+    """What an error should call each of the pickles in the data. The last is the whole setup."""
+    data: bytes = b""
+    error: str = ""
+    """Why it could not be pickled."""
+    needs_main: bool = False
+    """Whether it refers to the main script by name."""
+
+    def open(self) -> Setup:
+        """Return this thread's copy of the setup."""
+        if self.error:
+            raise StrategyError(self.error)
+        if getattr(_local, "run", None) != self.run:
+            unpickler = pickle.Unpickler(BytesIO(self.data))
+            for label in self.labels:
+                try:
+                    _local.setup = unpickler.load()
+                except Exception as error:
+                    raise StrategyError(_unsendable(label, error)) from error
+            _local.run = self.run
+        setup: Setup = _local.setup
+        return setup
+
+
+class Payload:
+    """A setup for workers. It is pickled once, and only for an executor that pickles its jobs."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+
+    def open(self) -> Setup:
+        """Return the setup, to a worker that shares this memory."""
+        return self._setup
+
+    @cached_property
+    def pickled(self) -> Pickled:
+        """The setup by value. Failing that, as when a script has a global lock, it goes by name."""
+        import cloudpickle
+
+        by_value = self._pickle(cloudpickle.Pickler)
+        if by_value.error and not (by_name := self._pickle(pickle.Pickler)).error:
+            return attrs.evolve(by_name, needs_main=True)
+        return by_value
+
+    def _pickle(self, kind: type[pickle.Pickler]) -> Pickled:
+        parts: dict[str, object] = {f"strategy {n!r}": s for n, s in self._setup.strategies.items()}
+        parts |= {"the dealer": self._setup.dealer, "the benchmark": self._setup}
+        pickler = kind(stream := BytesIO())
+        for label, part in parts.items():
+            try:
+                pickler.dump(part)
+            except Exception as error:
+                return Pickled(b"", error=_unsendable(label, error))
+        return Pickled(os.urandom(16), tuple(parts), stream.getvalue())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Pickled, attrs.astuple(self.pickled, recurse=False)
+
+
+def _unsendable(label: str, cause: Exception) -> str:
+    return (
+        f"{label} cannot be sent to workers ({printable(str(cause))}): load it as file.py:name, "
+        "which each worker runs for itself, or run without workers"
+    )
+
+
+class _Seen(NamedTuple):
+    """A process at the moment that its pool broke."""
+
+    exit_code: int | None
+    game: tuple[str, int] | None
+    seconds: float
+    """How long that game had lasted."""
+
+
+class Processes:
+    """loky's executor, with processes that end with this one and show which game each is at."""
+
+    def __init__(self, payload: Payload, count: int) -> None:
+        if not has_processes():
+            raise StrategyError("this Python has no processes: leave workers out")
+        from multiprocessing import current_process
+
+        if current_process().daemon:
+            raise StrategyError(
+                "a daemon process, such as a worker of multiprocessing.Pool, cannot start workers: "
+                "leave workers out, or use concurrent.futures.ProcessPoolExecutor as the outer pool"
             )
+        self._payload, self._count = payload, count
+        self._stuck: set[tuple[str, int]] = set()
+        self._pool: Any = None
+        self._resources = ExitStack()
+        self._unfinished: set[Future[Done]] = set()
+        self._last_seen: list[_Seen] = []
 
-    def play(self, setup: Setup, tasks: Iterable[Task], count: int) -> Generator[Batch, None, None]:
-        """Yield ``count`` games in order, a few at a time. Closing this stops the work."""
-        if not count:
+    def submit(self, job: Job) -> "Future[Done]":
+        """Hand out a job. The processes start with the first, and get the payload only once."""
+        if self._pool is None:
+            self._start()
+        future: Future[Done] = self._pool.submit(_play_in_worker, job)
+        self._unfinished.add(future)
+        future.add_done_callback(self._finished)
+        return future
+
+    def recover(self, error: Exception) -> None:
+        """After a process has ended: note its game if that was stuck, or else name it and raise."""
+        self.shutdown()
+        setup = self._payload.open()
+        overdue = (setup.time_limit or inf) + GRACE_SECONDS / 2
+        if stuck := {game for _, game, age in self._last_seen if game and age >= overdue}:
+            self._stuck |= stuck
             return
-        setup = attrs.evolve(setup, boards=())
-        # The first two ways load multiprocessing, which is slow to import.
-        if self.executor is not None:
-            pass
+        for code, game, _ in self._last_seen:
+            if code is not None:
+                how = (
+                    f"signal {-code}, {signal.strsignal(-code)}"
+                    if code < 0
+                    else f"exit status {code}"
+                )
+                where = f"at {_describe(setup, *game)}" if game else "outside any game"
+                advice = f". {_MAIN_GUARD}" if self._payload.pickled.needs_main and not game else ""
+                raise StrategyError(f"a worker died, {where}: {how}{advice}") from error
+        raise StrategyError(printable(f"a worker was lost: {error}")) from error
 
-            guess = max(os.cpu_count() or 1, _LEAST_EXECUTOR_WORKERS)
-            plan = Plan(tasks, count, self.count or capacity(self.executor) or guess)
-            yield from play_on(self.executor, setup, plan)
-        elif self.count and (self.count > 1 or setup.time_limit is not None):
-            if not has_processes():
-                raise StrategyError("this Python has no processes: leave workers out")
-            pass
+    def shutdown(self) -> None:
+        """End the processes. Idle ones get a moment to clean up after themselves."""
+        with self._resources:
+            if self._pool is not None:
+                (timer := threading.Timer(GRACE_SECONDS, self._parent_end.close)).start()
+                self._resources.callback(timer.cancel)
+                self._pool.shutdown(kill_workers=bool(self._unfinished))
+                self._pool = None
 
-            yield from play_in_processes(setup, Plan(tasks, count, self.count))
-        else:
-            plan = Plan(tasks, count, workers=1)
-            with stack_on_crash():
-                while job := plan.next_job():
-                    yield plan.note(play_job(setup, job))
+    def _start(self) -> None:
+        from multiprocessing import Pipe
+        from multiprocessing.shared_memory import SharedMemory
+
+        import loky
+
+        setup, pickled = self._payload.open(), self._payload.pickled
+        if pickled.error:
+            raise StrategyError(pickled.error)
+        self._started: list[Any] = []
+        self._last_seen = []
+        self._memory: Any = SharedMemory(create=True, size=self._count * _PLAYING.size)
+        worker_end, self._parent_end = Pipe(duplex=False)
+        for close in (
+            self._memory.unlink,
+            self._memory.close,
+            worker_end.close,
+            self._parent_end.close,
+        ):
+            self._resources.callback(close)
+
+        def process(**options: object) -> object:
+            new = loky.backend.process.LokyProcess(**options, init_main_module=pickled.needs_main)
+            new.offset = len(self._started) * _PLAYING.size
+            self._started.append(new)
+            return new
+
+        context = loky.backend.context.LokyContext()
+        context.Process = process
+        worker = _Worker(pickled, _variables(setup), self._stuck, GRACE_SECONDS, self._memory)
+        self._pool = loky.ProcessPoolExecutor(
+            self._count,
+            context=context,
+            initializer=worker.initialize,
+            initargs=(worker_end,),
+            env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"},  # A strategy's model is no leak.
+        )
+
+    def _finished(self, future: "Future[Done]") -> None:
+        """Look for the dead process, before loky kills the rest of a broken pool."""
+        self._unfinished.discard(future)
+        if isinstance(future.exception(), BrokenExecutor) and not self._last_seen:
+            names = list(self._payload.open().strategies)
+            for process in self._started:
+                place, number, since = _PLAYING.unpack_from(self._memory.buf, process.offset)
+                game = (names[place], number) if since else None
+                self._last_seen.append(_Seen(process.exitcode, game, monotonic() - since))
+
+
+def _variables(setup: Setup) -> list[bytes]:
+    """Pickle the data in the user's modules and classes, which importing them would not restore."""
+    import cloudpickle
+
+    found = []
+    parts: list[object] = [*setup.strategies.values(), setup.dealer]
+    for part in parts:
+        for (owner, name), value in Digest(part).variables.items():
+            with suppress(Exception):  # What cannot be sent stays as the worker imports it.
+                found.append(cloudpickle.dumps((owner, name, value)))
+    return list(dict.fromkeys(found))
+
+
+@attrs.frozen
+class _Worker:
+    """What a process of :class:`Processes` is sent, and does."""
+
+    pickled: Pickled
+    variables: list[bytes]
+    stuck: set[tuple[str, int]]
+    grace_seconds: float
+    memory: Any
+
+    def initialize(self, parent: Any) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+        sys.stdout = sys.stderr  # A strategy's prints must not land in the parent's JSON,
+        with suppress(OSError):
+            os.dup2(2, 1)  # nor those of its C code and its children.
+        threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+        _local.worker = self
+
+    def open(self) -> Setup:
+        import cloudpickle
+
+        setup = self.pickled.open()
+        while self.variables:
+            with suppress(Exception):
+                owner, name, value = pickle.loads(self.variables.pop())
+                # An equal value stays, since other objects may refer to that very one.
+                if cloudpickle.dumps(getattr(owner, name, None)) != cloudpickle.dumps(value):
+                    setattr(owner, name, value)
+        return setup
+
+    def play_game(self, setup: Setup, name: str, task: Task) -> Record:
+        import faulthandler
+        from multiprocessing import current_process
+
+        limit = setup.time_limit
+        if (name, task.number) in self.stuck:
+            error = f"{over_limit(limit)}, and its moves were lost with the stuck process"
+            return Record(0.0, Ending.TIMED_OUT, 0, limit or 0, error, 0, 0, cleared=0.0)
+        show = partial(_PLAYING.pack_into, self.memory.buf, vars(current_process())["offset"])
+        show(list(setup.strategies).index(name), task.number, monotonic())
+        if limit is not None:  # This timer fires even while compiled code holds up every thread.
+            seconds = min(limit + self.grace_seconds, threading.TIMEOUT_MAX - 1)
+            faulthandler.dump_traceback_later(seconds, file=2, exit=True)
+        try:
+            return _play_game(setup, name, task)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+            show(0, 0, 0)
+
+
+def _play_in_worker(job: Job) -> Done:
+    return play_job(_local.worker, job, _local.worker.play_game)
+
+
+def _exit_with(parent: Any) -> None:
+    """End this process once the parent closes its end of the pipe, or is killed."""
+    with suppress(EOFError, OSError):
+        parent.recv()
+    os._exit(1)

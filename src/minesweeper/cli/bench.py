@@ -21,17 +21,9 @@ from minesweeper.puzzles import no_guess
 from minesweeper.strategies import load_strategy
 from minesweeper.wording import printable
 
+DEFAULT_GAMES = 1000
 STRATEGY_FAILED = 1
 _DASK_TIMEOUT = 10  # Seconds to wait for a scheduler to answer.
-
-
-class _Games(argparse.Action):
-    """Notes that ``--games`` was given, since ``--boards`` has another default."""
-
-    def __call__(
-        self, parser: object, args: argparse.Namespace, games: Any, flag: object = None
-    ) -> None:
-        args.games, args.games_given = games, True
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -57,11 +49,9 @@ def register(subparsers: options.Subparsers) -> None:
     )
     add(
         "--games",
-        action=_Games,
         type=int,
-        default=1000,
         metavar="N",
-        help="for each strategy (default: 1000, or one on each of --boards)",
+        help=f"for each strategy (default: {DEFAULT_GAMES}, or one on each of --boards)",
     )
     add(
         "--method",
@@ -94,13 +84,14 @@ def register(subparsers: options.Subparsers) -> None:
     )
     add("--time-limit", type=float, metavar="SECONDS", help="end a game that lasts longer")
     options.add_json_option(parser)
-    parser.set_defaults(run=run, games_given=False)
+    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
     """Run the benchmark and print its report, even after Ctrl-C."""
     check_outputs(args, [args.position, *(args.boards or ())], args.strategies)
-    args.games = len(args.boards) if args.boards and not args.games_given else args.games
+    if args.games is None:
+        args.games = len(args.boards) if args.boards else DEFAULT_GAMES
     try:
         with prints_to_stderr():
             report = _benchmark(args)

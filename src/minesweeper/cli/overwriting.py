@@ -16,6 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from minesweeper.benchmarking.results import is_results
 from minesweeper.errors import UsageError
 from minesweeper.formats.boards import is_written_board
 from minesweeper.formats.files import MAX_BYTES
@@ -57,7 +58,7 @@ def _starts(pattern: bytes) -> Callable[[bytes], object]:
 SAVED_GAME = Kind("a saved game", _is_saved_game)
 BOARD = Kind("a board that minesweeper wrote", is_written_board)
 LOG = Kind("a log of games", _starts(rb"Game \d+[a-z, ]*: [\d,]+ rows? x [\d,]+ column"))
-RESULTS = Kind("a benchmark's results", _starts(rb'.{0,4}"format": ?"minesweeper-benchmark"'))
+RESULTS = Kind("a benchmark's results", is_results)
 # Users have pictures and pages of their own, so only the library's mark makes one replaceable.
 # In the files of version 1, the title is the only mark.
 PNG = Kind("a picture that minesweeper drew", _starts(rb"\x89PNG.{0,999}Software\0minesweeper-kit"))

@@ -66,7 +66,7 @@ class Engine:
         """The steps, from 0, at which the redealer moved a mine out of the way."""
         self._boards_before: dict[int, Board | None] = {}  # By step, where a step changed it.
         self._recorded = {first: board} if dealer and board else {}
-        self.lay(None if dealer else board)
+        self._lay(None if dealer else board)
         self._safe_count = rules.rows * rules.cols - rules.mines
         self._position: Position | None = None
         self.subscribers, self._id, self._announced = Subscribers(), next(_game_ids), False
@@ -137,7 +137,7 @@ class Engine:
             self.view[index] = FLAG if move.action is Action.UNFLAG else HIDDEN
         self.status, self._position = _PLAYING, None
         self.forgiven.discard(len(self.steps))
-        self.lay(self._boards_before.pop(len(self.steps), self.board))
+        self._lay(self._boards_before.pop(len(self.steps), self.board))
         if self.subscribers.observers:
             self.subscribers.send([self._event(MoveUndone, self.position(), move=move)])
         return move
@@ -172,20 +172,9 @@ class Engine:
                 shown += self._mark(self.grid.plain_index(mine), HIDDEN, FLAG)
         return shown
 
-    def lay(self, board: Board | None) -> None:
+    def _lay(self, board: Board | None) -> None:
         """Put these mines under the hidden cells."""
         self.board, self._truth = board, truth_of(board) if board else b""
-
-    def deal(self, first: Cell) -> Board:
-        """Have the dealer place the mines, for this first reveal."""
-        self._place_mines(Move.reveal(first), [], False)
-        assert self.board is not None
-        return self.board
-
-    def begin_at(self, position: Position) -> None:
-        """Take a position as the start."""
-        self._first_view = view_of(position)
-        self.view[:], self._position = self._first_view, None
 
     def _place_mines(self, move: Move, indexes: list[int], redeal: bool) -> Event | None:
         """Deal if that is due, then ask the redealer, and return the event if it moved the mines.
@@ -198,7 +187,7 @@ class Engine:
             board = self._redealt(self.redealer, dealt, cells)
         if board is not self.board:
             self._boards_before[len(self.steps)] = self.board
-            self.lay(board)
+            self._lay(board)
         if board is dealt:
             return None
         spared = board.mines.isdisjoint(cells) and not dealt.mines.isdisjoint(cells)

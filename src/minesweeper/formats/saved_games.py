@@ -12,7 +12,7 @@ from minesweeper.core.board import Board, Dealer, Redealer, uniform
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status, position_from_rows
+from minesweeper.core.position import Status
 from minesweeper.core.recorded import first_reveal, given_start, recorded_game
 from minesweeper.core.rules import MAX_CELLS, Rules, rules_json
 from minesweeper.errors import (
@@ -31,7 +31,7 @@ from minesweeper.formats.files import (
     read_bytes,
     write_bytes,
 )
-from minesweeper.formats.stored_json import optional, parse_json, required
+from minesweeper.formats.stored_json import optional, parse_json, required, rules_from, start_from
 from minesweeper.puzzles import Difficulty, NoGuess, cruel, forgiving, no_guess
 from minesweeper.wording import plural, quote
 
@@ -43,7 +43,6 @@ MAX_MOVES = 2 * MAX_CELLS
 _MAX_BRACKETS = 6 * MAX_MOVES
 _MAX_SECONDS = 1e9  # Any later time is a date, such as time.time() gives.
 _ACTIONS = {action.value: action for action in Action}
-_START_SYMBOLS = frozenset("012345678HFX*")
 # Any other is stored under a name with a dot in it, which is shown but never imported.
 _DEALERS: dict[str, Dealer] = {"uniform": uniform, "no_guess": no_guess}
 _DEALERS |= {f"no_guess_{grade.value}": NoGuess(grade) for grade in Difficulty}
@@ -217,17 +216,10 @@ def _mode_from(
 def _new_game(
     record: dict[str, Any], first: Cell | None, start_rows: list[Any] | None, mode: dict[str, Any]
 ) -> Game:
-    given = required(record, "rules", dict)
-    with located("the rules"):
-        rules = Rules(
-            rows=required(given, "rows", int, "the rules"),
-            cols=required(given, "cols", int, "the rules"),
-            mines=required(given, "mines", int, "the rules"),
-            first_click=required(given, "first_click", str, "the rules"),
-        )
+    rules = rules_from(required(record, "rules", dict))
     mines, seed = optional(record, "mines", list), optional(record, "seed", int)
     board = None if mines is None else _board_from(mines, rules)
-    start = None if start_rows is None else _start_from(start_rows, rules)
+    start = None if start_rows is None else start_from(start_rows, rules)
     under_way = first is not None or start is not None
     dealt_early = board is not None and seed is not None and not under_way
     if (board is None and under_way) or dealt_early:
@@ -244,18 +236,6 @@ def _board_from(mines: list[Any], rules: Rules) -> Board:
         raise FormatError(f"the rules say {rules.mines} mines, but {len(mines)} are listed")
     cells = [_cell_from(mine, "the mines") for mine in mines]
     return board_of(rules.rows, rules.cols, cells, "the mines")
-
-
-def _start_from(rows: list[Any], rules: Rules) -> Position:
-    if len(rows) != rules.rows or not all(
-        isinstance(row, str) and len(row) == rules.cols and _START_SYMBOLS.issuperset(row)
-        for row in rows
-    ):
-        raise FormatError(
-            f"the start must be {plural(rules.rows, 'row')} of {plural(rules.cols, 'symbol')}, "
-            "each 0 to 8, H, F, X or *"
-        )
-    return position_from_rows(rules, rows)
 
 
 def _times_from(items: list[Any]) -> tuple[float, ...] | None:

@@ -3,12 +3,13 @@
 import json
 from typing import Any, TypeVar
 
-from minesweeper.errors import (
-    FormatError,
-)
-from minesweeper.wording import quote
+from minesweeper.core.position import Position, position_from_rows
+from minesweeper.core.rules import Rules
+from minesweeper.errors import FormatError, located
+from minesweeper.wording import plural, quote
 
 _T = TypeVar("_T")
+_START_SYMBOLS = frozenset("012345678HFX*")
 _KINDS = {
     int: "a whole number",
     float: "a number",
@@ -49,6 +50,30 @@ def optional(
     if value is None or type(value) is kind or (kind is float and type(value) is int):
         return value
     raise FormatError(f'"{key}" in {place} must be {_KINDS[kind]}')
+
+
+def rules_from(record: dict[str, Any]) -> Rules:
+    """Return the rules that these fields give."""
+    with located("the rules"):
+        return Rules(
+            rows=required(record, "rows", int, "the rules"),
+            cols=required(record, "cols", int, "the rules"),
+            mines=required(record, "mines", int, "the rules"),
+            first_click=required(record, "first_click", str, "the rules"),
+        )
+
+
+def start_from(rows: list[Any], rules: Rules) -> Position:
+    """Return the starting position that prints as these rows."""
+    if len(rows) != rules.rows or not all(
+        isinstance(row, str) and len(row) == rules.cols and _START_SYMBOLS.issuperset(row)
+        for row in rows
+    ):
+        raise FormatError(
+            f"the start must be {plural(rules.rows, 'row')} of {plural(rules.cols, 'symbol')}, "
+            "each 0 to 8, H, F, X or *"
+        )
+    return position_from_rows(rules, rows)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
