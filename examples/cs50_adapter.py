@@ -18,7 +18,7 @@ import runpy
 import sys
 import sysconfig
 import traceback
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, redirect_stdout
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -44,7 +44,9 @@ from minesweeper.logic import all_mines, all_safe, subset_difference
 
 ONE_SENTENCE_RULES = (all_safe, all_mines)
 ASSIGNMENT_RULES = (*ONE_SENTENCE_RULES, subset_difference)
-MOVE_METHODS = {"make_safe_move", "make_random_move"}
+MOVE_METHODS = ("make_safe_move", "make_random_move")
+# A game that is given up ends with this many random moves, which are checked but not played.
+LAST_RANDOM_MOVES = 20
 # A square board hides a mix-up of height and width, so a few games are played on a wider one.
 WIDE_GAMES, EXTRA_COLUMNS = 10, 3
 
@@ -117,6 +119,7 @@ class Call(NamedTuple):
     method: str
     before: str
     after: str = ""
+    cells_told: int = 0
 
 
 class Fault(Exception):
@@ -124,13 +127,16 @@ class Fault(Exception):
 
 
 Send = Callable[[Call | Fault], None]
+# For each method that once failed to return: it is called only while fewer cells have been told.
+Limits = Mapping[str, int]
 
 
 class Checked:
     """A ``MinesweeperAI`` that passes each call on to yours, and sends out each call and fault.
 
     It replaces a bad move with a good one, so that one bug does not hide the next. It gives up a
-    game once your AI's knowledge is wrong, since all later faults could follow from that.
+    game once your AI's knowledge is wrong, since later faults could follow from that. Its last
+    moves are then checked only against what your AI believes.
     """
 
     def __init__(
@@ -139,23 +145,24 @@ class Checked:
         rules: Rules,
         seed: int,
         send: Send,
-        skipped: Set[str],
+        limits: Limits,
     ) -> None:
-        self.rules, self.send, self.skipped, self.board = rules, send, skipped, set(rules.cells())
+        self.rules, self.send, self.limits, self.board = rules, send, limits, set(rules.cells())
         self.game = f"In game {seed} (height {rules.rows}, width {rules.cols})"
         self.told: dict[Cell, int] = {}
         self.basics = KnowledgeBase(ONE_SENTENCE_RULES)
         self.knowledge = KnowledgeBase(ASSIGNMENT_RULES)
         self.mines, self.safes = set[Cell](), set[Cell]()
-        self.is_sound = False
+        self.has_returned = self.goes_on = False
         with self.calling("MinesweeperAI", f"height={rules.rows}, width={rules.cols}"):
             with exceptions_as_faults():
                 self.ai = ai_class(height=rules.rows, width=rules.cols)
-            self.is_sound = True
+            self.has_returned, self.goes_on = True, self.may_call("add_knowledge")
 
     def add_knowledge(self, cell: Cell, count: int) -> None:
         """Check that the AI now knows all that it should, and nothing that it cannot."""
-        self.told[cell], self.is_sound = count, False
+        self.told[cell] = count
+        self.has_returned = self.goes_on = False
         for knowledge in (self.basics, self.knowledge):
             knowledge.mark_safe(cell)
             knowledge.add(Sentence.from_clue(self.position(), cell))
@@ -164,9 +171,10 @@ class Checked:
             with exceptions_as_faults():
                 self.ai.add_knowledge(cell, count)
                 self.mines, self.safes = set(self.ai.mines), set(self.ai.safes)
+            self.has_returned = True
             self.check_sound(self.safes - self.knowledge.safes, "safe", risk=0)
             self.check_sound(self.mines - self.knowledge.mines, "a mine", risk=1)
-            self.is_sound = True
+            self.goes_on = self.may_call("add_knowledge")
             if cell not in self.safes:
                 self.send(Fault("played", f"left {cell} out of self.safes, though it was played."))
             self.check_complete(self.basics, "missed in one sentence")
@@ -174,27 +182,33 @@ class Checked:
 
     def make_safe_move(self) -> Cell | None:
         """Check that the AI plays a safe cell if it knows of one, and no other."""
-        if not self.is_sound:
-            return None
-        known = min(self.safes - self.told.keys(), default=None)
-        if "make_safe_move" not in self.skipped:
+        believed = self.safes - self.told.keys()
+        cell = min(believed & self.board, default=None)
+        if self.has_returned and self.may_call("make_safe_move"):
             with self.calling("make_safe_move"):
                 with exceptions_as_faults():
-                    cell = self.ai.make_safe_move()
-                if cell is not None:
-                    self.check_playable(cell)
-                    self.check_sound({cell} - self.knowledge.safes, "safe", risk=0)
-                elif known:
-                    raise Fault("none", f"returned None, but the AI knows that {known} is safe.")
-                return cell
-        return known
+                    choice = self.ai.make_safe_move()
+                if choice is None and cell:
+                    raise Fault("none", f"returned None, but the AI knows that {cell} is safe.")
+                # Its beliefs are judged in add_knowledge. A choice may be unhashable.
+                if choice is not None and (self.goes_on or choice not in list(believed)):
+                    self.check_playable(choice)
+                    self.check_sound({choice} - self.knowledge.safes, "safe", risk=0)
+                cell = choice
+        return cell if self.goes_on else None
 
     def make_random_move(self) -> Cell | None:
         """Check that the AI guesses, and not at a known mine. Losing by a guess is no fault."""
-        if not self.is_sound:
-            return None
         left = sorted(self.board - self.told.keys() - self.mines)
-        if "make_random_move" not in self.skipped:
+        if self.goes_on:
+            return self.checked_random_move(left) or random.choice(left)
+        for _ in range(min(LAST_RANDOM_MOVES, len(set(left) - self.safes))):
+            self.checked_random_move(left)
+        return None
+
+    def checked_random_move(self, left: list[Cell]) -> Cell | None:
+        """Return the AI's random move, unless it has a fault or cannot be asked for."""
+        if self.has_returned and self.may_call("make_random_move"):
             with self.calling("make_random_move"):
                 with exceptions_as_faults():
                     cell = self.ai.make_random_move()
@@ -204,7 +218,11 @@ class Checked:
                 if cell in self.mines:
                     raise Fault("mine", f"returned {cell}, which the AI knows to be a mine.")
                 return cell
-        return random.choice(left)
+        return None
+
+    def may_call(self, method: str) -> bool:
+        """Return whether a method is still within its limit."""
+        return len(self.told) < self.limits.get(method, len(self.board))
 
     def check_playable(self, cell: Any) -> None:
         """Refuse a move that is not a cell of the board that is still to be played."""
@@ -246,7 +264,7 @@ class Checked:
         """Announce a call to the AI. If a fault is raised, send it, and go on after the block."""
         told = "\n\nIt had been told this (H is hidden; cells are (row, column), from 0):\n\n"
         after = f"{told}{self.position()}" if self.told else ""
-        self.send(Call(method, f"{self.game}, {method}({arguments})", after))
+        self.send(Call(method, f"{self.game}, {method}({arguments})", after, len(self.told)))
         try:
             yield
         except Fault as fault:
@@ -274,8 +292,8 @@ def is_yours(file: str) -> bool:
     return file != __file__ and not file.startswith(("<", sysconfig.get_path("stdlib")))
 
 
-def check_games(file: Path, rules: Rules, games: int, skipped: Set[str], send: Send) -> int:
-    """Play your AI, but for its skipped methods, and return its wins."""
+def check_games(file: Path, rules: Rules, games: int, limits: Limits, send: Send) -> int:
+    """Play your AI, within the limits, and return its wins."""
     send(Call("load", f"Loading {file}"))
     sys.path.append(str(file.parent))  # For any modules of your own that it imports.
     try:
@@ -288,7 +306,7 @@ def check_games(file: Path, rules: Rules, games: int, skipped: Set[str], send: S
         return 0
 
     def wins(rules: Rules, seed: int) -> bool:
-        adapter = Adapter(lambda height, width: Checked(ai_class, rules, seed, send, skipped))
+        adapter = Adapter(lambda height, width: Checked(ai_class, rules, seed, send, limits))
         return play(Game(rules, seed=seed), adapter).won
 
     won = sum(wins(rules, seed) for seed in range(games))
@@ -299,19 +317,19 @@ def check_games(file: Path, rules: Rules, games: int, skipped: Set[str], send: S
     return won
 
 
-def work(file: Path, rules: Rules, games: int, skipped: Set[str], pipe: Connection) -> None:
+def work(file: Path, rules: Rules, games: int, limits: Limits, pipe: Connection) -> None:
     """Send each call as it begins, each fault, and at the end the number of wins."""
     # Debugging prints would bury the findings.
     with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
-        pipe.send(check_games(file, rules, games, skipped, pipe.send))
+        pipe.send(check_games(file, rules, games, limits, pipe.send))
 
 
 def supervise(
-    file: Path, rules: Rules, games: int, skipped: Set[str], seconds: float
+    file: Path, rules: Rules, games: int, limits: Limits, seconds: float
 ) -> Iterator[Call | Fault | int]:
     """Yield what :func:`work` sends from another process, which an endless loop cannot hold up."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
-    worker = multiprocessing.Process(target=work, args=(file, rules, games, skipped, sender))
+    worker = multiprocessing.Process(target=work, args=(file, rules, games, limits, sender))
     worker.start()
     sender.close()
     try:
@@ -333,9 +351,9 @@ def supervise(
 def check(file: Path, rules: Rules, games: int, seconds: float) -> tuple[list[str], int]:
     """Return a report on the first fault of each kind in each method, and the AI's wins."""
     reports: dict[tuple[str, str], str] = {}
-    call, skipped = Call("load", f"Loading {file}"), set[str]()
+    call, limits = Call("load", f"Loading {file}"), dict[str, int]()
     while True:
-        for message in supervise(file, rules, games, skipped, seconds):
+        for message in supervise(file, rules, games, limits, seconds):
             if isinstance(message, int):
                 return list(reports.values()), message
             if isinstance(message, Call):
@@ -343,10 +361,10 @@ def check(file: Path, rules: Rules, games: int, seconds: float) -> tuple[list[st
             else:
                 kind, words = message.args
                 reports.setdefault((call.method, kind), f"{call.before} {words}{call.after}")
-        # The last call never returned. If it was a move, the rest can be checked without it.
-        if call.method not in MOVE_METHODS - skipped:
+        # The last call never returned. Start again without that move, or with shorter games.
+        if call.method not in ("add_knowledge", *MOVE_METHODS) or limits.get(call.method) == 0:
             return list(reports.values()), 0
-        skipped.add(call.method)
+        limits[call.method] = 0 if call.method in MOVE_METHODS else call.cells_told // 4
 
 
 def main(argv: Sequence[str] | None = None) -> int:

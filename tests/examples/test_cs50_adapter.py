@@ -117,7 +117,7 @@ def test_the_ai_is_told_of_just_the_cells_that_it_asks_for():
 )
 def test_each_mistake_is_found_and_put_down_to_its_call(project, right, wrong, call, words):
     messages = []
-    check_games(project(right, wrong), RULES, 4, set(), messages.append)
+    check_games(project(right, wrong), RULES, 4, {}, messages.append)
     first = next(at for at, message in enumerate(messages) if not isinstance(message, Call))
     assert re.search(words, messages[first].args[1])
     assert call in messages[first - 1].before
@@ -141,6 +141,23 @@ def test_each_of_several_bugs_is_reported_once(project, bugs):
     assert len(reports) == len(bugs)
     for _, words in bugs:
         assert sum(bool(re.search(words, report)) for report in reports) == 1
+
+
+@pytest.mark.parametrize(
+    ("knowledge_bug", "move_bug"),
+    [
+        ((INFER, "self.knowledge.mark_mine(max(self.cells - {cell}))"), (" - self.mines))", "))")),
+        ((INFER, "self.knowledge.mark_safe((9, 9))"), (SAFE_MOVE, "min(self.safes, default=None)")),
+        ((INFER, "os._exit(0)"), (GUESS, "(random.randint(0, 8), 0)")),
+    ],
+)
+def test_a_bug_that_ends_every_game_hides_no_bug_in_a_move(project, knowledge_bug, move_bug):
+    reports, _ = check(project(*knowledge_bug, *move_bug), RULES, games=3, seconds=60)
+    calls = {re.search(r", (\w+)\(", report)[1] for report in reports}
+    assert calls == {
+        "add_knowledge",
+        "make_safe_move" if SAFE_MOVE in move_bug else "make_random_move",
+    }
 
 
 def test_wrong_knowledge_is_not_blamed_on_the_moves_that_follow_from_it(project):
