@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from minesweeper.analysis import indexed_odds
+from minesweeper.guessers import ranking
 from tests.browsers import launched
 
 settings.register_profile(
@@ -31,6 +33,18 @@ def browser(request):
     """Each browser in turn. A new page is slow, so let a module's tests share theirs."""
     with launched(request.param) as running:
         yield running
+
+
+@pytest.fixture
+def too_complex(monkeypatch):
+    """Make every count of a position's layouts run out of steps."""
+    caches = indexed_odds._last_count, ranking.ranking_of
+    monkeypatch.setattr(indexed_odds, "_count_within", lambda *_: None)
+    for cache in caches:
+        cache.cache_clear()
+    yield
+    for cache in caches:
+        cache.cache_clear()
 
 
 def pytest_sessionfinish(session):

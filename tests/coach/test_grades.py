@@ -14,7 +14,6 @@ from minesweeper import (
     Move,
     Position,
     Status,
-    TooComplexError,
     Verdict,
     analyze,
     grade,
@@ -23,7 +22,6 @@ from minesweeper import (
     play,
     rank_moves,
 )
-from minesweeper.coach import grades as grade_module
 from minesweeper.formats import parse_position
 from tests.oracle import guesses, layouts, position_from, positions, wins_by_first_cell
 
@@ -197,11 +195,7 @@ def test_a_move_that_cannot_be_graded_is_refused(text, mines, move, error, words
         grade(position_from(text, mines), move)
 
 
-def test_a_position_too_complex_is_graded_by_an_estimate(monkeypatch):
-    def refuse(position):
-        raise TooComplexError
-
-    monkeypatch.setattr(grade_module, "analyze", refuse)
+def test_a_position_too_complex_is_graded_by_an_estimate(too_complex):
     position = position_from("H1HHHHHHHHHH", 2)
     moves = Move.reveal((0, 0)), Move.reveal((0, 9)), Move.flag((0, 9))
     assert [(j.verdict, j.exact) for j in (grade(position, move) for move in moves)] == [

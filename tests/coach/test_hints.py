@@ -19,7 +19,6 @@ from minesweeper import (
     Position,
     Rules,
     Status,
-    TooComplexError,
     analyze,
     hint,
     no_guess,
@@ -27,7 +26,7 @@ from minesweeper import (
 )
 from minesweeper.coach import hints as hint_module
 from minesweeper.formats import parse_position
-from minesweeper.guessers import ranking
+from minesweeper.guessers import HINT_EFFORT
 from minesweeper.puzzles import NoGuess
 from tests.coach.hint_checks import assert_hint_is_true, fewest_steps, hints_of_a_game
 from tests.oracle import board_from, layouts, position_from, positions
@@ -284,7 +283,7 @@ def test_a_guess_gives_its_reason_and_any_safer_cell():
         for position, advice in hints_of_a_game(Game(CROWDED, seed=seed)):
             if advice.kind is HintKind.GUESS:
                 best, lowest = (
-                    rank_moves(position)[0],
+                    rank_moves(position, effort=HINT_EFFORT)[0],
                     min(analyze(position).probabilities.values()),
                 )
                 assert (advice.move.cell, advice.risk) == (best.cell, best.risk)
@@ -321,12 +320,7 @@ def test_following_hints_clears_a_no_guess_board_despite_stray_flags():
     assert game.status is Status.WON
 
 
-def test_past_the_budget_it_still_reasons_and_then_estimates(monkeypatch):
-    def give_up(position, **options):
-        raise TooComplexError
-
-    monkeypatch.setattr(hint_module, "analyze", give_up)
-    monkeypatch.setattr(ranking, "count_layouts", give_up)
+def test_past_the_budget_it_still_reasons_and_then_estimates(too_complex):
     assert hint(position_from("HHH/121", 2)).move == Move.reveal((0, 1))
     advice = hint(position_from("1HHH/HHHH/HHHH", 2))
     assert "estimate" in advice.text

@@ -19,7 +19,6 @@ from minesweeper import (
     play,
     rank_moves,
 )
-from minesweeper.analysis import indexed_odds
 from minesweeper.formats import parse_position
 from minesweeper.guessers import Kind
 from tests.oracle import guesses, layouts, number, position_from, positions, wins_by_first_cell
@@ -94,8 +93,7 @@ def test_before_the_first_click_the_risk_follows_the_rule():
         assert (rated.kind, rated.risk) == (Kind.FIRST_CLICK, risk)
 
 
-def test_a_position_too_complex_is_ranked_by_an_estimate(monkeypatch):
-    monkeypatch.setattr(indexed_odds, "_count_within", lambda *_: None)
+def test_a_position_too_complex_is_ranked_by_an_estimate(too_complex):
     position = Position(Rules(rows=3, cols=9, mines=5), {(0, 0): 1, (2, 8): 3})
     first = rank_moves(position)[0]
     assert (first.kind, first.cell) == (Kind.ESTIMATE, agents_reveal(position).cell)

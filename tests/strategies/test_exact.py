@@ -30,7 +30,6 @@ from minesweeper import (
     load_strategy,
     play,
 )
-from minesweeper.analysis import indexed_odds
 from minesweeper.guessers import best_outlook, endgame_search, forced_fifty_fifty, safest_cell
 from minesweeper.strategies import Efficient
 from tests.oracle import layouts, position_from, positions
@@ -86,8 +85,7 @@ def test_a_guesser_is_asked_only_when_brute_force_finds_no_safe_cell(position):
     assert any(game.apply(move).opened or game.status is Status.LOST for move in moves)
 
 
-def test_a_position_too_complex_gets_an_estimate_and_no_guesser(monkeypatch):
-    monkeypatch.setattr(indexed_odds, "_count_within", lambda *_: None)
+def test_a_position_too_complex_gets_an_estimate_and_no_guesser(too_complex):
     (move,) = ExactStrategy(lambda odds, rng: 1 / 0)(position_from("1HHH/HHHH", 2), Random())
     assert move.reason.startswith("estimate")
     assert move.cell[1] > 1

@@ -1,6 +1,7 @@
 """Perfect play, when few enough layouts are left to list them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from fractions import Fraction
 from itertools import combinations
 from math import prod
@@ -168,11 +169,17 @@ class Search:
         """Return the most wins and a cell that gets them, or None if no cell tells anything."""
         return self._choose(layouts, probes, 0, 0)
 
-    def wins_after(self, probe: Probe, layouts: int, probes: list[Probe]) -> int:
-        """Return the most wins among the layouts, if this cell is revealed first."""
-        return self._sum(
-            [layouts & part for part in probe.showings if layouts & part], probes, 0, 0
-        )
+    def wins_after(self, probe: Probe, layouts: int, probes: list[Probe], beat: int = 0) -> int:
+        """Return the most wins if this cell is revealed first. Up to ``beat``, it is a bound."""
+        parts = [layouts & part for part in probe.showings if layouts & part]
+        return self._sum(parts, probes, beat, 0)
+
+    def resumed(self, budget: Budget) -> "Search":
+        """Return a search that knows what this one does, and that stays perfect if this one is."""
+        twin = copy(self)
+        vars(twin).update(_budget=budget, _exact=dict(self._exact), _at_most=dict(self._at_most))
+        vars(twin).update(_width=None if self.perfect else self._width)
+        return twin
 
     def _choose(
         self, layouts: int, probes: list[Probe], beat: int, depth: int

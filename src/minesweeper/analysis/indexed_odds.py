@@ -10,6 +10,8 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
+import attrs
+
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, over_budget
 from minesweeper.analysis.clues import (
     IS_UNKNOWN,
@@ -43,10 +45,14 @@ class IndexedOdds:
         marks: ``SAFE`` or ``MINE`` where one or two numbers settle a hidden cell, ``UNKNOWN`` at
             the other hidden cells, and 0 elsewhere. Counting can still prove an unknown cell.
         layouts: The layouts of the unknown cells.
+        steps: What the count cost, if it was of a whole position.
     """
 
-    def __init__(self, grid: Grid, view: bytes, marks: bytes, layouts: MineTotal) -> None:
+    def __init__(
+        self, grid: Grid, view: bytes, marks: bytes, layouts: MineTotal, steps: int = 0
+    ) -> None:
         self.grid, self.view, self.marks, self.layouts = grid, view, marks, layouts
+        self.steps = steps
 
     def risk(self, index: int) -> float:
         """Return the chance of a mine: 0.0 or 1.0 only when it is certain."""
@@ -213,15 +219,28 @@ class IndexedOdds:
 
 def count_layouts(position: Position, steps: int = DEFAULT_BUDGET) -> IndexedOdds:
     """Count a position's layouts. It raises as :func:`analyze` does."""
-    odds = _count_within(position, steps)
-    if odds is None:
+    last = _last_count(position)
+    if last.odds is None and steps > last.allowed:
+        last.odds, last.allowed = _count_within(position, steps), steps
+    if last.odds is None or last.odds.steps > steps:
         raise over_budget(steps)
-    return odds
+    return last.odds
+
+
+@attrs.define
+class _Count:
+    """The steps that a count was allowed, and its result unless they ran out."""
+
+    allowed: int = -1
+    odds: IndexedOdds | None = None
 
 
 @lru_cache(maxsize=2)  # An agent, a hint and a referee often ask about one position in turn.
+def _last_count(position: Position) -> _Count:
+    return _Count()
+
+
 def _count_within(position: Position, steps: int) -> IndexedOdds | None:
-    """Return None if the steps run out, since the cache would not remember an error."""
     budget, grid = Budget(steps), grid_under(position)
     try:
         settled = settle(position)
@@ -232,7 +251,7 @@ def _count_within(position: Position, steps: int) -> IndexedOdds | None:
         return None
     if not layouts.total:
         raise impossible_total(position, layouts)
-    return IndexedOdds(grid, view_of(position), settled.marks, layouts)
+    return IndexedOdds(grid, view_of(position), settled.marks, layouts, steps - budget.left)
 
 
 def _layouts(
@@ -298,7 +317,10 @@ def _harder_certainties(position: Position) -> tuple[list[int], list[int]]:
 
 def certain(position: Position) -> tuple[frozenset[Cell], frozenset[Cell]]:
     """Return what :func:`first_certainties` finds as cells, flagged mines included."""
-    view = view_of(position).replace(bytes([FLAG]), bytes([HIDDEN]))
-    found = first_certainties(position_of(position.rules, view))
-    cells = grid_under(position).cells
-    return frozenset([cells[i] for i in found.safes]), frozenset([cells[i] for i in found.mines])
+    boards, view, cells = first_step(position), view_of(position), grid_under(position).cells
+    if boards.safes:
+        safes, mines = boards.indexes(boards.safes), boards.indexes(boards.mines)
+    else:
+        safes, mines = _harder_certainties(position)
+    not_on_show = [cells[index] for index in mines if view[index] in (HIDDEN, FLAG)]
+    return frozenset([cells[index] for index in safes]), frozenset(not_on_show)

@@ -217,30 +217,11 @@ def safest_risk(analysis: Analysis) -> Fraction:
     return min(risks + interior, default=Fraction(1))
 
 
-def chord_risk(odds: Analysis, clue: Cell) -> Fraction:
-    """Return the chance that a chord hits a mine, which it does unless all its flags are right."""
-    position = odds.position
-    around = [cell for cell in position.rules.neighbors(clue) if position.number(cell) is None]
-    flags = [cell for cell in around if position.is_flagged(cell) and cell not in odds.mines]
-    opened = [cell for cell in around if not position.is_flagged(cell) and cell not in odds.safes]
-    # The two counts are equal, and the work grows fast with the number of cells.
-    good = _all_mined(odds, flags) if len(flags) < len(opened) else _all_safe(odds, opened)
-    return 1 - Fraction(good, odds.layouts)
-
-
-def _all_safe(odds: Analysis, cells: list[Cell]) -> int:
-    """Count the layouts with no mine in any of the cells."""
-    if not cells:
-        return odds.layouts
-    return sum(_all_safe(after, cells[1:]) for after in odds.outcomes(cells[0]).values())
-
-
-def _all_mined(odds: Analysis, cells: list[Cell]) -> int:
-    """Count the layouts with a mine in each of the cells."""
-    if not cells:
-        return odds.layouts
-    first_is_safe = sum(_all_mined(after, cells[1:]) for after in odds.outcomes(cells[0]).values())
-    return _all_mined(odds, cells[1:]) - first_is_safe
+def joint_risk(analysis: Analysis, cells: Iterable[Cell], budget: Budget) -> Fraction:
+    """Return the chance that any of some hidden cells holds a mine."""
+    odds = odds_of(analysis)
+    all_safe = odds.given([(odds.grid.index(cell), 0) for cell in cells], budget)
+    return 1 - Fraction(all_safe.layouts.count() if all_safe else 0, analysis.layouts)
 
 
 _ROUNDS = 8

@@ -2,25 +2,35 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from enum import Enum
 
 import attrs
 
+from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.indexed_odds import certain
-from minesweeper.analysis.odds import Analysis, analyze, as_float, chord_risk, estimate, safest_risk
-from minesweeper.coach.hints import hint
+from minesweeper.analysis.odds import (
+    Analysis,
+    analyze,
+    as_float,
+    estimate,
+    joint_risk,
+    odds_of,
+    safest_risk,
+)
+from minesweeper.coach.explanation import HintKind, Reasoning
+from minesweeper.coach.hints import Hint, certainties, hint, prove
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import (
-    Position,
-    check_playing,
-    check_position,
-    position_of,
-    view_of,
-)
+from minesweeper.core.position import Position, check_playing, check_position
 from minesweeper.errors import TooComplexError
-from minesweeper.guessers.ranking import is_close_enough
+from minesweeper.guessers.ranking import CHAMPION, HINT_EFFORT, agents_guess, ranking_of
+from minesweeper.guessers.safest import Candidate, Kind, safest_guess
+from minesweeper.wording import listed, percent
 
+# A guess is no mistake while it keeps this share of a rival's chance. The rougher the figure, the
+# more doubt the player is given.
+_BY_PERFECT_SEARCH, _BY_OUTLOOK, _BY_NARROW_SEARCH = 0.995, 0.97, 0.9
 # An estimate cannot rank cells whose risks are closer than this.
 _ESTIMATE_TOLERANCE = 0.1
 
@@ -31,7 +41,7 @@ class Verdict(Enum):
     CERTAIN = "certain"
     """It could not lose, or it flagged a provable mine."""
     NECESSARY_GUESS = "necessary guess"
-    """Nothing was safe, and it was the safest guess or one that is rated as good as the best."""
+    """Nothing was safe, and it was the safest guess or one that no other clearly beats."""
     FORGIVEN_GUESS = "forgiven guess"
     """It met a mine, which the game's redealer moved away. Only a review gives this verdict."""
     NEEDLESS_GUESS = "needless guess"
@@ -65,13 +75,20 @@ class Grade:
     best: Cell | None = None
     """After a risky mistake, the cell that :func:`hint` would have named."""
     exact: bool = True
-    """False if the position was too complex, so that the risks are estimates."""
+    """False if the move took more than its budget, so that the verdict rests on an estimate."""
+    reason: str = ""
+    """After a mistake, what was at risk and what was on offer, in plain words."""
+    clues: frozenset[Cell] = frozenset()
+    """The open cells that the reason rests on, to highlight."""
+    mines: frozenset[Cell] = frozenset()
+    """The certain mines that the reason relies on."""
 
 
 def grade(position: Position, move: Move) -> Grade:
     """Judge a move by what the player could see, never by how it turns out.
 
-    Guesses to which :func:`rank_moves` gives the same risk and score get the same verdict.
+    A guess is rated as :func:`hint` rates it, and one budget bounds the work. See
+    :doc:`/explanation/guessing` for when a guess is a mistake.
 
     >>> from minesweeper import Move, Position, grade
     >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
@@ -100,7 +117,7 @@ class Judge:
     """Grades the moves of one game, in order. What is proved stays true, so it is proved once."""
 
     advises: bool = True
-    """Whether to find the best cell after a mistake, which costs a hint."""
+    """Whether to rate guesses at a hint's effort, and explain mistakes. A benchmark cannot wait."""
     _safes: set[Cell] = attrs.Factory(set)
     _mines: set[Cell] = attrs.Factory(set)
 
@@ -113,13 +130,14 @@ class Judge:
         cells = position.targets(move)
         if self._prove(position, cells, self._safes):
             return Grade(Verdict.CERTAIN)
-        # On a copy, so that a caller who keeps the position does not keep the sets cached on it.
-        position = position_of(position.rules, view_of(position))
+        position = copy(position)  # A caller who keeps it must not keep the sets cached on it.
         try:
-            found = _grade_exactly(self._analyze(position), move, cells)
+            found, comparison = self._grade_exactly(self._analyze(position), cells)
         except TooComplexError:
-            found = _grade_roughly(position, cells)
-        return _advised(found, position) if self.advises and found.verdict.is_mistake else found
+            found, comparison = _grade_roughly(self._estimate(position), cells), ""
+        if self.advises and found.verdict.is_mistake:
+            return self._explained(found, position, move, comparison)
+        return found
 
     def _prove(self, position: Position, cells: Sequence[Cell], proved: set[Cell]) -> bool:
         """Return whether cheap reasoning puts all the cells among the safes, or the mines."""
@@ -135,44 +153,159 @@ class Judge:
         self._mines.update(odds.mines)
         return odds
 
+    def _estimate(self, position: Position) -> dict[Cell, float]:
+        """Return rough risks, with all the certainties that a hint would find."""
+        risks = estimate(position)
+        if self.advises:
+            safes, mines = certainties(position, HINT_EFFORT)
+            risks |= dict.fromkeys(safes, 0.0) | dict.fromkeys(mines, 1.0)
+        self._safes.update(cell for cell in risks if risks[cell] == 0)
+        self._mines.update(cell for cell in risks if risks[cell] == 1)
+        return risks
+
     def _grade_flag(self, position: Position, cell: Cell) -> Grade:
         if position.number(cell) is not None or self._prove(position, [cell], self._mines):
             return Grade(Verdict.CERTAIN)
         try:
             risk, exact = self._analyze(position).probability(cell), True
         except TooComplexError:
-            risk, exact = estimate(position)[cell], False
+            risk, exact = self._estimate(position)[cell], False
         verdict = {0.0: Verdict.WRONG_FLAG, 1.0: Verdict.CERTAIN}.get(risk, Verdict.UNPROVEN_FLAG)
+        if self.advises and verdict is Verdict.WRONG_FLAG:
+            proof = self._proof(position, [cell])
+            reason = f"The flagged cell was provably safe. {proof.text}"
+            return Grade(verdict, exact=exact, reason=reason, clues=proof.clues, mines=proof.mines)
         return Grade(verdict, exact=exact)
+
+    def _grade_exactly(self, odds: Analysis, cells: list[Cell]) -> tuple[Grade, str]:
+        """Return the grade, and for worse odds the comparison that shows them."""
+        doubtful = [cell for cell in cells if cell not in odds.safes]
+        if not doubtful:
+            return Grade(Verdict.CERTAIN), ""
+        risk, lowest = odds.fraction(doubtful[0]), safest_risk(odds)
+        if len(doubtful) > 1:
+            risk = joint_risk(odds, doubtful, Budget(HINT_EFFORT - odds_of(odds).steps))
+        comparison, exact = "", True
+        if risk == 1:
+            verdict = Verdict.PROVABLE_MINE
+        elif odds.safes:
+            verdict = Verdict.NEEDLESS_GUESS
+        elif risk <= lowest:
+            verdict = Verdict.NECESSARY_GUESS
+        else:
+            # A chord is as good as any of its cells that carries all of its risk.
+            found = [self._compare(odds, cell) for cell in doubtful if odds.fraction(cell) == risk]
+            comparison, exact = min(found, default=(_with_safest(odds), True))
+            verdict = Verdict.WORSE_ODDS if comparison else Verdict.NECESSARY_GUESS
+        return Grade(verdict, as_float(risk), as_float(lowest), exact=exact), comparison
+
+    def _compare(self, odds: Analysis, cell: Cell) -> tuple[str, bool]:
+        """Say what clearly beats a guess, if anything does, and whether the budget was enough."""
+        position = odds.position
+        ranking = ranking_of(position, HINT_EFFORT if self.advises else 0)
+        if ranking is None or cell == ranking.best.cell:
+            return "", True
+        rated = ranking.rate(cell)
+        if rated.score is None:
+            is_worse = rated.risk > safest_risk(odds) + _ESTIMATE_TOLERANCE
+            return _with_safest(odds) if is_worse else "", False
+        comparison = next(filter(None, [_beats(one, rated) for one in ranking.rivals(cell)]), "")
+        if comparison and not self.advises:  # The quick rating must not blame a deeper search.
+            is_excused = cell == agents_guess(position, odds_of(odds), **CHAMPION).cell
+            return "" if is_excused else comparison, True
+        return comparison, True
+
+    def _explained(self, mistake: Grade, position: Position, move: Move, comparison: str) -> Grade:
+        advice, cells = hint(position), position.targets(move)
+        grounds: Hint | Reasoning = advice
+        risk = ("" if mistake.exact else "about ") + percent(mistake.risk)
+        if mistake.verdict is Verdict.PROVABLE_MINE:
+            flags = _flags_of(position, move)
+            suspects = self._mines.intersection(cells) or self._safes.intersection(flags)
+            if suspects:
+                grounds = self._proof(position, sorted(suspects))
+                reason = f"It was sure to hit a mine. {grounds.text}"
+            else:
+                reason = (
+                    f"It was sure to hit a mine: no layout that fits has mines on {listed(flags)}."
+                )
+        else:
+            reason = f"{self._at_stake(position, move)}Its risk was {risk}. "
+            reason += _on_offer(advice, cells, comparison)
+        return attrs.evolve(
+            mistake,
+            best=advice.move.cell,
+            best_risk=advice.risk,
+            reason=reason,
+            clues=grounds.clues,
+            mines=grounds.mines,
+        )
+
+    def _at_stake(self, position: Position, move: Move) -> str:
+        """Say which unproven flags a chord trusted, and which of its cells they put at risk."""
+        flags = [cell for cell in _flags_of(position, move) if cell not in self._mines]
+        if not flags:
+            return ""
+        cells = [cell for cell in position.targets(move) if cell not in self._safes]
+        subject = f"flag on {flags[0]} was" if len(flags) == 1 else f"flags on {listed(flags)} were"
+        return f"The {subject} unproven, so {listed(cells, 'or')} might have been a mine. "
+
+    def _proof(self, position: Position, cells: Sequence[Cell]) -> Reasoning:
+        safes = {cell for cell in self._safes if position.number(cell) is None}
+        return prove(position, set(cells), safes, self._mines)
 
 
 def _is_protected(position: Position, first: Move) -> bool:
     return bool(position.rules.protected(first.cell))
 
 
-def _grade_exactly(odds: Analysis, move: Move, cells: list[Cell]) -> Grade:
-    doubtful = [cell for cell in cells if cell not in odds.safes]
-    if not doubtful:
-        return Grade(Verdict.CERTAIN)
-    exact_risk = odds.fraction(doubtful[0]) if len(doubtful) == 1 else chord_risk(odds, move.cell)
-    risk = as_float(exact_risk)
-    lowest = safest_risk(odds)
-    # A chord is as good as any of its cells that carries all of its risk.
-    stand_ins = [cell for cell in doubtful if odds.fraction(cell) == exact_risk]
-    if exact_risk == 1:
-        verdict = Verdict.PROVABLE_MINE
-    elif odds.safes:
-        verdict = Verdict.NEEDLESS_GUESS
-    elif exact_risk <= lowest or any(is_close_enough(odds, cell) for cell in stand_ins):
-        verdict = Verdict.NECESSARY_GUESS
-    else:
-        verdict = Verdict.WORSE_ODDS
-    return Grade(verdict, risk, as_float(lowest))
+def _flags_of(position: Position, move: Move) -> list[Cell]:
+    """Return the flags that a move trusts, which are none unless it is a chord."""
+    around = position.rules.neighbors(move.cell) if move.action is Action.CHORD else ()
+    return list(filter(position.is_flagged, around))
 
 
-def _grade_roughly(position: Position, cells: list[Cell]) -> Grade:
+def _beats(rival: Candidate, played: Candidate) -> str:
+    """Say how a rival clearly beats the cell that was played, if a player could check it."""
+    if played.score is None or not rival.score:
+        return ""
+    share = played.score / rival.score
+    if played.kind is not Kind.ENDGAME:  # An outlook alone is no reason that a player can follow.
+        is_worse = max(share, (1 - played.risk) / (1 - rival.risk)) < _BY_OUTLOOK
+        return _with_risk(rival) if is_worse else ""
+    if share >= (_BY_PERFECT_SEARCH if played.exact else _BY_NARROW_SEARCH):
+        return ""
+    often = percent(share) if played.exact else f"about {share:.0%}"
+    text = f"A search of the endgame shows that it wins only {often} as often as {rival.cell}"
+    if played.win_probability is None or rival.win_probability is None:
+        return f"{text}."
+    return f"{text}: {percent(played.win_probability)} against {percent(rival.win_probability)}."
+
+
+def _with_safest(odds: Analysis) -> str:
+    safest = safest_guess(odds_of(odds))
+    return _with_risk(safest) if safest else ""
+
+
+def _with_risk(rival: Candidate) -> str:
+    return f"{rival.cell} had only {percent(rival.risk)}."
+
+
+def _on_offer(advice: Hint, opened: Sequence[Cell], comparison: str) -> str:
+    """Say what the player could have done instead."""
+    cell = advice.move.cell
+    if not advice.risk:
+        lead = f"Opening only {cell} risked nothing" if cell in opened else f"{cell} was safe"
+        return f"{lead}. {advice.text}"
+    about = "about " if advice.kind is HintKind.ESTIMATE else ""
+    why = f", with a risk of {about}{percent(advice.risk)}"
+    if advice.kind is HintKind.FIFTY_FIFTY:
+        why = ": a forced 50/50, whose risk has to be taken sooner or later"
+    return f"{comparison} The best move was {cell}{why}.".lstrip()
+
+
+def _grade_roughly(risks: dict[Cell, float], cells: list[Cell]) -> Grade:
     """Grade by an estimate, and give the player the benefit of the doubt."""
-    risks = estimate(position)
     risk, lowest = max(risks[cell] for cell in cells), min(risks.values())
     if risk == 0:
         return Grade(Verdict.CERTAIN)
@@ -185,11 +318,6 @@ def _grade_roughly(position: Position, cells: list[Cell]) -> Grade:
     else:
         verdict = Verdict.NECESSARY_GUESS
     return Grade(verdict, risk, lowest, exact=False)
-
-
-def _advised(mistake: Grade, position: Position) -> Grade:
-    advice = hint(position)
-    return attrs.evolve(mistake, best=advice.move.cell, best_risk=advice.risk)
 
 
 def judge(position: Position, move: Move) -> Grade:

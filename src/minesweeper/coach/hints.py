@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Set
 from contextlib import suppress
 from copy import copy
+from heapq import nsmallest
 from math import isclose
 from random import Random
 
 import attrs
 
-from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget
-from minesweeper.analysis.odds import analyze
+from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, as_steps
+from minesweeper.analysis.odds import analyze, estimate
 from minesweeper.analysis.sentences import with_margin
 from minesweeper.coach.explanation import HintKind, HintStep, Reasoning, explain, shown_cells
 from minesweeper.coach.proof import Goal, clues_around, knowledge_of, neighbors, rounds, sentence_of
@@ -18,13 +19,15 @@ from minesweeper.core.grid import Cell
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position, check_playing
 from minesweeper.errors import IllegalMoveError, TooComplexError
-from minesweeper.guessers.ranking import best_move
+from minesweeper.guessers.ranking import HINT_EFFORT, best_move, rank_moves
 from minesweeper.guessers.safest import Candidate, Kind, safest_cell
 from minesweeper.render.svg import affordable_crop, to_svg
 from minesweeper.wording import percent
 
 # A person is waiting: a longer count is begun only if the inference rules find no safe cell.
 _QUICK_BUDGET = DEFAULT_BUDGET // 20
+# For the inference rules. Past it, a cell that counting proves is put down to full analysis.
+_INFERENCE_BUDGET = DEFAULT_BUDGET // 50
 
 
 @attrs.frozen
@@ -73,13 +76,11 @@ class Hint:
         )
 
 
-def hint(position: Position | Fragment) -> Hint:
+def hint(position: Position | Fragment, *, effort: float = HINT_EFFORT) -> Hint:
     r"""Return the next move, with the shortest true reason for it.
 
-    A flag that is provably wrong comes first. Then comes the safe cell that single numbers and
-    pairs prove in the fewest steps, or failing that one that takes more numbers at once, the mine
-    count or full analysis. If no cell is safe, it is the first guess of :func:`rank_moves`. A flag
-    shortens the reason only if it is provably right.
+    A flag that is provably wrong comes first, and then the safe cell with the simplest proof. If no
+    cell is safe, it is the guess that wins most often, as far as the effort can tell.
 
     >>> from minesweeper import hint
     >>> from minesweeper.formats import parse_position
@@ -87,41 +88,66 @@ def hint(position: Position | Fragment) -> Hint:
     The mine count leaves 1 mine to find, and the cells around the 1 at (0, 0) must hold it,
     so (0, 2) is safe.
 
+    Args:
+        position: What the player sees. Of a :class:`Fragment`, a certain move holds on any board,
+            and a guess is the safest cell at the fragment's density.
+        effort: The most steps of work to spend on a guess, as in :func:`rank_moves`. The default
+            takes a second or two in an endgame. With 0, the guess is that of ``lookahead``.
+
     Raises:
-        IllegalMoveError: If the game is over.
+        IllegalMoveError: If the game is over, or no cell of a fragment can be safe.
         ContradictionError: If no layout fits the position.
     """
+    steps = as_steps(effort)
     # This comes first, so that an impossible position is never called a won one.
-    safes, mines = _certainties(position)
+    safes, mines = certainties(position, max(steps, DEFAULT_BUDGET))
     if isinstance(position, Position):
         check_playing(position)
         if not position.started:
-            return _first_click(position)
+            return _first_click(position, steps)
     targets = safes & position.hidden if isinstance(position, Fragment) else safes
     if not targets:
-        return _guess_in_fragment(position) if isinstance(position, Fragment) else _guess(position)
+        return (
+            _guess_in_fragment(position)
+            if isinstance(position, Fragment)
+            else _guess(position, steps)
+        )
     wrong = frozenset(filter(shown_cells(position).is_flagged, targets))
-    found = prove(position, wrong or targets, safes, mines, Budget(DEFAULT_BUDGET))
-    return _advise(position, found)
+    return _advise(position, prove(position, wrong or targets, safes, mines))
+
+
+def top_moves(position: Position, count: int, *, effort: float = HINT_EFFORT) -> list[Candidate]:
+    """Return the best few moves, led by the hint's, and filled up with the safest other cells."""
+    first = hint(position, effort=effort).move.cell
+    cells = [first]
+    if count > 1:
+        cells += [one.cell for one in rank_moves(position, effort=effort) if one.cell != first]
+    if count > len(cells):
+        try:
+            risks = analyze(position, budget=max(effort, DEFAULT_BUDGET)).probabilities
+        except TooComplexError:
+            risks = estimate(position)
+        others = sorted({cell for cell in risks if risks[cell] < 1}.difference(cells))
+        cells += nsmallest(count - len(cells), others, key=risks.__getitem__)
+    rated = rank_moves(position, cells=cells[:count], effort=effort)
+    return sorted(rated, key=lambda one: one.cell != first)
 
 
 def prove(
-    position: Position | Fragment,
-    targets: Set[Cell],
-    safes: Set[Cell],
-    mines: Set[Cell],
-    budget: Budget,
+    position: Position | Fragment, targets: Set[Cell], safes: Set[Cell], mines: Set[Cell]
 ) -> Reasoning:
     """Explain one of the targets, given all the cells that are certain."""
     shown = copy(shown_cells(position))  # Caches no sets of cells on a position that is kept.
     granted = (shown.flags & mines | shown.known_mines) - targets
-    found = explain(Goal(position, targets, safes, mines, granted), budget)
+    found = explain(Goal(position, targets, safes, mines, granted), Budget(_INFERENCE_BUDGET))
     # A fragment's proof can pass through cells beyond its sides, which cannot be drawn.
     is_cut = isinstance(position, Fragment)
     return found._replace(mines=found.mines & shown.hidden) if is_cut else found
 
 
-def _certainties(position: Position | Fragment) -> tuple[frozenset[Cell], frozenset[Cell]]:
+def certainties(
+    position: Position | Fragment, budget: int
+) -> tuple[frozenset[Cell], frozenset[Cell]]:
     """Return the safe cells and the mines: all of them, unless the position is very complex."""
 
     def counted(steps: int) -> tuple[frozenset[Cell], frozenset[Cell]]:
@@ -134,23 +160,23 @@ def _certainties(position: Position | Fragment) -> tuple[frozenset[Cell], frozen
     with suppress(TooComplexError):
         return counted(_QUICK_BUDGET)
     knowledge = knowledge_of(position, position.known_mines)[0]
-    for _ in rounds(knowledge, Budget(DEFAULT_BUDGET)):
+    for _ in rounds(knowledge, Budget(_INFERENCE_BUDGET)):
         pass
     if knowledge.safes.isdisjoint(copy(position).hidden):
         with suppress(TooComplexError):
-            return counted(DEFAULT_BUDGET)
+            return counted(budget)
     return knowledge.safes, knowledge.mines
 
 
-def _first_click(position: Position) -> Hint:
-    best = best_move(position)
+def _first_click(position: Position, effort: int) -> Hint:
+    best = best_move(position, effort)
     chance = f"has a risk of {percent(best.risk)}" if best.risk else "is safe"
     text = f"Start at {best.cell}. The first click {chance}."
     return _advise_guess(position, best.cell, HintKind.FIRST_CLICK, text, best.risk)
 
 
-def _guess(position: Position) -> Hint:
-    best = best_move(position)
+def _guess(position: Position, effort: int) -> Hint:
+    best = best_move(position, effort)
     cell, risk = best.cell, percent(best.risk)
     if best.kind is Kind.ESTIMATE:
         kind, text = HintKind.ESTIMATE, _estimate_text(cell, best.risk)
@@ -158,19 +184,19 @@ def _guess(position: Position) -> Hint:
         kind = HintKind.FIFTY_FIFTY
         text = (
             "This is a forced 50/50: no later clue can settle it, so guess now. "
-            f"Try {cell}, with a risk of {risk}.{_if_another_is_safer(position, best)}"
+            f"Try {cell}, with a risk of {risk}.{_if_another_is_safer(position, best, effort)}"
         )
     else:
         kind = HintKind.GUESS
         text = (
             f"No cell is certainly safe. Try {cell}, with a risk of {risk} ({best.reason})."
-            f"{_if_another_is_safer(position, best)}"
+            f"{_if_another_is_safer(position, best, effort)}"
         )
     return _advise_guess(position, cell, kind, text, best.risk)
 
 
-def _if_another_is_safer(position: Position, best: Candidate) -> str:
-    analysis = analyze(position)
+def _if_another_is_safer(position: Position, best: Candidate, effort: int) -> str:
+    analysis = analyze(position, budget=max(effort, DEFAULT_BUDGET))
     cell = (safest_cell(analysis, Random(0)) or best).cell
     risk = analysis.probability(cell)
     return "" if isclose(risk, best.risk) else f" The safest cell is {cell}, at {percent(risk)}."

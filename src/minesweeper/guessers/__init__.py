@@ -7,10 +7,11 @@ Each is a :data:`~minesweeper.Guesser` as it stands. To change its effort, set i
 from minesweeper.guessers.endgame import endgame_search
 from minesweeper.guessers.fifty_fifty import forced_fifty_fifty
 from minesweeper.guessers.outlook import best_outlook
-from minesweeper.guessers.ranking import rank_moves
+from minesweeper.guessers.ranking import HINT_EFFORT, rank_moves
 from minesweeper.guessers.safest import Candidate, Guesser, Kind, safest_cell
 
 __all__ = [
+    "HINT_EFFORT",
     "Candidate",
     "Guesser",
     "Kind",

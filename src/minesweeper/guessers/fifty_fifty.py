@@ -38,12 +38,14 @@ class CoinFlip(NamedTuple):
     """The chance of heads with every witness a mine. That of tails is the same."""
 
 
-def coin_flips(odds: IndexedOdds, most_witnesses: int = _MOST_WITNESSES) -> list[CoinFlip]:
+def coin_flips(
+    odds: IndexedOdds, most_witnesses: int = _MOST_WITNESSES, steps: int = _STEPS
+) -> list[CoinFlip]:
     """Return the pairs, 2x2 boxes and chains that are, or could become, a 50/50.
 
-    There are none if finding them would take too long.
+    There are none if finding them would take more than the steps.
     """
-    budget = Budget(_STEPS)
+    budget = Budget(steps)
     try:
         finder = _finder(odds)
         shapes = [shape for shape in finder.chains if len(shape[2]) <= most_witnesses]
@@ -158,9 +160,9 @@ def forced_fifty_fifty(analysis: Analysis, rng: Random, /) -> Move | None:
     return next((found.move for found in forced_guesses(odds_of(analysis))), None)
 
 
-def forced_guesses(odds: IndexedOdds) -> Iterator[Candidate]:
+def forced_guesses(odds: IndexedOdds, steps: int = _STEPS) -> Iterator[Candidate]:
     """Yield every cell of every forced 50/50."""
-    for heads, tails, _, chance in coin_flips(odds, most_witnesses=0):
+    for heads, tails, _, chance in coin_flips(odds, 0, steps):
         # The chance is exact only within one component.
         owners = {odds.owners.get(index) for index in heads + tails}
         if len(owners) > 1 or None in owners:

@@ -1,5 +1,6 @@
 """Guessing the cell with the best outlook: its safety, and the state that it would leave."""
 
+from contextlib import suppress
 from functools import lru_cache
 from math import exp, fsum, inf, log
 from operator import mul
@@ -329,14 +330,20 @@ def _look_ahead(odds: IndexedOdds, candidates: int, second_looks: int) -> Candid
     margin = CLOSE_CALL if second_looks > 1 else 0.0
     try:
         prospects = shortlist(odds, defused(coin_flips(odds)), candidates, budget, margin)
-        if not prospects:
-            return None
-        best = prospects[0]
-        if len(rivals := close_calls(prospects, second_looks)) > 1:
-            rivals = [second_look(rival, budget) for rival in rivals]
-            best = max(rivals, key=lambda rival: rival.score(TWO_MOVES))
+        return best_prospect(odds, prospects, second_looks, budget) if prospects else None
     except TooComplexError:
         return None
+
+
+def best_prospect(
+    odds: IndexedOdds, prospects: list[Prospect], second_looks: int, budget: Budget
+) -> Candidate:
+    """Return the first of some ranked prospects, or a close rival that a second look prefers."""
+    best = prospects[0]
+    if len(rivals := close_calls(prospects, second_looks)) > 1:
+        with suppress(TooComplexError):
+            rivals = [second_look(rival, budget) for rival in rivals]
+            best = max(rivals, key=lambda rival: rival.score(TWO_MOVES))
     return guess(odds, best.cell, Kind.OUTLOOK, f"best outlook: {best.reason()}")
 
 

@@ -1,26 +1,24 @@
-"""Ranking the moves of a position: the default agent's choice, and its rivals."""
+"""Ranking the moves of a position. Hints, grades, reviews and ``analyze`` all ask this module."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
-from math import exp, prod
+from functools import cached_property, lru_cache
+from math import exp
 
 import attrs
 
-from minesweeper.analysis.budget import Budget
+from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, as_steps
 from minesweeper.analysis.clues import SAFE
-from minesweeper.analysis.endgame import Plan, Region, Search, probes_of, regions
+from minesweeper.analysis.endgame import Region, regions, solve_endgame
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts, first_certainties
-from minesweeper.analysis.odds import Analysis, odds_of
 from minesweeper.core.grid import FLAG, HIDDEN, Cell, as_cell
 from minesweeper.core.position import Position, check_playing, check_position, grid_under
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.guessers.endgame import (
-    CHAMPION_LAYOUTS,
     DEFAULT_LAYOUTS,
+    RegionSearch,
     planned_guess,
-    replies,
     searched_guess,
 )
 from minesweeper.guessers.fifty_fifty import coin_flips, defused, forced_guesses
@@ -28,14 +26,16 @@ from minesweeper.guessers.outlook import (
     CLOSE_CALL,
     DEFAULT_CANDIDATES,
     ONE_MOVE,
-    STEPS_PER_CANDIDATE,
     Prospect,
     at_a_glance,
+    best_prospect,
     foreseen_guess,
     prospect,
     shortlist,
 )
 from minesweeper.guessers.safest import (
+    MINE_REASON,
+    SAFE_REASON,
     Candidate,
     Kind,
     estimated_guesses,
@@ -44,8 +44,326 @@ from minesweeper.guessers.safest import (
     safest_guess,
 )
 
+HINT_EFFORT = DEFAULT_BUDGET
+"""The ``effort`` at which :func:`~minesweeper.hint` and :func:`~minesweeper.grade` rank moves."""
 
-class Mirrors:
+CHAMPION = {"candidates": 16, "second_looks": 4, "endgame_layouts": 20_000}
+
+# Counting the layouts comes out of the effort first. Each later task gets a fixed share of the
+# rest, so that no answer depends on what was asked before it.
+_SEARCH_SHARE, _OUTLOOK_SHARE, _SMALL_SHARE = 0.2, 0.04, 0.01
+# With fewer steps than this for each layout, a search could value too few moves.
+_STEPS_PER_LAYOUT = 40
+# Even the smallest region gets the steps of one with so many layouts.
+_FEW_LAYOUTS = 100
+
+
+def agents_guess(
+    position: Position,
+    odds: IndexedOdds,
+    candidates: int = DEFAULT_CANDIDATES,
+    second_looks: int = 0,
+    endgame_layouts: int = DEFAULT_LAYOUTS,
+) -> Candidate:
+    """Return the guess of :class:`Lookahead` with these settings, in a game that goes on."""
+    return (
+        next(forced_guesses(odds), None)
+        or searched_guess(odds, endgame_layouts)
+        or foreseen_guess(position, odds, candidates, second_looks)
+        or _safest(odds)
+    )
+
+
+def rank_moves(
+    position: Position, *, cells: Iterable[Cell] | None = None, effort: float = 0
+) -> Sequence[Candidate]:
+    """Rate the cells that are worth opening, the best first.
+
+    If a cell is safe, the list holds the safe cells. If a guess is due, it holds about eight.
+    Mirror images are rated alike.
+
+    >>> from minesweeper import Position, rank_moves
+    >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
+    >>> for candidate in rank_moves(position, cells=[(0, 2), (0, 0)]):
+    ...     print(candidate.cell, f"{candidate.risk:.0%} {candidate.win_probability:.0%}")
+    (0, 0) 33% 67%
+    (0, 2) 67% 33%
+
+    Args:
+        position: A game that is not over. Flags are ignored.
+        cells: The hidden cells to rate, in place of the usual list.
+        effort: The most steps of work to spend on finding the best guess and rating one other.
+            The default, 0, is quick: the first cell is then the move of ``lookahead``. With
+            :data:`~minesweeper.guessers.HINT_EFFORT`, the first guess is that of :func:`hint`.
+
+    Raises:
+        ContradictionError: If no layout fits.
+        IllegalMoveError: If the game is over, or one of the cells is open or off the board.
+    """
+    check_position(position)
+    steps = as_steps(effort)
+    ranking = ranking_of(position, steps)  # First, so that an impossible game is not called won.
+    check_playing(position)
+    wanted = None if cells is None else _hidden_cells(position, cells)
+    best = best_move(position, steps)
+    if not position.started:
+        starts = [best.cell] if wanted is None else wanted
+        rated = [best if c == best.cell else first_click(position.rules, c) for c in starts]
+    elif ranking is None:
+        most = DEFAULT_CANDIDATES if wanted is None else len(wanted)
+        rated = list(map(_unless_proven, estimated_guesses(position, most, wanted)))
+        if wanted is None and best.cell not in [candidate.cell for candidate in rated]:
+            rated.append(_unless_proven(best))
+    else:
+        rated = list(map(ranking.rate, ranking.contenders() if wanted is None else wanted))
+    rated = [attrs.evolve(one, score=1.0) if one.cell == best.cell else one for one in rated]
+    leader = best.cell if wanted is None else None
+    return sorted(rated, key=lambda one: (one.cell != leader, *_merit(one), one.cell != best.cell))
+
+
+def best_move(position: Position, effort: int) -> Candidate:
+    """Return the first of :func:`rank_moves` in a game that goes on, without its ratings."""
+    if not position.started:
+        return _best_start(position, int(effort * _SEARCH_SHARE))
+    if ranking := ranking_of(position, effort):
+        return ranking.best
+    if safes := first_certainties(position).safes:
+        cell = grid_under(position).cells[safes[0]]
+        return Candidate(cell=cell, risk=0.0, kind=Kind.SAFE, reason=SAFE_REASON)
+    return estimated_guesses(position)[0]
+
+
+@lru_cache(maxsize=1)
+def _best_start(position: Position, steps: int) -> Candidate:
+    """Return the usual first click, unless the board is small enough to solve outright."""
+    with suppress(TooComplexError):
+        if count_layouts(position).layouts.has_at_most(steps // _STEPS_PER_LAYOUT):
+            solved = solve_endgame(position, budget=steps)
+            return attrs.evolve(
+                first_click(position.rules, solved.cell),
+                reason="a search of every layout finds no move that wins more often",
+                exact=True,
+                win_probability=float(solved.win_probability),
+            )
+    return first_click(position.rules)
+
+
+@lru_cache(maxsize=1)  # A hint, a grade and a list of moves often ask about one position in turn.
+def ranking_of(position: Position, effort: int) -> "Ranking | None":
+    """Return a position's ranking, or None if its layouts cannot be counted."""
+    try:
+        return Ranking(position, count_layouts(position, max(effort, DEFAULT_BUDGET)), effort)
+    except TooComplexError:
+        return None
+
+
+class Ranking:
+    """Finds the best move of a counted position, and rates other cells against it, on demand."""
+
+    def __init__(self, position: Position, odds: IndexedOdds, effort: int) -> None:
+        self._position, self._odds, self._is_quick = position, odds, not effort
+        self._steps = max(0, (effort or HINT_EFFORT) - odds.steps)
+        self._searches: dict[int, RegionSearch | None] = {}  # By each region's first cell.
+        self._rated: dict[Cell, Candidate] = {}
+
+    @cached_property
+    def best(self) -> Candidate:
+        """A safe cell, or else the best guess, without its ratings."""
+        odds = self._odds
+        if self._safes:
+            first = (first_certainties(self._position).safes or self._safes)[0]
+            return guess(odds, first, Kind.SAFE, SAFE_REASON)
+        if self._is_quick:
+            return agents_guess(self._position, odds)
+        for forced in self._forced.values():
+            return forced
+        for search in filter(None, map(self._search_of, self._small_regions)):
+            return planned_guess(odds, search.plan, search.layouts)
+        return self._foreseen
+
+    def contenders(self) -> list[Cell]:
+        """Return the safe cells, or else the best guess, the safest, and the most promising."""
+        odds, cells = self._odds, self._odds.grid.cells
+        if self._safes:
+            return [cells[index] for index in self._safes]
+        search = None if self._is_quick else self._search_at(odds.grid.index(self.best.cell))
+        promising = search.order[:] if search else []
+        promising += [index for _, index in at_a_glance(odds, self._defused)]
+        named = [self.best, _safest(odds), *list(self._forced.values())[:2]]
+        others = [cells[index] for index in dict.fromkeys(promising)][:DEFAULT_CANDIDATES]
+        return list(dict.fromkeys([one.cell for one in named] + others))
+
+    def rate(self, cell: Cell) -> Candidate:
+        """Rate a hidden cell. One stands for all its mirror images, so that they cannot differ."""
+        images, best = self._mirrors.images(cell), self.best
+        stand_in = best.cell if best.cell in images else min(images)
+        if stand_in not in self._rated:
+            rated = self._by_search(self._by_outlook(self._odds.grid.index(stand_in)))
+            if stand_in == best.cell:
+                rated = attrs.evolve(rated, kind=best.kind, reason=best.reason, score=1.0)
+            elif rated.score and not self._is_quick:  # The best was chosen on more evidence.
+                rated = attrs.evolve(rated, score=min(rated.score, 1.0))
+            self._rated[stand_in] = rated
+        return attrs.evolve(self._rated[stand_in], cell=cell)
+
+    def rivals(self, cell: Cell) -> list[Candidate]:
+        """Return the guesses whose scores can be compared with a cell's, with their ratings."""
+        if search := self._search_at(self._odds.grid.index(cell)):
+            return [self.rate(self._odds.grid.cells[self._leader(search)])]
+        return [self.rate(one.cell) for one in (self._foreseen, _safest(self._odds))]
+
+    def _by_outlook(self, index: int) -> Candidate:
+        odds, risk = self._odds, self._odds.risk(index)
+        if risk == 0:
+            return attrs.evolve(guess(odds, index, Kind.SAFE, SAFE_REASON), score=1.0, exact=True)
+        if risk == 1:
+            mine = guess(odds, index, Kind.MINE, MINE_REASON)
+            return attrs.evolve(mine, score=0.0, exact=True, progress=0.0, win_probability=0.0)
+        if self._safes:
+            return guess(odds, index, Kind.RISK, "a needless guess, as another cell is safe")
+        forced = self._forced.get(index)
+        rated = forced or guess(odds, index, Kind.RISK, "its outlook was not rated")
+        if self._prospects:
+            with suppress(TooComplexError):
+                budget = self._budget(_OUTLOOK_SHARE)
+                found = prospect(odds, index, self._defused.get(index, 0.0), budget)
+                if not forced:
+                    score = exp(found.score(ONE_MOVE) - self._prospects[0].score(ONE_MOVE))
+                    rated = guess(odds, index, Kind.OUTLOOK, found.reason())
+                    rated = attrs.evolve(rated, score=score)
+                rated = attrs.evolve(rated, progress=found.progress())
+        return rated
+
+    def _by_search(self, rated: Candidate) -> Candidate:
+        """Return a candidate with what a search of its region adds, if there is one."""
+        index = self._odds.grid.index(rated.cell)
+        if rated.kind is Kind.MINE or (search := self._search_at(index)) is None:
+            return rated
+        if rated.exact:  # It is safe or forced, so it does as well as any.
+            plan = search.plan
+        else:
+            try:
+                plan, leader = search.compare(
+                    index, self._leader(search), self._share(_SEARCH_SHARE)
+                )
+            except TooComplexError:
+                return rated
+            planned = planned_guess(self._odds, plan, search.layouts)
+            score = float(plan.chance / leader.chance)
+            rated = attrs.evolve(
+                rated, kind=planned.kind, reason=planned.reason, score=score, exact=plan.perfect
+            )
+        if plan.perfect and (elsewhere := self._chance_outside(search)) is not None:
+            return attrs.evolve(rated, win_probability=float(plan.chance * elsewhere))
+        return rated
+
+    def _leader(self, search: RegionSearch) -> int:
+        """Return the cell that scores 1 in a region."""
+        best = self._odds.grid.index(self.best.cell)
+        return best if self._search_at(best) is search else search.order[0]
+
+    def _chance_outside(self, search: RegionSearch) -> Fraction | None:
+        """Return the exact chance of clearing every other region, if it is known."""
+        if len(self._small_regions) < len(self._regions):
+            return None
+        chance = Fraction(1)
+        for other in map(self._search_of, self._small_regions):
+            if other is not search:
+                if other is None or not other.plan.perfect:
+                    return None
+                chance *= other.plan.chance
+        return chance
+
+    def _search_at(self, index: int) -> RegionSearch | None:
+        region = self._small_region_at.get(index)
+        return self._search_of(region) if region else None
+
+    def _search_of(self, region: Region) -> RegionSearch | None:
+        """Search a region once, with a part of the steps in proportion to its layouts."""
+        if (key := region.cells[0]) not in self._searches:
+            budget = self._budget(_SEARCH_SHARE * _size(region) / self._size_of_all)
+            is_large = not (self._safes or region.total.has_at_most(DEFAULT_LAYOUTS))
+            favorite = self._odds.grid.index(self._foreseen.cell) if is_large else None
+            try:
+                self._searches[key] = RegionSearch(self._odds, region, budget, favorite)
+            except TooComplexError:
+                self._searches[key] = None
+        return self._searches[key]
+
+    def _share(self, share: float) -> int:
+        return int(self._steps * share)
+
+    def _budget(self, share: float) -> Budget:
+        return Budget(self._share(share))
+
+    @cached_property
+    def _safes(self) -> list[int]:
+        return sorted(self._odds.certain(SAFE))
+
+    @cached_property
+    def _mirrors(self) -> "_Mirrors":
+        return _Mirrors(self._odds)
+
+    @cached_property
+    def _forced(self) -> dict[int, Candidate]:
+        found: dict[int, Candidate] = {}
+        for one in forced_guesses(self._odds, self._share(_SMALL_SHARE)):
+            index = self._odds.grid.index(one.cell)
+            found.setdefault(index, attrs.evolve(one, score=1.0, exact=True))
+        return found
+
+    @cached_property
+    def _regions(self) -> list[Region]:
+        """The regions that have a cell to open."""
+        found = regions(self._odds, Budget(self._odds.steps + self._share(_SMALL_SHARE)))
+        return [each for each in found if any(self._odds.risk(i) < 1 for i in each.cells)]
+
+    @cached_property
+    def _small_regions(self) -> list[Region]:
+        """The regions that are worth searching, the smallest first."""
+        most = DEFAULT_LAYOUTS if self._is_quick else self._share(_SEARCH_SHARE / _STEPS_PER_LAYOUT)
+        try:
+            small = [each for each in self._regions if each.total.has_at_most(most)]
+        except TooComplexError:
+            return []
+        return sorted(small, key=lambda each: each.total.count())
+
+    @cached_property
+    def _size_of_all(self) -> int:
+        return sum(map(_size, self._small_regions))
+
+    @cached_property
+    def _small_region_at(self) -> dict[int, Region]:
+        return {index: region for region in self._small_regions for index in region.cells}
+
+    @cached_property
+    def _defused(self) -> dict[int, float]:
+        return defused(coin_flips(self._odds, steps=self._share(_SMALL_SHARE)))
+
+    @cached_property
+    def _prospects(self) -> list[Prospect]:
+        """The best cell to look ahead from, and its close rivals, or none if over the budget."""
+        odds, budget = self._odds, self._budget(_OUTLOOK_SHARE)
+        wanted = DEFAULT_CANDIDATES if self._is_quick else CHAMPION["candidates"]
+        # Looking ahead from a cell costs up to a few counts, so a doomed attempt is not begun.
+        if candidates := min(wanted, budget.left // (3 * odds.steps + 1)):
+            with suppress(TooComplexError):
+                safest = odds.grid.index(_safest(odds).cell)
+                return shortlist(odds, self._defused, candidates, budget, CLOSE_CALL) or [
+                    prospect(odds, safest, self._defused.get(safest, 0.0), budget)
+                ]
+        return []
+
+    @cached_property
+    def _foreseen(self) -> Candidate:
+        """The best guess without a search."""
+        if not self._prospects:
+            return _safest(self._odds)
+        second_looks = 0 if self._is_quick else CHAMPION["second_looks"]
+        return best_prospect(self._odds, self._prospects, second_looks, self._budget(_SMALL_SHARE))
+
+
+class _Mirrors:
     """The reflections and turns that leave a position's numbers as they are."""
 
     def __init__(self, odds: IndexedOdds) -> None:
@@ -73,193 +391,14 @@ class Mirrors:
         return found
 
 
-SAFE_REASON = "no layout that fits has a mine here"
-MINE_REASON = "every layout that fits has a mine here"
-# A second or so. Past it, a search is narrowed as the default agent's is.
-_SEARCH_STEPS = 2_000_000
+def _size(region: Region) -> int:
+    return region.total.count() + _FEW_LAYOUTS
 
 
-def rate(odds: IndexedOdds, indexes: list[int], choice: int) -> list[Candidate]:
-    """Rate hidden cells, in the order given, against the default agent's choice."""
-    looked_ahead = list(map(_Outlooks(odds).rate, indexes))
-    for narrowed in (False, True):
-        with suppress(TooComplexError):
-            searches = _Searches(odds, choice, narrowed)
-            return [searches.refine(candidate) for candidate in looked_ahead]
-    return looked_ahead
-
-
-class _Outlooks:
-    """Rates cells by what is certain, and by looking one move ahead."""
-
-    def __init__(self, odds: IndexedOdds) -> None:
-        self._odds = odds
-        self._guess_is_due = not odds.certain(SAFE)
-
-    def rate(self, index: int) -> Candidate:
-        odds, risk = self._odds, self._odds.risk(index)
-        if risk == 0:
-            return attrs.evolve(guess(odds, index, Kind.SAFE, SAFE_REASON), score=1.0)
-        if risk == 1:
-            mine = guess(odds, index, Kind.MINE, MINE_REASON)
-            return attrs.evolve(mine, score=0.0, progress=0.0, win_probability=0.0)
-        if not self._guess_is_due:
-            return guess(odds, index, Kind.RISK, "a needless guess, as another cell is safe")
-        forced = self._forced.get(index)
-        rated = forced or guess(odds, index, Kind.RISK, "its outlook was not rated")
-        with suppress(TooComplexError):
-            found = self._prospect(index)
-            if not forced and self._best_score is not None:
-                rated = guess(odds, index, Kind.OUTLOOK, found.reason())
-                rated = attrs.evolve(rated, score=exp(found.score(ONE_MOVE) - self._best_score))
-            rated = attrs.evolve(rated, progress=found.progress())
-        return rated
-
-    def _prospect(self, index: int) -> Prospect:
-        budget = Budget(STEPS_PER_CANDIDATE * DEFAULT_CANDIDATES)
-        return prospect(self._odds, index, self._defused.get(index, 0.0), budget)
-
-    @cached_property
-    def _forced(self) -> dict[int, Candidate]:
-        found = [attrs.evolve(one, score=1.0) for one in forced_guesses(self._odds)]
-        return {self._odds.grid.index(one.cell): one for one in reversed(found)}
-
-    @cached_property
-    def _defused(self) -> dict[int, float]:
-        return defused(coin_flips(self._odds))
-
-    @cached_property
-    def _best_score(self) -> float | None:
-        budget = Budget(STEPS_PER_CANDIDATE * DEFAULT_CANDIDATES)
-        with suppress(TooComplexError):
-            for best in shortlist(self._odds, self._defused, DEFAULT_CANDIDATES, budget):
-                return best.score(ONE_MOVE)
-        return None
-
-
-class _RegionSearch:
-    """The layouts that each first move wins in one region."""
-
-    def __init__(self, odds: IndexedOdds, region: Region, budget: Budget, narrowed: bool) -> None:
-        layouts = region.layouts(budget)
-        self.layouts = len(layouts)
-        self._probes = probes_of(region.cells, layouts, odds.grid.around)
-        self._by_cell = dict(zip(region.cells, self._probes, strict=True))
-        self._search = Search(self.layouts, budget, replies(self.layouts) if narrowed else None)
-        self._every = (1 << self.layouts) - 1
-        self.most = self._search.best(self._every, self._probes)[0]
-
-    def wins(self, index: int) -> int:
-        return self._search.wins_after(self._by_cell[index], self._every, self._probes)
-
-
-class _Searches:
-    """Rates the cells of regions that are small enough to search."""
-
-    def __init__(self, odds: IndexedOdds, choice: int, narrowed: bool) -> None:
-        self._odds, self._choice, self._narrowed = odds, choice, narrowed
-        budget = Budget(_SEARCH_STEPS)
-        parts = [region for region in regions(odds, budget) if region.cells]
-        small = [region for region in parts if region.total.has_at_most(DEFAULT_LAYOUTS)]
-        searches = [_RegionSearch(odds, region, budget, narrowed) for region in small]
-        self._search_at = {
-            index: search
-            for region, search in zip(small, searches, strict=True)
-            for index in region.cells
-        }
-        is_exact = len(small) == len(parts) and not narrowed
-        self._chance = _chance_to_win(searches) if is_exact else None
-
-    def refine(self, candidate: Candidate) -> Candidate:
-        """Return the candidate with what the search knows of it."""
-        index = self._odds.grid.index(candidate.cell)
-        search = self._search_at.get(index)
-        if search is None or candidate.kind is Kind.MINE:
-            return candidate
-        is_perfect = candidate.kind in (Kind.SAFE, Kind.FIFTY_FIFTY)
-        wins = search.most if is_perfect else search.wins(index)
-        if self._chance is not None:
-            chance = float(self._chance * wins / search.most)
-            candidate = attrs.evolve(candidate, win_probability=chance)
-        if is_perfect:
-            return candidate
-        plan = Plan(index, Fraction(wins, search.layouts), not self._narrowed)
-        planned = planned_guess(self._odds, plan, search.layouts)
-        has_choice = self._search_at.get(self._choice) is search
-        score = wins / (search.wins(self._choice) if has_choice else search.most)
-        return attrs.evolve(candidate, kind=planned.kind, reason=planned.reason, score=score)
-
-
-def _chance_to_win(searches: Iterable[_RegionSearch]) -> Fraction:
-    return prod([Fraction(search.most, search.layouts) for search in searches], start=Fraction(1))
-
-
-def rank_moves(position: Position, *, cells: Iterable[Cell] | None = None) -> Sequence[Candidate]:
-    """Rate the cells that are worth opening, the best first.
-
-    The first is the move of the default agent, ``lookahead``. If a cell is safe, the list holds
-    the safe cells. If a guess is due, it holds about eight. Mirror images are rated alike.
-
-    >>> from minesweeper import Position, rank_moves
-    >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
-    >>> for candidate in rank_moves(position, cells=[(0, 2), (0, 0)]):
-    ...     print(candidate.cell, f"{candidate.risk:.0%} {candidate.win_probability:.0%}")
-    (0, 0) 33% 67%
-    (0, 2) 67% 33%
-
-    Args:
-        position: A game that is not over. Flags are ignored.
-        cells: The hidden cells to rate, in place of the usual list.
-
-    Raises:
-        ContradictionError: If no layout fits.
-        IllegalMoveError: If the game is over, or one of the cells is open or off the board.
-    """
-    check_position(position)
-    odds = _odds_if_countable(position)  # First, so that an impossible game is not called won.
-    check_playing(position)
-    wanted = None if cells is None else _hidden_cells(position, cells)
-    best = best_move(position)
-    if not position.started:
-        rated = [
-            first_click(position.rules, c) for c in ([best.cell] if wanted is None else wanted)
-        ]
-    elif odds is None:
-        most = DEFAULT_CANDIDATES if wanted is None else len(wanted)
-        rated = list(map(_unless_proven, estimated_guesses(position, most, wanted)))
-        if wanted is None and best.cell not in [candidate.cell for candidate in rated]:
-            rated.append(best)
-    else:
-        rated = _rated(odds, _rivals(odds, best) if wanted is None else wanted, best)
-    rated = [_as_best(one, best) if one.cell == best.cell else one for one in rated]
-    leader = best.cell if wanted is None else None
-    return sorted(rated, key=lambda one: (one.cell != leader, *_merit(one), one.cell != best.cell))
-
-
-def best_move(position: Position) -> Candidate:
-    """Return the first of :func:`rank_moves` in a game that goes on, with only its risk rated."""
-    if not position.started:
-        return first_click(position.rules)
-    if safes := first_certainties(position).safes:
-        cell = grid_under(position).cells[safes[0]]
-        return Candidate(cell=cell, risk=0.0, kind=Kind.SAFE, reason=SAFE_REASON)
-    if (odds := _odds_if_countable(position)) is None:
-        return estimated_guesses(position)[0]
-    found = (
-        next(forced_guesses(odds), None)
-        or searched_guess(odds)
-        or foreseen_guess(position, odds)
-        or safest_guess(odds)
-    )
+def _safest(odds: IndexedOdds) -> Candidate:
+    found = safest_guess(odds)
     assert found is not None, "a game that goes on has a cell that may be safe"
     return found
-
-
-def _odds_if_countable(position: Position) -> IndexedOdds | None:
-    try:
-        return count_layouts(position)
-    except TooComplexError:
-        return None
 
 
 def _hidden_cells(position: Position, cells: Iterable[Cell]) -> list[Cell]:
@@ -273,40 +412,12 @@ def _hidden_cells(position: Position, cells: Iterable[Cell]) -> list[Cell]:
     return found
 
 
-def _rivals(odds: IndexedOdds, best: Candidate) -> list[Cell]:
-    """Return the safe cells, or else the best guess, the safest, and the most promising."""
-    cells = odds.grid.cells
-    if safes := odds.certain(SAFE):
-        return [cells[index] for index in sorted(safes)]
-    promising = at_a_glance(odds, defused(coin_flips(odds)))[:DEFAULT_CANDIDATES]
-    named = [best, safest_guess(odds) or best, *list(forced_guesses(odds))[:2]]
-    return list(dict.fromkeys([one.cell for one in named] + [cells[i] for _, i in promising]))
-
-
-def _rated(odds: IndexedOdds, cells: list[Cell], best: Candidate) -> list[Candidate]:
-    """Rate one cell for all its mirror images, so that no tie-break can tell them apart."""
-    mirrors, index = Mirrors(odds), odds.grid.index
-    stand_ins = [
-        best.cell if best.cell in images else min(images) for images in map(mirrors.images, cells)
-    ]
-    distinct = list(dict.fromkeys(stand_ins))
-    rated = {one.cell: one for one in rate(odds, list(map(index, distinct)), index(best.cell))}
-    if best.cell in rated:
-        rated[best.cell] = _as_best(rated[best.cell], best)
-    pairs = zip(cells, stand_ins, strict=True)
-    return [attrs.evolve(rated[stand_in], cell=cell) for cell, stand_in in pairs]
-
-
-def _as_best(rated: Candidate, best: Candidate) -> Candidate:
-    return attrs.evolve(rated, kind=best.kind, reason=best.reason, score=1.0)
-
-
 def _unless_proven(estimated: Candidate) -> Candidate:
     """Name what one or two numbers prove, even where the rest is only estimated."""
     if estimated.risk == 0:
-        return attrs.evolve(estimated, kind=Kind.SAFE, reason=SAFE_REASON, score=1.0)
+        return attrs.evolve(estimated, kind=Kind.SAFE, reason=SAFE_REASON, score=1.0, exact=True)
     if estimated.risk == 1:
-        return attrs.evolve(estimated, kind=Kind.MINE, reason=MINE_REASON, score=0.0)
+        return attrs.evolve(estimated, kind=Kind.MINE, reason=MINE_REASON, score=0.0, exact=True)
     return estimated
 
 
@@ -314,22 +425,3 @@ def _merit(candidate: Candidate) -> tuple[bool, bool, float, float]:
     """Order by score, then the cells with none by risk, and the mines last."""
     score, risk = candidate.score, candidate.risk
     return risk == 1, score is None, -(score or 0), risk
-
-
-# Within a close call, a second look often reverses the order of two outlooks.
-_CLOSE_SCORE = exp(-CLOSE_CALL)
-
-
-def is_close_enough(analysis: Analysis, cell: Cell) -> bool:
-    """Return whether the ranking, or a longer search, rates a guess as good as its first."""
-    position = analysis.position
-    if cell == best_move(position).cell:
-        return True
-    (rated,) = rank_moves(position, cells=[cell])
-    if (rated.score or 0) >= (_CLOSE_SCORE if rated.kind is Kind.OUTLOOK else 1):
-        return True
-    # Even for a poor score: the search now and then takes a guess that looking ahead rates low.
-    searched = searched_guess(odds_of(analysis), CHAMPION_LAYOUTS)
-    if searched is None or searched.risk != rated.risk:
-        return False
-    return rank_moves(position, cells=[searched.cell])[0].score == rated.score

@@ -56,8 +56,10 @@ class Candidate:
     reason: str
     """What speaks for it, in words."""
     score: float | None = None
-    """Its chance to win as a share of the default agent's choice's, which scores 1. It is an
-    estimate, unless :attr:`win_probability` is known. It passes 1 for a cell that beats that."""
+    """Its chance to win as a share of the first choice's, which scores 1. At the quick effort,
+    it passes 1 for a cell that beats the default agent's choice."""
+    exact: bool = False
+    """Whether the score is exact. Otherwise it is a rating."""
     progress: float | None = None
     """For a guess, the chance that it is safe and also proves another cell safe, or wins."""
     win_probability: float | None = None
@@ -67,6 +69,10 @@ class Candidate:
     def move(self) -> Move:
         """The move that opens the cell, with this reason and risk."""
         return Move.reveal(self.cell, reason=self.reason, risk=self.risk)
+
+
+SAFE_REASON = "no layout that fits has a mine here"
+MINE_REASON = "every layout that fits has a mine here"
 
 
 def guess(odds: IndexedOdds, index: int, kind: Kind, reason: str) -> Candidate:

@@ -15,9 +15,14 @@ from minesweeper.core.grid import FLAG, Cell, Grid, as_cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, Status, check_position, grid_under, view_of
 from minesweeper.errors import IllegalMoveError, TooComplexError
-from minesweeper.guessers import safest_cell
-from minesweeper.guessers.ranking import MINE_REASON, SAFE_REASON
-from minesweeper.guessers.safest import Guesser, estimated_guesses, first_click
+from minesweeper.guessers.safest import (
+    MINE_REASON,
+    SAFE_REASON,
+    Guesser,
+    estimated_guesses,
+    first_click,
+    safest_cell,
+)
 from minesweeper.strategies.protocol import fresh
 from minesweeper.wording import plural
 

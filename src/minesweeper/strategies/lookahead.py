@@ -1,17 +1,18 @@
 """The default agent and, at a higher effort, the champion."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from random import Random
 
 import attrs
 
+from minesweeper.analysis.odds import Analysis, odds_of
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position
 from minesweeper.core.rules import checked_count
-from minesweeper.guessers import best_outlook, endgame_search, forced_fifty_fifty
-from minesweeper.guessers.endgame import CHAMPION_LAYOUTS, DEFAULT_LAYOUTS
+from minesweeper.guessers.endgame import DEFAULT_LAYOUTS
 from minesweeper.guessers.outlook import DEFAULT_CANDIDATES
+from minesweeper.guessers.ranking import CHAMPION, agents_guess
 from minesweeper.strategies.exact import ExactStrategy
 
 
@@ -19,8 +20,8 @@ from minesweeper.strategies.exact import ExactStrategy
 class Lookahead:
     """Guess the cell that is the likeliest to win the game, which is not always the safest.
 
-    It is ``ExactStrategy(forced_fifty_fifty, endgame_search, best_outlook)``, and is deterministic.
-    The fields set the effort of those guessers, and the defaults are the ``lookahead`` agent.
+    It plays as ``ExactStrategy(forced_fifty_fifty, endgame_search, best_outlook)`` does, with no
+    use of chance. The fields set the effort of those guessers. The defaults give ``lookahead``.
 
     >>> from minesweeper import BEGINNER, Game, Lookahead, play
     >>> print(play(Game(BEGINNER, seed=1), Lookahead(candidates=4)))
@@ -41,7 +42,7 @@ class Lookahead:
     @classmethod
     def champion(cls) -> "Lookahead":
         """Return the ``champion`` agent."""
-        return cls(candidates=16, second_looks=4, endgame_layouts=CHAMPION_LAYOUTS)
+        return cls(**CHAMPION)
 
     def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
         """Make the certain moves, or else the best guess."""
@@ -49,9 +50,8 @@ class Lookahead:
 
 
 @lru_cache(maxsize=16)
-def _player(candidates: int, second_looks: int, endgame_layouts: int) -> ExactStrategy:
-    return ExactStrategy(
-        forced_fifty_fifty,
-        partial(endgame_search, layouts=endgame_layouts),
-        partial(best_outlook, candidates=candidates, second_looks=second_looks),
-    )
+def _player(*settings: int) -> ExactStrategy:
+    def best_guess(analysis: Analysis, rng: Random, /) -> Move:
+        return agents_guess(analysis.position, odds_of(analysis), *settings).move
+
+    return ExactStrategy(best_guess)
