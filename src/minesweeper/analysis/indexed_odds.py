@@ -30,7 +30,7 @@ from minesweeper.analysis.components import Component, cached_property, count, f
 from minesweeper.analysis.contradictions import clashing_clues, impossible_total
 from minesweeper.analysis.totals import MineTotal, chance, dot
 from minesweeper.core.grid import FLAG, HIDDEN, Cell, Grid, differences, find_all, selector
-from minesweeper.core.position import Position, grid_under, position_of, view_of
+from minesweeper.core.position import Position, grid_under, view_of
 from minesweeper.errors import TooComplexError
 
 _IS_UNMARKED = selector(HIDDEN)
