@@ -118,6 +118,8 @@ class Judge:
 
     advises: bool = True
     """Whether to rate guesses at a hint's effort, and explain mistakes. A benchmark cannot wait."""
+    rates_guesses: bool = True
+    """Whether one forced guess can be worse than another. In a forgiving game, none can."""
     _safes: set[Cell] = attrs.Factory(set)
     _mines: set[Cell] = attrs.Factory(set)
 
@@ -190,7 +192,7 @@ class Judge:
             verdict = Verdict.PROVABLE_MINE
         elif odds.safes:
             verdict = Verdict.NEEDLESS_GUESS
-        elif risk <= lowest:
+        elif risk <= lowest or not self.rates_guesses:
             verdict = Verdict.NECESSARY_GUESS
         else:
             # A chord is as good as any of its cells that carries all of its risk.
