@@ -29,7 +29,7 @@ def test_a_mistake_is_shown_with_its_position_and_a_better_cell(tmp_path):
     path = saved(tmp_path, "*...", (0, 1), (0, 0))
     text = output("review", path)
     assert text.startswith("Result:     lost by a mistake at move 2 (needless guess)\n")
-    assert "Its risk was 50.0%, and (0, 3) was safe. Why: " in " ".join(text.split())
+    assert "Its risk was 50.0%. (0, 3) was safe. " in " ".join(text.split())
     assert "needless guess <- fatal" in text
     assert "(#)1 #[#]" in text
     position = answer("review", path)["moves"][1]["position"]
@@ -60,7 +60,7 @@ def test_mistakes_are_cropped_to_fit_eighty_columns(tmp_path, rules):
     save_game(lucky(rules, seed=2, clicks=12), tmp_path / "game.json")
     text = output("review", tmp_path / "game.json")
     assert max(map(len, text.splitlines())) <= 80
-    assert text.count("(cropped)") >= text.count("Why: ") > 5
+    assert text.count("(cropped)") >= text.count("Its risk was") > 5
 
 
 def test_json_has_the_players_statistics_and_marks_the_fatal_move(tmp_path):

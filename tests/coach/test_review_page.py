@@ -255,7 +255,7 @@ class TestInABrowser:
             for part in ".played", ".best", *axes:
                 assert is_on_top(page.locator(f"#board {part}")), (mistake, part)
             assert str(mistake.best) in page.inner_text("#why")
-        tap(page.locator("#text .cell"))
+        tap(page.locator("#why .cell").first)
         assert is_on_top(page.locator("#board .pointed"))
         assert page.locator("#board .pointed").bounding_box()["width"] >= 20
         assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -227,7 +227,7 @@ def test_a_forgiven_guess_is_no_mistake_and_is_called_forgiven():
 def test_the_forgiven_guesses_are_those_that_observers_saw_even_after_saving(redealer):
     spared = set()
     for seed in range(6):
-        events, rules = [], Rules(rows=4, cols=4, mines=4, first_click="safe")
+        events, rules = [], Rules(rows=5, cols=6, mines=10, first_click="safe")
         game = Game(rules, seed=seed, redealer=redealer, observers=[events.append])
         while game.status is Status.PLAYING:
             odds = analyze(game.position)  # The worst guess that can be forgiven.

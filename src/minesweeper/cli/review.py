@@ -17,10 +17,11 @@ from minesweeper.cli.options import Subparsers, add_json_option, print_json, sou
 from minesweeper.cli.output import show_progress
 from minesweeper.cli.overwriting import PAGE, add_output, check_outputs
 from minesweeper.coach.review_moves import (
-    Explanation,
+    Mistake,
     ReviewedMove,
+    better_cell,
     cost_text,
-    explained_mistakes,
+    mistakes_to_show,
     play_text,
     risk_text,
 )
@@ -124,7 +125,7 @@ def _review_one(name: str, args: argparse.Namespace) -> None:
         print(f"\n{_moves_table(moves)}")
     if result.mistakes:
         print("\n(Round brackets mark the move, and square ones a better cell.)")
-    for mistake in explained_mistakes(result.moves):
+    for mistake in mistakes_to_show(result.moves):
         _print_mistake(mistake)
 
 
@@ -187,6 +188,8 @@ def _move_fields(move: ReviewedMove) -> Fields:
         "action": move.move.action.value,
         "cell": move.move.cell,
         "verdict": move.verdict.value,
+        "clues": sorted(move.clues),
+        "mines": sorted(move.mines),
         "position": move.position and format_position(move.position),
     }
 
@@ -219,18 +222,15 @@ def _moves_table(moves: Sequence[ReviewedMove]) -> str:
     return table(rows, right=(0, 1, 3, 4))
 
 
-def _print_mistake(mistake: Explanation) -> None:
-    assert mistake.position is not None
-    print("", *wrapped(f"{mistake.heading} {mistake.text}", WIDTH), sep="\n")
-    if mistake.why:
-        print(*wrapped(f"Why: {mistake.why}", WIDTH), sep="\n")
+def _print_mistake(mistake: Mistake) -> None:
+    print("", *wrapped(mistake.heading, WIDTH), *wrapped(mistake.move.reason, WIDTH), sep="\n")
     # A column takes its number and two brackets. The row numbers and "(cropped)" take the rest.
     most_cols = (WIDTH - 14) // (len(str(mistake.position.rules.cols - 1)) + 2)
     for window in mistake.windows((_MOST_ROWS, most_cols)):
         picture = to_text(
             mistake.position,
             highlight=mistake.played,
-            best=mistake.best,
+            best=better_cell(mistake.move),
             crop=window.corners,
             color=supports_color(),
         )

@@ -5,8 +5,7 @@ from copy import copy
 
 import attrs
 
-from minesweeper.coach.grades import Judge, Verdict
-from minesweeper.coach.hints import Hint, hint
+from minesweeper.coach.grades import Grade, Judge, Verdict
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
@@ -35,7 +34,7 @@ class ReviewedMove:
     verdict: Verdict
     """What it was worth."""
     risk: float
-    """The chance that it would hit a mine in a classic game."""
+    """The chance that it would hit a mine, in a classic game."""
     risk_in_mode: float
     """That chance under the game's redealer: 0 if it forgives the guess, 1 if it punishes it."""
     best_risk: float
@@ -43,7 +42,13 @@ class ReviewedMove:
     best: Cell | None
     """After a risky mistake, the cell that :func:`hint` gives."""
     exact: bool
-    """False if the position was too complex, so that the risks are estimates."""
+    """False if the move took more than its budget, so that the verdict rests on an estimate."""
+    reason: str
+    """After a mistake, what was at risk and what was on offer, in plain words."""
+    clues: frozenset[Cell] = attrs.field(repr=False)
+    """The open cells that the reason rests on."""
+    mines: frozenset[Cell] = attrs.field(repr=False)
+    """The certain mines that the reason relies on."""
     position: Position | None = attrs.field(repr=False)
     """What the player saw before it. It is kept only if the verdict is a mistake."""
     caused_by: tuple[int, ...]
@@ -58,44 +63,38 @@ def graded_moves(
     game: Game, times: Sequence[float] | None, progress: Progress | None
 ) -> tuple[ReviewedMove, ...]:
     """Play a game again from its start, and grade each move."""
-    judge, rerun, forgiven = Judge(), rewound(game), engine_of(game).forgiven
-    # Hindsight is unfair where mines move: a flag may have been right when it was placed.
-    fixed_board = None if game.redealer else game.board
+    judge = Judge(rates_guesses=game.redealer not in (forgiving, cruel))
+    rerun, forgiven = rewound(game), engine_of(game).forgiven
     moves: list[ReviewedMove] = []
     wrong_flags: dict[Cell, int] = {}  # Those that stand, each with the number of its move.
     for index, move in enumerate(game.history):
         if progress:
             progress(index)
         position, lives = rerun.position, rerun.lives_left
-        grade = judge(position, move)
+        grade = _in_hindsight(judge(position, move), move, game, index in forgiven)
         rerun.apply(move)
-        verdict, risk_in_mode = _in_mode(game, grade.verdict, grade.risk, index in forgiven)
-        if move.action is Action.FLAG and fixed_board and not fixed_board.is_mine(move.cell):
-            verdict = Verdict.WRONG_FLAG
-        if verdict is Verdict.WRONG_FLAG:
+        if grade.verdict is Verdict.WRONG_FLAG:
             wrong_flags[move.cell] = index + 1
         elif move.action is Action.UNFLAG:
             wrong_flags.pop(move.cell, None)
         around = game.rules.neighbors(move.cell) if move.action is Action.CHORD else ()
         trusted = sorted(wrong_flags[cell] for cell in around if cell in wrong_flags)
-        if not verdict.is_mistake:  # The flags were then only the first half of a good guess.
+        is_mistake = grade.verdict.is_mistake
+        if not is_mistake:  # The flags were then only the first half of a good guess.
             for number in trusted:
-                flag = attrs.evolve(moves[number - 1], verdict=Verdict.UNPROVEN_FLAG, position=None)
-                moves[number - 1] = flag
+                moves[number - 1] = attrs.evolve(
+                    moves[number - 1], verdict=Verdict.UNPROVEN_FLAG, reason="", position=None
+                )
         moves.append(
             ReviewedMove(
+                **attrs.asdict(grade, recurse=False),
                 number=index + 1,
                 move=move,
                 time=times[index] if times else None,
-                verdict=verdict,
-                risk=grade.risk,
-                risk_in_mode=risk_in_mode,
-                best_risk=grade.best_risk,
-                best=grade.best if verdict.is_mistake else None,
-                exact=grade.exact,
+                risk_in_mode=_risk_in_mode(grade, game),
                 # A copy leaves behind the cached sets of cells, which are many times its size.
-                position=copy(position) if verdict.is_mistake else None,
-                caused_by=tuple(trusted) if verdict.is_mistake else (),
+                position=copy(position) if is_mistake else None,
+                caused_by=tuple(trusted) if is_mistake else (),
                 lives_lost=lives - rerun.lives_left,
                 fatal=rerun.status is Status.LOST,
             )
@@ -103,14 +102,26 @@ def graded_moves(
     return tuple(moves)
 
 
-def _in_mode(game: Game, verdict: Verdict, risk: float, forgiven: bool) -> tuple[Verdict, float]:
-    """Turn a classic game's verdict and risk into those under this game's redealer."""
-    if forgiven:
-        return Verdict.FORGIVEN_GUESS, 0.0
-    is_forced = verdict in (Verdict.NECESSARY_GUESS, Verdict.WORSE_ODDS)
-    if is_forced and game.redealer in (forgiving, cruel):
-        return Verdict.NECESSARY_GUESS, 0.0
-    return verdict, 1.0 if verdict is Verdict.NEEDLESS_GUESS and game.redealer is cruel else risk
+def _in_hindsight(grade: Grade, move: Move, game: Game, is_forgiven: bool) -> Grade:
+    """Give the two verdicts that depend on where the mines were."""
+    if is_forgiven:
+        return Grade(Verdict.FORGIVEN_GUESS, grade.risk, grade.best_risk, exact=grade.exact)
+    # Where mines move, a flag on a safe cell may have been right when it was placed.
+    is_safe = game.board and not game.redealer and not game.board.is_mine(move.cell)
+    if grade.verdict is Verdict.UNPROVEN_FLAG and is_safe:
+        reason = "The flagged cell was safe, and nothing had proved it a mine."
+        return Grade(Verdict.WRONG_FLAG, reason=reason)
+    return grade
+
+
+def _risk_in_mode(grade: Grade, game: Game) -> float:
+    if grade.verdict is Verdict.FORGIVEN_GUESS:
+        return 0.0
+    if grade.verdict is Verdict.NECESSARY_GUESS and game.redealer in (forgiving, cruel):
+        return 0.0
+    if grade.verdict is Verdict.NEEDLESS_GUESS and game.redealer is cruel and grade.exact:
+        return 1.0
+    return grade.risk
 
 
 def play_text(move: ReviewedMove) -> str:
@@ -136,29 +147,56 @@ def trust_text(chord: ReviewedMove) -> str:
     return f"trusted the wrong {flags} {listed(chord.caused_by)}"
 
 
-@attrs.frozen(kw_only=True)
-class Explanation:
-    """A move in words, with the cells that those words are about."""
+def comment(move: ReviewedMove) -> str:
+    """Say what the review knows of a move, beyond its verdict and a mistake's reason."""
+    risk, sentences = f"Its risk was {risk_text(move, move.risk)}.", []
+    if move.verdict is Verdict.FORGIVEN_GUESS:
+        sentences += [risk, "It met a mine, and was forgiven: the game moved the mine away."]
+    elif move.verdict is Verdict.NECESSARY_GUESS:
+        worth = "this was a good guess" if move.risk_in_mode else "the game let no guess lose"
+        sentences += [f"Nothing was safe, and {worth}.", risk]
+    if move.caused_by:
+        sentences.append(f"It {trust_text(move)}.")
+    if move.risk_in_mode > move.risk:
+        sentences.append("In a cruel game, a needless guess always hits a mine.")
+    if not move.exact:
+        sentences.append("The position was too complex, so this verdict rests on an estimate.")
+    return " ".join(sentences)
 
-    heading: str
-    text: str
-    """What the move risked, and what was on offer."""
-    why: str
-    """The proof or the reason behind a mistake's verdict."""
-    position: Position | None
-    played: tuple[Cell, ...]
-    best: Cell | None
-    clues: frozenset[Cell]
-    mines: frozenset[Cell]
+
+def better_cell(move: ReviewedMove) -> Cell | None:
+    """Return the better cell, if the reason is about it. A provable mine's is about the mine."""
+    return None if move.verdict is Verdict.PROVABLE_MINE else move.best
+
+
+@attrs.frozen
+class Mistake:
+    """A mistaken move, with the position before it and any wrong flags that it trusted."""
+
+    move: ReviewedMove
+    position: Position
+    flags: list[ReviewedMove]
+
+    @property
+    def played(self) -> list[Cell]:
+        """The cells of the move and of those flags."""
+        return [each.move.cell for each in (self.move, *self.flags)]
+
+    @property
+    def heading(self) -> str:
+        """The moves and their verdicts, what they cost, and the review's comment."""
+        moves = *self.flags, self.move
+        sentences = [f"Move {m.number}, {play_text(m)}: {m.verdict.value}." for m in moves]
+        cost = cost_text(self.move)
+        return " ".join(filter(None, [*sentences, cost and f"It {cost}.", comment(self.move)]))
 
     def windows(self, most: tuple[int, int]) -> list[Window]:
         """Return the part of the board that matters, or two if the better cell is far away."""
-        assert self.position is not None
         rules = self.position.rules
         if rules.rows * rules.cols <= _WHOLE_CELLS and rules.cols <= most[1]:
             return [Window.whole(rules)]
-        row, col = focus = self.best or self.played[0]
-        clues = sorted(self.clues, key=lambda at: (abs(at[0] - row) + abs(at[1] - col), at))
+        row, col = focus = better_cell(self.move) or self.played[0]
+        clues = sorted(self.move.clues, key=lambda at: (abs(at[0] - row) + abs(at[1] - col), at))
         apart = [
             surroundings(rules, cells, margin=_MARGIN, most=most)
             for cells in (self.played, [focus, *clues])
@@ -167,74 +205,10 @@ class Explanation:
         return [both] if len(both.rows) <= most[0] and len(both.cols) <= most[1] else apart
 
 
-def explain(move: ReviewedMove) -> Explanation:
-    """Explain one move."""
-    advice = _advice(move)
-    cost = cost_text(move)
-    return Explanation(
-        heading=f"Move {move.number}, {play_text(move)}: {move.verdict.value}."
-        + (cost and f" It {cost}."),
-        text=_comment(move, advice),
-        why=advice.text if advice else "",
-        position=copy(move.position),
-        played=(move.move.cell,),
-        best=move.best,
-        clues=advice.clues if advice else frozenset(),
-        mines=advice.mines if advice else frozenset(),
-    )
-
-
-def explained_mistakes(moves: Sequence[ReviewedMove]) -> Iterator[Explanation]:
-    """Explain each mistake. A wrong flag and the chord that trusted it are told together."""
+def mistakes_to_show(moves: Sequence[ReviewedMove]) -> Iterator[Mistake]:
+    """Yield each mistake. A wrong flag and the chord that trusted it are shown together."""
     trusted = {number for move in moves for number in move.caused_by}
     for move in moves:
-        if move.caused_by:
-            yield _with_flags(move, [moves[number - 1] for number in move.caused_by])
-        elif move.verdict.is_mistake and move.number not in trusted:
-            yield explain(move)
-
-
-def _with_flags(chord: ReviewedMove, flags: list[ReviewedMove]) -> Explanation:
-    of_chord = explain(chord)
-    headings = [explain(flag).heading for flag in flags]
-    return attrs.evolve(
-        of_chord,
-        heading=" ".join([*headings, of_chord.heading]),
-        played=tuple(move.move.cell for move in (*flags, chord)),
-    )
-
-
-def _advice(move: ReviewedMove) -> Hint | None:
-    """Return why the best cell was better, or why a flagged cell was safe."""
-    seen, cell = move.position, move.move.cell
-    if seen is None or not seen.started:
-        return None
-    if move.verdict is not Verdict.WRONG_FLAG:
-        return hint(copy(seen))
-    advice = hint(
-        Position(seen.rules, seen.numbers(), flags=[cell], known_mines=copy(seen).known_mines)
-    )
-    return advice if advice.move.cell == cell and not advice.risk else None
-
-
-def _comment(move: ReviewedMove, advice: Hint | None) -> str:
-    if move.verdict is Verdict.WRONG_FLAG:
-        proof = "provably safe" if advice else "safe, and nothing had proved it a mine"
-        return f"The flagged cell was {proof}."
-    if not move.risk:
-        return ""
-    risk = f"Its risk was {risk_text(move, move.risk)}"
-    if move.verdict is Verdict.FORGIVEN_GUESS:
-        return f"{risk}. It met a mine, and was forgiven: the game moved the mine away."
-    if not move.verdict.is_mistake:
-        worth = "this was a good guess" if move.risk_in_mode else "the game let no guess lose"
-        return f"Nothing was safe, and {worth}. {risk}."
-    if move.best:
-        offer = f"had {risk_text(move, move.best_risk)}" if move.best_risk else "was safe"
-        risk += f", and {move.best} {offer}"
-    sentences = [f"{risk}."]
-    if move.caused_by:
-        sentences.append(f"It {trust_text(move)}.")
-    if move.risk_in_mode > move.risk:
-        sentences.append("In a cruel game, a needless guess always hits a mine.")
-    return " ".join(sentences)
+        if move.position and move.number not in trusted:
+            flags = [moves[number - 1] for number in move.caused_by]
+            yield Mistake(move, copy(move.position), flags)  # Drawing caches sets on a position.

@@ -15,7 +15,14 @@ from minesweeper.analysis.clues import MINE, UNKNOWN
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
 from minesweeper.analysis.odds import estimate
 from minesweeper.coach.grades import Verdict
-from minesweeper.coach.review_moves import Progress, ReviewedMove, cost_text, explain, play_text
+from minesweeper.coach.review_moves import (
+    Progress,
+    ReviewedMove,
+    better_cell,
+    comment,
+    cost_text,
+    play_text,
+)
 from minesweeper.core.game import Game
 from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, KNOWN, WALL, differences
 from minesweeper.core.move import Action, Move
@@ -210,7 +217,6 @@ def _figure_html(figure: Figure) -> str:
 
 def _move_data(move: ReviewedMove) -> dict[str, object]:
     """Describe a move. What has nothing to say is left out, since most moves are plain."""
-    explanation = explain(move)
     fields = {
         "play": play_text(move),
         "cell": move.move.cell,
@@ -222,9 +228,9 @@ def _move_data(move: ReviewedMove) -> dict[str, object]:
         "isForgiven": move.verdict is Verdict.FORGIVEN_GUESS,
         "isFatal": move.fatal,
         "cost": cost_text(move),
-        "text": explanation.text,
-        "why": explanation.why,
-        "best": explanation.best,
-        "clues": sorted(explanation.clues),
+        "text": comment(move),
+        "why": move.reason,
+        "best": better_cell(move),
+        "clues": sorted(move.clues),
     }
     return {key: value for key, value in fields.items() if value}

@@ -12,11 +12,12 @@ import attrs
 from minesweeper import efficiency
 from minesweeper.coach.grades import Verdict
 from minesweeper.coach.review_moves import (
-    Explanation,
+    Mistake,
     Progress,
     ReviewedMove,
-    explained_mistakes,
+    better_cell,
     graded_moves,
+    mistakes_to_show,
     trust_text,
 )
 from minesweeper.coach.review_page import Figure, page_html
@@ -159,7 +160,7 @@ class Review:
     def _repr_html_(self) -> str:
         left = 'style="text-align: left"'
         rows = [f"<tr><th {left}>{k}</th><td {left}>{escape(v)}</td></tr>" for k, v in _rows(self)]
-        mistakes = explained_mistakes(self.moves)
+        mistakes = mistakes_to_show(self.moves)
         parts = [f"<table>{''.join(rows)}</table>"]
         parts += map(_mistake_html, islice(mistakes, _NOTEBOOK_MISTAKES))
         if next(mistakes, None):
@@ -313,19 +314,18 @@ def _tally(moves: Iterable[ReviewedMove]) -> str:
     return ", ".join(f"{kind.value} {counts[kind]:,}" for kind in Verdict if counts[kind])
 
 
-def _mistake_html(mistake: Explanation) -> str:
-    assert mistake.position is not None
+def _mistake_html(mistake: Mistake) -> str:
+    move = mistake.move
     pictures = (
         to_svg(
             mistake.position,
             groups={"played": mistake.played} if mistake.played[0] in window else (),
-            best=mistake.best,
-            highlight=mistake.clues,
-            mines=mistake.mines,
+            best=better_cell(move),
+            highlight=move.clues,
+            mines=move.mines,
             crop=window.corners,
         )
         for window in mistake.windows(_NOTEBOOK_WINDOW)
     )
-    why = mistake.why and f"<br/>Why: {escape(mistake.why)}"
-    words = f"<b>{escape(mistake.heading)}</b> {escape(mistake.text)}{why}"
+    words = f"<b>{escape(mistake.heading)}</b><br/>{escape(move.reason)}"
     return f"<p>{words}</p><div>{''.join(pictures)}</div>"
