@@ -31,7 +31,9 @@ REPORT_STEPS = 250
 def loss_of(network: Network, batch: Sequence[Sample]) -> torch.Tensor:
     """Return how wrong the network is about the cells' symbols and places."""
     pixels, labels, offsets = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
-    scores, guessed = network(pixels).split(len(SYMBOLS), 1)
+    with torch.autocast("cpu"):
+        output = network(pixels)
+    scores, guessed = output.float().split(len(SYMBOLS), 1)
     is_cell = (labels >= SYMBOLS.index("H"))[:, None]
     misplaced = functional.smooth_l1_loss(guessed * is_cell, offsets * is_cell, beta=0.03)
     return functional.cross_entropy(scores, labels, ignore_index=UNGRADED) + 3 * misplaced
@@ -58,7 +60,8 @@ def train(steps: int, seed: int) -> Network:
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         for optimizer, rate in rates.items():
             optimizer.param_groups[0]["lr"] = rate * min(step / 50, 1 - (step - 1) / steps)
-            optimizer.step()
+            with torch.autocast("cpu"):
+                optimizer.step()
         losses.append(loss.item())
         if step % REPORT_STEPS == 0:
             mean, minutes = np.mean(losses[-REPORT_STEPS:]), time.process_time() / 60
