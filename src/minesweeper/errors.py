@@ -36,6 +36,15 @@ class FormatError(MinesweeperError, ValueError):
     """A file or text that is broken, ambiguous or too large."""
 
 
+class ScreenshotError(FormatError):
+    """A picture with no board, or one that cannot be read beyond doubt."""
+
+    def __init__(self, message: str, cells: Iterable[Any] = ()) -> None:
+        super().__init__(message)
+        self.cells = frozenset(cells)
+        """The cells that are in doubt, if a board was found."""
+
+
 class StrategyError(MinesweeperError, ValueError):
     """A strategy that cannot be found, loaded or sent to a worker."""
 

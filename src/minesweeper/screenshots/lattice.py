@@ -34,10 +34,10 @@ class Lattice:
         right, bottom = self.left + self.cols * self.width, self.top + self.rows * self.height
         return self.left, self.top, right, bottom
 
-    def part(self, row: float, col: float, rows: int, cols: int) -> "Lattice":
-        """Return so many rows and columns from this cell on, which may lie outside."""
+    def part(self, row: float, col: float, rows: int = 0, cols: int = 0) -> "Lattice":
+        """Return the lattice that starts at this cell, by default with as many rows and columns."""
         left, top = self.left + col * self.width, self.top + row * self.height
-        return Lattice(left, top, self.width, self.height, rows, cols)
+        return Lattice(left, top, self.width, self.height, rows or self.rows, cols or self.cols)
 
     def resample(self, image: Image.Image) -> NDArray[np.uint8]:
         """Return the cells at ``CELL_PIXELS`` a side: red, green, blue and local contrast."""
