@@ -140,6 +140,41 @@ def tinted(mask: Image.Image, color: Color) -> Image.Image:
     return image
 
 
+def pixelated(image: Image.Image, high: int) -> Image.Image:
+    """Return a picture redrawn in large pixels, so many in its height."""
+    size = max(3, round(high * image.width / image.height)), high
+    return image.resize(size, Image.Resampling.BOX).resize(image.size, Image.Resampling.NEAREST)
+
+
+def character(sign: str, color: Color, size: float) -> Image.Image:
+    """Return a cell with one character in it, as a terminal shows it."""
+    mask, letters = Image.new("L", (SIDE, SIDE)), font("DejaVuSansMono-Bold", round(size * 10) * 4)
+    ImageDraw.Draw(mask).text((SIDE / 2, SIDE / 2), sign, 255, letters, "mm")
+    return tinted(mask, color)
+
+
+def pattern(rng: Random) -> Image.Image:
+    """Return a see-through ornament for a hidden cell: a shine, an inset, stripes or specks."""
+    image = Image.new("RGBA", (SIDE, SIDE))
+    draw, ink = ImageDraw.Draw(image), (*rng.choice([WHITE, WHITE, BLACK]), rng.randint(20, 110))
+    inset, kind = rng.randint(5, 19), rng.randrange(7)
+    box = inset, inset, SIDE - 1 - inset, SIDE - 1 - inset
+    if kind == 0:
+        draw.rectangle((0, 0, SIDE, rng.randint(12, 26)), ink)
+    elif kind == 1:
+        draw.polygon([(0, 0), (SIDE, 0), (0, SIDE)], ink)
+    elif kind in (2, 3):
+        draw.rounded_rectangle(box, rng.choice([0, 4, 24]), ink if kind == 2 else None, ink, 2)
+    elif kind == 4:
+        for at in range(0, 2 * SIDE, rng.choice([8, 12, 16, 24])):
+            draw.line((at, 0, 0, at), ink, 3)
+    else:
+        for _ in range(rng.randint(3, 25)):
+            x, y = rng.randrange(SIDE), rng.randrange(SIDE)
+            draw.rectangle((x, y, x + rng.randint(1, 7), y + rng.randint(1, 7)), ink)
+    return image
+
+
 def classic_flag(rng: Random, cloth: Color, pole: Color) -> Image.Image:
     """Return a pennant of 16 by 16 pixels, on a stepped base."""
     image = Image.new("RGBA", (16, 16))

@@ -1,12 +1,13 @@
 """Training samples: a square of lattice cells laid over a painting, and what each cell holds."""
 
+from math import prod
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from examples.screenshots.painter import Painting, clutter, deal, paint
+from examples.screenshots.painter import Box, Painting, clutter, deal, paint
 from examples.screenshots.skins import Skin
 from minesweeper.screenshots.classifier import CUT, OUTSIDE, SYMBOLS
 from minesweeper.screenshots.lattice import Lattice
@@ -67,7 +68,6 @@ def _truth(
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     labels = np.full((CELLS, CELLS), SYMBOLS.index(OUTSIDE))
     offsets = np.zeros((2, CELLS, CELLS), np.float32)
-    left, top, right, bottom = painting.view
     for row, col in np.ndindex(CELLS, CELLS):
         x = (lattice.left + col * lattice.width - true.left) / true.width
         y = (lattice.top + row * lattice.height - true.top) / true.height
@@ -77,15 +77,20 @@ def _truth(
         offsets[:, row, col] = c - x, r - y
         error = max(abs(c - x), abs(r - y))
         box = true.part(r, c, 1, 1).box
-        seen = min(
-            (min(box[2], right) - max(box[0], left)) / true.width,
-            (min(box[3], bottom) - max(box[1], top)) / true.height,
-        )
+        seen, covered = min(_overlap(box, painting.view)), prod(_overlap(box, painting.cover))
         if error > 0.36 or seen <= 0:
             continue
-        if error > 0.28 or seen < 0.1 or 0.72 < seen < 0.86:
+        if error > 0.28 or seen < 0.1 or 0.72 < seen < 0.86 or 0.2 < covered < 0.45:
             labels[row, col] = UNGRADED
         else:
-            symbol = painting.rows[r][c].translate(_READ_AS) if seen > 0.8 else CUT
+            symbol = painting.rows[r][c].translate(_READ_AS) if seen > 0.8 and covered < 0.3 else CUT
             labels[row, col] = SYMBOLS.index(symbol)
     return labels, offsets
+
+
+def _overlap(cell: Box, box: Box) -> list[float]:
+    """Return the shares of a cell's width and height that lie in a box."""
+    return [
+        max(min(cell[at + 2], box[at + 2]) - max(cell[at], box[at]), 0) / (cell[at + 2] - cell[at])
+        for at in (0, 1)
+    ]

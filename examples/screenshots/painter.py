@@ -25,6 +25,12 @@ class Painting:
     rows: list[str]  # of the whole board, even where it is out of view
     board: Box  # where the whole board lies
     view: Box  # what is left of it by a crop or a scrolled window
+    cover: Box  # a dialog or a tooltip that lies over it; mostly empty
+
+    @property
+    def boxes(self) -> tuple[Box, Box, Box]:
+        """The board, the view and the cover."""
+        return self.board, self.view, self.cover
 
 
 def deal(rng: Random, height: int, width: int) -> list[str]:
@@ -68,7 +74,7 @@ def paint(rng: Random, rows: list[str], margin: float = 3, largest: int = 34) ->
     if not wide or rng.random() < 0.3:
         wide = high = rng.randint(15, largest)
     if skin.family != "classic" and rng.random() < 0.12:
-        wide = round(high * rng.uniform(0.8, 1.3))
+        wide = round(high * rng.uniform(0.75, 1.4))
     cells = _cells(rng, skin, rows, wide, high)
     left, top = round(margin * wide), round(margin * high)
     board = left, top, left + cells.width, top + cells.height
@@ -81,7 +87,8 @@ def paint(rng: Random, rows: list[str], margin: float = 3, largest: int = 34) ->
     part = cells.crop((shown[0] - left, shown[1] - top, shown[2] - left, shown[3] - top))
     image.paste(part, (shown[0], shown[1]))
     _overlay(rng, image, view, high)
-    return _degrade(rng, _crop(rng, Painting(image, rows, board, view), high), high)
+    cover = _dialog(rng, image, skin, view, high) if rng.random() < 0.05 else (0, 0, 0, 0)
+    return _degrade(rng, _crop(rng, Painting(image, rows, board, view, cover), high), high)
 
 
 def _inset(box: Box, by: list[float]) -> Box:
@@ -112,9 +119,11 @@ def _cells(rng: Random, skin: Skin, rows: list[str], wide: int, high: int) -> Im
             if labelled and symbol == "H" and rng.random() < 0.4:
                 at, small = ((col + 0.5) * wide, (row + 0.5) * high), high * 2 // 5
                 draw.text(at, str(rng.randint(10, 99)), BLACK, glyphs.font(skin.font, small), "mm")
-    if skin.family == "checks" and rng.random() < 0.6:
+    if skin.family != "classic" and rng.random() < 0.07:
+        image = _shadow_hidden(rng, image, rows)
+    elif skin.family == "checks" and rng.random() < 0.6:
         _outline_hidden(draw, rows, wide, high, shade(skin.hidden.color, -35))
-    if rng.random() < (0.6 if skin.family == "glossy" else 0.08):
+    if rng.random() < (0.6 if skin.family == "glossy" else 0.12):
         image = _relight(rng, image, rows)
     return image
 
@@ -131,6 +140,16 @@ def _outline_hidden(
                 draw.line((x, y, x + wide, y), color, max(1, high // 11))
 
 
+def _shadow_hidden(rng: Random, image: Image.Image, rows: list[str]) -> Image.Image:
+    """Let hidden cells cast a shadow on the open cells below and to the right."""
+    is_open = np.array([[symbol.isdigit() for symbol in line] for line in rows])
+    opened = np.kron(is_open, np.ones((8, 8), bool))
+    shadow = opened & ~np.roll(opened, (rng.randint(1, 2), rng.randint(0, 2)), (0, 1))
+    mask = Image.fromarray(shadow * np.uint8(rng.randint(30, 130)))
+    mask = mask.resize(image.size, Image.Resampling.BILINEAR)
+    return Image.composite(Image.new("RGB", image.size), image, mask)
+
+
 def _relight(rng: Random, image: Image.Image, rows: list[str]) -> Image.Image:
     """Let the light change across the board: everywhere, or on hidden cells alone."""
     corners = bytes(rng.choice([0, rng.randint(0, 170)]) for _ in range(4))
@@ -140,6 +159,8 @@ def _relight(rng: Random, image: Image.Image, rows: list[str]) -> Image.Image:
         light[[[symbol.isdigit() for symbol in line] for line in rows]] //= 5
     else:
         light //= 2
+    if rng.random() < 0.2:  # Each cell has a shade of its own.
+        light = np.frombuffer(rng.randbytes(light.size), np.uint8).reshape(light.shape) // 8
     mask = Image.fromarray(light).resize(image.size, Image.Resampling.NEAREST)
     color = rng.choice([WHITE, (190, 235, 255), BLACK, any_color(rng)])
     return Image.composite(Image.new("RGB", image.size, color), image, mask)
@@ -300,7 +321,20 @@ def _overlay(rng: Random, image: Image.Image, view: Box, high: int) -> None:
         shape = rng.choice([draw.ellipse, draw.rectangle])
         shape(box, outline=color, width=max(1, high // 12))
     if rng.random() < 0.04:
-        draw.line([somewhere() for _ in range(rng.randint(2, 6))], any_color(rng), high // 15)
+        for _ in range(rng.randint(1, 4)):
+            draw.line([somewhere() for _ in range(rng.randint(2, 5))], any_color(rng), high // 15)
+
+
+def _dialog(rng: Random, image: Image.Image, skin: Skin, view: Box, high: int) -> Box:
+    """Paint a box with some words over a part of the board, and return where it lies."""
+    x, y = rng.uniform(view[0], view[2]), rng.uniform(view[1], view[3])
+    across, down = high * rng.uniform(1, 4), high * rng.uniform(0.4, 2.5)
+    box, draw = (x - across, y - down, x + across, y + down), ImageDraw.Draw(image)
+    color = rng.choice([WHITE, (240, 240, 240), any_color(rng)])
+    draw.rectangle(box, color, against(rng, color, 40))
+    letters = glyphs.font(skin.font, int(min(across / 3, high * rng.uniform(0.4, 1))) + 2)
+    draw.text((x, y), rng.choice(_WORDS.split(",")), against(rng, color, 60), letters, "mm")
+    return box
 
 
 def _crop(rng: Random, painting: Painting, high: int) -> Painting:
@@ -314,9 +348,9 @@ def _crop(rng: Random, painting: Painting, high: int) -> Painting:
         by = [high * rng.uniform(-1.5, 0 if style < 0.85 else 1.3) for _ in range(4)]
     left, top, right, bottom = map(round, _inset(view, by))
     image = painting.image.crop((left, top, max(right, left + high), max(bottom, top + high)))
-    board, view = (_inset(box, [-left, -top, left, top]) for box in (painting.board, view))
+    board, view, cover = (_inset(box, [-left, -top, left, top]) for box in painting.boxes)
     view = max(view[0], 0), max(view[1], 0), min(view[2], image.width), min(view[3], image.height)
-    return Painting(image, painting.rows, board, view)
+    return Painting(image, painting.rows, board, view, cover)
 
 
 def _degrade(rng: Random, painting: Painting, high: int) -> Painting:
@@ -338,5 +372,5 @@ def _degrade(rng: Random, painting: Painting, high: int) -> Painting:
     elif loss < 0.35:
         image = image.quantize(rng.choice([64, 256]), Image.Quantize.FASTOCTREE).convert("RGB")
     x, y = image.width / wide, image.height / tall
-    board, view = ((a * x, b * y, c * x, d * y) for a, b, c, d in (painting.board, painting.view))
-    return Painting(image, painting.rows, board, view)
+    boxes = ((a * x, b * y, c * x, d * y) for a, b, c, d in painting.boxes)
+    return Painting(image, painting.rows, *boxes)

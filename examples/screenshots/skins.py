@@ -15,7 +15,10 @@ _INKS = [
     *[(128, 128, 128), (0, 0, 255), (0, 128, 0), (255, 0, 0), (0, 0, 128)],
     *[(128, 0, 0), (0, 128, 128), (0, 0, 0), (128, 128, 128)],
 ]
-_FAMILIES = {"classic": 26, "buttons": 14, "tiles": 24, "lines": 14, "checks": 8, "glossy": 14}
+_FAMILIES = {
+    **{"classic": 24, "buttons": 17, "tiles": 21, "lines": 14},
+    **{"checks": 7, "glossy": 13, "plain": 4},
+}
 
 
 def any_color(rng: Random) -> Color:
@@ -69,6 +72,7 @@ class Face:
     slope: tuple[float, float, float] = (0, 0, 0)  # of the light: across, down and outwards
     grain: float = 0
     shadow: int = 0
+    pattern: Image.Image | None = None  # laid over the colour
 
     def draw(self, color: Color, seed: int) -> Image.Image:
         """Return the face in this colour."""
@@ -81,6 +85,8 @@ class Face:
             draw.line([(near, far), (near, near), (far, near)], shade(color, self.relief))
         if self.shadow:
             draw.rectangle((0, high - self.shadow, SIDE, SIDE), shade(color, -45))
+        if self.pattern:
+            image.paste(self.pattern, mask=self.pattern)
         if any(self.slope) or self.grain:
             y, x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j]
             light = self.slope[0] * x + self.slope[1] * y + self.slope[2] * (x**4 + y**4)
@@ -111,6 +117,8 @@ def _faces(rng: Random, family: str) -> tuple[Face, Face]:
     if contrast(grout, color) < 12 and family != "checks":
         grout = against(rng, color, 20)
     hidden, opened = Face(color, grout), Face(floor, grout)
+    if family == "plain":
+        return _plain_faces(rng, hidden, opened)
     if family == "lines" or (family != "checks" and chance() < 0.4):
         hidden.line = opened.line = rng.randint(1, 4)
     elif family == "tiles" or (family != "checks" and chance() < 0.6):
@@ -118,11 +126,17 @@ def _faces(rng: Random, family: str) -> tuple[Face, Face]:
         hidden.radius = opened.radius = rng.choice([0, 0, 2, 4, 6, 9, rng.randint(0, 22)])
         hidden.shadow = rng.choice([0, 0, 0, 0, 3, 5])
         if chance() < 0.15:
-            opened.grout, opened.border = floor, None
+            opened.grout = floor
+        elif chance() < 0.15:
+            opened.grout = hidden.grout = floor
     if family == "buttons":
-        hidden.bevel, hidden.relief = rng.randint(2, 7), between(25, 90)
+        hidden.bevel, hidden.relief = rng.randint(1, 7), between(25, 110)
         if chance() < 0.5:
             hidden.color = shade(floor, rng.choice([0, between(-20, 20)]))
+            hidden.bevel = max(hidden.bevel, 2)
+        elif chance() < 0.25:  # An open cell is still a button, in another colour.
+            opened.bevel, opened.relief = hidden.bevel, hidden.relief
+            return hidden, opened
         if chance() < 0.35:
             opened.bevel, opened.relief = rng.randint(1, 3), -between(15, 70)
         elif not (opened.gap or opened.line) and chance() < 0.8:
@@ -141,7 +155,17 @@ def _faces(rng: Random, family: str) -> tuple[Face, Face]:
         hidden.border = shade(hidden.color, rng.choice([-90, -40, 50]))
         opened.border = rng.choice([None, hidden.border, shade(floor, -30)])
     if chance() < 0.1:
-        hidden.grain, opened.grain = between(2, 16), between(0, 7)
+        hidden.grain, opened.grain = between(2, 22), between(0, 10)
+    if family != "checks" and chance() < 0.14:
+        hidden.pattern = glyphs.pattern(rng)
+    return hidden, opened
+
+
+def _plain_faces(rng: Random, hidden: Face, opened: Face) -> tuple[Face, Face]:
+    """Return faces with no lines between them: flat colours, or characters as in a terminal."""
+    if rng.random() < 0.6:
+        hidden.color, ink = opened.color, against(rng, opened.color, 60)
+        hidden.pattern = glyphs.character(rng.choice("#■■□▒·-"), ink, rng.uniform(0.6, 1.1))
     return hidden, opened
 
 
@@ -156,20 +180,22 @@ class Skin:
         self.hidden, self.opened = _faces(rng, self.family)
         self.checks = (0.0, 0.0)  # how much darker every other hidden and open cell is
         if self.family == "checks" or (not is_classic and chance() < 0.07):
-            self.checks = rng.choice([0, *[between(5, 16)] * 6]), between(5, 20)
+            self.checks = rng.choice([0, *[between(4, 16)] * 5]), between(4, 22)
         self.font = rng.choice(glyphs.TEXT_FONTS)
         self.stroke = rng.choice([0, 0, 0, 1, 2])
         self.sheet = rng.choice(glyphs.PIXEL_FONTS) if chance() < 0.14 else None
-        self.height = rng.triangular(0.28, 0.88, 0.58)
+        self.coarseness = rng.randint(9, 14) if chance() < 0.08 else 0  # pixels in a digit's height
+        self.height = rng.triangular(0.22, 0.9, 0.56)
         self.stretch = rng.choice([1, 1, between(0.8, 1.35)])
-        self.shift = rng.gauss(0, 1.3), rng.gauss(0, 1.6)
-        if is_classic and chance() < 0.7:
+        spread = rng.choice([1, 1, 1, 1, 3])
+        self.shift = rng.gauss(0, 1.3 * spread), rng.gauss(0, 1.6 * spread)
+        if is_classic and chance() < 0.65:
             self.sheet = glyphs.PIXEL_FONTS[rng.choice([0, 0, 0, 0, 1])]
             self.height, self.stretch = rng.choice([0.625, between(0.52, 0.72)]), 1
             self.shift = between(-0.5, 2), between(-0.5, 2)
-        self.pips = (between(5, 8), chance() * 7, chance() < 0.6) if chance() < 0.015 else None
+        self.pips = (between(5, 8), chance() * 7, chance() < 0.6) if chance() < 0.02 else None
         self.halo = any_color(rng) if not is_classic and chance() < 0.12 else None
-        self.shows_zero = not is_classic and chance() < 0.05
+        self.shows_zero = not is_classic and chance() < 0.08
         self.colors_cells = not is_classic and chance() < 0.13
         palette, one = chance() * (0.55 if is_classic else 1), any_color(rng)
         self.inks = [
@@ -178,7 +204,7 @@ class Skin:
             else (any_color(rng) if palette < 0.8 else one)
             for ink in _INKS
         ]
-        self.faintest = rng.choice([30, 45, 60, 60])
+        self.faintest = rng.choice([22, 35, 45, 60, 60])
         self._cells: dict[str, tuple[Face, Color, Image.Image | None]] = {}
 
     def cell(self, symbol: str, is_odd: bool = False, tint: Color | None = None) -> Image.Image:
@@ -186,7 +212,7 @@ class Skin:
         if symbol not in self._cells:
             self._cells[symbol] = self._design(symbol)
         face, color, mark = self._cells[symbol]
-        color = shade(tint or color, -self.checks[face is self.opened] * is_odd)
+        color = shade(tint or color, -self.checks[face.color == self.opened.color] * is_odd)
         image = face.draw(color, self.rng.getrandbits(32))
         if mark:
             x, y = self.shift if symbol.isdigit() else (0, 0)
@@ -204,13 +230,13 @@ class Skin:
             color = mix(opened.color, any_color(rng), 0.5 * self.colors_cells)
             ink = against(rng, color, self.faintest, self.inks[int(symbol)])
             return opened, color, self._digit(int(symbol), ink)
-        face = opened if rng.random() < (0.6 if symbol in "*X" else 0.06) else hidden
-        color = face.color
+        face = opened if rng.random() < (0.6 if symbol in "*X" else 0.1) else hidden
+        face, color = attrs.evolve(face, pattern=None), face.color
         if self.family != "classic" and rng.random() < 0.2:
             color = any_color(rng)
         if symbol == "?":
             mask = glyphs.lettering("?", self.font, self.stroke)
-            return hidden, color, self._fit(glyphs.tinted(mask, against(rng, color, 60)), 0.62)
+            return face, color, self._fit(glyphs.tinted(mask, against(rng, color, 60)), self.height)
         if symbol == "F":
             return face, color, self._flag(color)
         mark = self._mine(color) if symbol == "*" or rng.random() < 0.6 else self._flag(color)
@@ -227,6 +253,8 @@ class Skin:
             mask = glyphs.pixel_digit(digit, self.sheet, self.rng)
         else:
             mask = glyphs.lettering(str(digit), self.font, self.stroke)
+        if self.coarseness and not self.sheet:
+            mask = glyphs.pixelated(mask, self.coarseness).point(lambda level: 255 * (level > 110))
         mark = self._fit(glyphs.tinted(mask, ink), self.height, self.stretch)
         if not self.halo or contrast(self.halo, ink) < 50:
             return mark
@@ -243,21 +271,26 @@ class Skin:
         style = rng.random()
         if style < (0.7 if self.family == "classic" else 0.08):
             return glyphs.classic_flag(rng, cloth, pole)
-        if style < 0.86:
+        if style < 0.8:
             mark = glyphs.flag(rng, cloth, pole)
-        elif style < 0.92:
+        elif style < 0.89:
             mark = glyphs.emoji(rng.choice("🚩🚩🚩🚩🏴🏁⛳"))
         else:
-            sign = rng.choice("⚑⚑⚑⚐🏲🏴✔✓!F")
+            sign = rng.choice("⚑⚑⚑⚐🏲🏴✔✓▶⚠!FFP")
             name = self.font if sign.isascii() else "Symbola_hint"
             mark = glyphs.tinted(glyphs.lettering(sign, name, 1), cloth)
-        return self._fit(mark, rng.uniform(0.5, 0.95))
+        mark = self._fit(mark, rng.triangular(0.3, 1, 0.75))
+        return glyphs.pixelated(mark, rng.randint(8, 14)) if rng.random() < 0.12 else mark
 
     def _mine(self, ground: Color) -> Image.Image:
         rng = self.rng
         color = against(rng, ground, 50, BLACK if rng.random() < 0.7 else None)
-        mark = glyphs.mine(rng, color) if rng.random() < 0.85 else glyphs.emoji(rng.choice("💣💣💥"))
-        return self._fit(mark, rng.uniform(0.6, 0.95))
+        mark = glyphs.mine(rng, color)
+        if rng.random() < 0.2:
+            mark = glyphs.emoji(rng.choice("💣💣💥"))
+        elif rng.random() < 0.1:
+            mark = glyphs.tinted(glyphs.lettering(rng.choice("**X"), self.font), color)
+        return self._fit(mark, rng.uniform(0.45, 0.95))
 
     @staticmethod
     def _fit(mark: Image.Image, height: float, stretch: float = 1) -> Image.Image:
