@@ -7,9 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
-from minesweeper.screenshots.classifier import SYMBOLS
-
-_POOLS = 4
+from minesweeper.screenshots.classifier import POOLS, SYMBOLS
 
 
 class _Layer(nn.Module):
@@ -30,7 +28,7 @@ class Network(nn.Module):
         self.look1, self.look2 = _Layer(4, 24, 5, 3), _Layer(24, 48, 3, 2)
         self.look3, self.look4 = _Layer(48, 96, 3, 2), _Layer(96, 128, 2, 2)
         self.narrow, self.near1, self.near2 = _Layer(128, 64), _Layer(64, 64, 3), _Layer(64, 64, 3)
-        self.attend, self.value = nn.Conv2d(64, _POOLS, 1), nn.Conv2d(192, 64, 1)
+        self.attend, self.value = nn.Conv2d(64, POOLS, 1), nn.Conv2d(192, 64, 1)
         self.compare = _Layer(192, 64)
         self.far1, self.far2 = _Layer(64, 64, 3), _Layer(64, 64, 3)
         self.merge, self.output = _Layer(192, 128), nn.Conv2d(128, len(SYMBOLS) + 2, 1)
@@ -43,7 +41,7 @@ class Network(nn.Module):
         x = x + self.near1(x)
         x = x + self.near2(x)
         values = self.value(torch.cat([own, x], 1))
-        weights = self.attend(x).flatten(2).softmax(2).repeat_interleave(64 // _POOLS, 1)
+        weights = self.attend(x).flatten(2).softmax(2).repeat_interleave(64 // POOLS, 1)
         typical = (weights * values.flatten(2)).sum(2)[..., None, None].expand_as(values)
         x = x + self.compare(torch.cat([x, (values - typical).abs(), typical], 1))
         x = x + self.far1(x)

@@ -67,13 +67,13 @@ class Screenshot:
         across, down = (col + 0.5) / len(self.rows[0]), (row + 0.5) / len(self.rows)
         return int(left + (right - left) * across), int(top + (bottom - top) * down)
 
-    def position(self, mines: int | None = None, *, edges: Iterable[str] = ()) -> Position:
+    def position(self, mines: int | None = None, *, edges: Iterable[str] | None = None) -> Position:
         """Return the position of a whole board.
 
         Args:
             mines: The mine total, flagged ones included. A standard size implies its own.
-            edges: The sides where you know that the board ends, though the picture stops there too.
-                A standard size with its own total, given as ``mines``, needs none.
+            edges: In place of :attr:`edges`. A picture that is cropped close to a whole board needs
+                all four named, unless ``mines`` is given and is the standard total for its size.
 
         Raises:
             RulesError: If the board may go on past the picture, or the total is needed.
@@ -92,15 +92,14 @@ class Screenshot:
             )
         return Position.from_grid(self.rows, mines=mines, hidden="H", flag="F")
 
-    def fragment(self, *, edges: Iterable[str] = (), density: float = 0.2) -> Fragment:
+    def fragment(self, *, edges: Iterable[str] | None = None, density: float = 0.2) -> Fragment:
         """Return the cells as a fragment, which needs no mine total.
 
         Args:
-            edges: More sides where you know that the board ends, beside :attr:`edges`.
+            edges: The sides where you know that the board ends, in place of :attr:`edges`.
             density: The chance of a mine in a cell of which nothing is known.
         """
-        named = [edges] if isinstance(edges, str) else edges
-        return fragment_of(self.rows, self.edges.union(named), density)
+        return fragment_of(self.rows, self.edges if edges is None else edges, density)
 
     def __str__(self) -> str:
         return "\n".join(self.rows)
