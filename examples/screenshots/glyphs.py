@@ -128,7 +128,7 @@ def pips(count: int, radius: float, turn: float, as_dice: bool) -> Image.Image:
         points = [(math.sin(a) * (count > 1), -math.cos(a) * (count > 1)) for a in angles]
     mask = Image.new("L", (SIDE, SIDE))
     for x, y in points:
-        x, y, r = 24 + 15 * x, 24 + 15 * y, radius if count < 6 else min(radius, 6)
+        x, y, r = 24 + 15 * x, 24 + 15 * y, min(radius, 10 if count < 5 else 8 if count < 6 else 6)
         ImageDraw.Draw(mask).ellipse((x - r, y - r, x + r, y + r), 255)
     return mask
 

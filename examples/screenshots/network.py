@@ -49,6 +49,10 @@ class Network(nn.Module):
         scores: Tensor = self.output(self.merge(torch.cat([own, x], 1)))
         return scores
 
+    def kernels(self) -> list[Tensor]:
+        """Return the kernel of each layer that has a norm."""
+        return [layer.conv.weight for layer in self.children() if isinstance(layer, _Layer)]
+
     def save(self, path: Path) -> None:
         """Write each layer's kernel and bias at half precision, with its norm folded in."""
         arrays = {}

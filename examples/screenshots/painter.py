@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from examples.screenshots import glyphs
 from examples.screenshots.glyphs import BLACK, RED, WHITE, Color
-from examples.screenshots.skins import Skin, against, any_color, mix, shade
+from examples.screenshots.skins import Skin, against, any_color, contrast, mix, shade
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -35,7 +35,7 @@ class Painting:
 
 def deal(rng: Random, height: int, width: int) -> list[str]:
     """Return a position of a game that is fresh, under way, won or lost."""
-    density = rng.choice([0.08, 0.12, 0.16, 0.2, 0.2, 0.25, rng.uniform(0.2, 0.55)])
+    density = rng.choice([0.08, 0.12, 0.16, 0.2, 0.2, 0.25, rng.uniform(0.2, 0.7)])
     cells = [(row, col) for row in range(height) for col in range(width)]
     mines = {cell for cell in cells if rng.random() < density}
 
@@ -44,9 +44,10 @@ def deal(rng: Random, height: int, width: int) -> list[str]:
         return [(r, c) for r in rows for c in range(max(col - 1, 0), min(col + 2, width))]
 
     clicks = [cell for cell in cells if rng.random() < 0.02] if rng.random() < 0.4 else []
-    for _ in range(rng.choice([0, *[1, 1, 2, 3] * 5])):
+    clicks += [cell for cell in cells if rng.random() < 0.15] if rng.random() < 0.08 else []
+    for _ in range(rng.choice([0, *[1, 1, 2, 3] * 3])):
         row, col = rng.choice(cells)
-        reach = rng.uniform(0.1, 0.75) * max(height, width)
+        reach = rng.uniform(0.05, 0.7) * max(height, width)
         clicks += [(r, c) for r, c in cells if abs(complex(r - row, c - col)) < reach]
     shown: dict[tuple[int, int], str] = {}
     while clicks:
@@ -175,7 +176,7 @@ def _window(
     panel = rng.choice([*like_cells, any_color(rng), any_color(rng), any_color(rng)])
     if skin.family == "classic" and rng.random() < 0.8:
         panel = skin.hidden.color
-    elif skin.family == "checks" and panel == skin.hidden.color:
+    elif skin.family in ("checks", "plain") and contrast(panel, skin.hidden.color) < 10:
         panel = against(rng, panel, 20)
     image = Image.new("RGB", size, any_color(rng))
     if rng.random() < 0.25:

@@ -1,6 +1,7 @@
 """A random look for the cells of a board."""
 
 import colorsys
+import math
 from random import Random
 
 import attrs
@@ -64,6 +65,7 @@ class Face:
     color: Color
     grout: Color  # between cells
     gap: int = 0
+    wider_gap: int = 0  # more of it at the left and the right
     line: int = 0  # along the top and the left only
     radius: int = 0
     bevel: int = 0
@@ -93,7 +95,7 @@ class Face:
             grain = np.random.default_rng(seed).normal(0, self.grain, (16, 16))
             light += grain.repeat(3, 0).repeat(3, 1)
             image = Image.fromarray((image + light[..., None]).clip(0, 255).astype(np.uint8))
-        box = low, low, high, high
+        box = low + self.wider_gap, low, high - self.wider_gap, high
         if self.border:
             ImageDraw.Draw(image).rounded_rectangle(box, self.radius, None, self.border, 2)
         mask = Image.new("L", image.size)
@@ -122,7 +124,8 @@ def _faces(rng: Random, family: str) -> tuple[Face, Face]:
     if family == "lines" or (family != "checks" and chance() < 0.4):
         hidden.line = opened.line = rng.randint(1, 4)
     elif family == "tiles" or (family != "checks" and chance() < 0.6):
-        hidden.gap = opened.gap = rng.choice([1, 1, 2, 2, 3, 4, 5])
+        hidden.gap = opened.gap = rng.choice([1, 1, 1, 2, 2, 3, 4, 5, 6])
+        hidden.wider_gap = opened.wider_gap = rng.choice([*[0] * 10, 2, 4])
         hidden.radius = opened.radius = rng.choice([0, 0, 2, 4, 6, 9, rng.randint(0, 22)])
         hidden.shadow = rng.choice([0, 0, 0, 0, 3, 5])
         if chance() < 0.15:
@@ -163,9 +166,12 @@ def _faces(rng: Random, family: str) -> tuple[Face, Face]:
 
 def _plain_faces(rng: Random, hidden: Face, opened: Face) -> tuple[Face, Face]:
     """Return faces with no lines between them: flat colours, or characters as in a terminal."""
-    if rng.random() < 0.6:
+    if rng.random() < 0.4:
         hidden.color, ink = opened.color, against(rng, opened.color, 60)
         hidden.pattern = glyphs.character(rng.choice("#■■□▒·-"), ink, rng.uniform(0.6, 1.1))
+    elif rng.random() < 0.5:
+        opened.gap, opened.radius = rng.randint(1, 3), rng.randint(0, 6)
+        opened.grout = shade(opened.color, rng.uniform(-20, 20))
     return hidden, opened
 
 
@@ -179,7 +185,7 @@ class Skin:
         is_classic = self.family == "classic"
         self.hidden, self.opened = _faces(rng, self.family)
         self.checks = (0.0, 0.0)  # how much darker every other hidden and open cell is
-        if self.family == "checks" or (not is_classic and chance() < 0.07):
+        if self.family == "checks" or chance() < {"classic": 0, "plain": 0.4}.get(self.family, 0.07):
             self.checks = rng.choice([0, *[between(4, 16)] * 5]), between(4, 22)
         self.font = rng.choice(glyphs.TEXT_FONTS)
         self.stroke = rng.choice([0, 0, 0, 1, 2])
@@ -193,7 +199,7 @@ class Skin:
             self.sheet = glyphs.PIXEL_FONTS[rng.choice([0, 0, 0, 0, 1])]
             self.height, self.stretch = rng.choice([0.625, between(0.52, 0.72)]), 1
             self.shift = between(-0.5, 2), between(-0.5, 2)
-        self.pips = (between(5, 8), chance() * 7, chance() < 0.6) if chance() < 0.02 else None
+        self.pips = (between(5, 10), rng.randrange(4) * math.pi / 2, chance() < 0.5) if chance() < 0.02 else None
         self.halo = any_color(rng) if not is_classic and chance() < 0.12 else None
         self.shows_zero = not is_classic and chance() < 0.08
         self.colors_cells = not is_classic and chance() < 0.13
@@ -204,7 +210,7 @@ class Skin:
             else (any_color(rng) if palette < 0.8 else one)
             for ink in _INKS
         ]
-        self.faintest = rng.choice([22, 35, 45, 60, 60])
+        self.faintest = rng.choice([25, 40, 50, 60, 60, 70])
         self._cells: dict[str, tuple[Face, Color, Image.Image | None]] = {}
 
     def cell(self, symbol: str, is_odd: bool = False, tint: Color | None = None) -> Image.Image:

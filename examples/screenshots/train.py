@@ -3,8 +3,8 @@
 import argparse
 import sys
 import time
-from collections import deque
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
@@ -13,59 +13,82 @@ try:
     import torch
     from torch.nn import functional
 
-    from examples.screenshots.lessons import UNGRADED, Sample, sample
     from examples.screenshots.network import Network
+    from examples.screenshots.samples import UNGRADED, Sample, sample
     from examples.supervised.muon import Muon
     from minesweeper.screenshots.classifier import SYMBOLS
 except ModuleNotFoundError as missing:
     raise SystemExit(f'{missing}: in the clone, run pip install ".[dqn,screenshots]"') from None
 
-STEPS = 16_000
+STEPS = 19_000
 BATCH = 8
 PAINTED_PER_STEP = 2  # so each painting is learned from about four times
-KEPT = 3_000  # the latest paintings, from which batches are drawn
-MUON_RATE, ADAM_RATE = 0.02, 0.003
-REPORT_STEPS = 250
+RECENT = 2_000  # the latest paintings, from which the rest of a batch is drawn
+MUON_RATE, ADAM_RATE = 0.015, 0.003
+CHECKPOINT_STEPS = 500
+# Half precision nearly doubles the speed of a processor that has it, and cripples any other.
+HAS_BFLOAT16 = bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+
+
+@lru_cache(maxsize=2 * RECENT)
+def painting(seed: int, number: int) -> Sample:
+    """Return one sample. It depends on nothing else, so a resumed run sees the same ones."""
+    return sample(Random(f"{seed} painting {number}"))
+
+
+def batch_for(seed: int, step: int) -> list[Sample]:
+    """Return some new samples and some recent ones, a few with their colours swapped."""
+    rng, end = Random(f"{seed} step {step}"), (step + 100) * PAINTED_PER_STEP
+    numbers = [*range(end - PAINTED_PER_STEP, end)]
+    numbers += rng.sample(range(max(end - RECENT, 0), end), BATCH - PAINTED_PER_STEP)
+    batch = [painting(seed, number) for number in numbers]
+    for at in range(BATCH - 2, BATCH):
+        batch[at] = batch[at]._replace(pixels=batch[at].pixels[..., [*rng.sample(range(3), 3), 3]])
+    return batch
 
 
 def loss_of(network: Network, batch: Sequence[Sample]) -> torch.Tensor:
     """Return how wrong the network is about the cells' symbols and places."""
     pixels, labels, offsets = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
-    with torch.autocast("cpu"):
-        output = network(pixels)
+    with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+        output = network(pixels.contiguous())
     scores, guessed = output.float().split(len(SYMBOLS), 1)
     is_cell = (labels >= SYMBOLS.index("H"))[:, None]
     misplaced = functional.smooth_l1_loss(guessed * is_cell, offsets * is_cell, beta=0.03)
-    return functional.cross_entropy(scores, labels, ignore_index=UNGRADED) + 3 * misplaced
+    return functional.cross_entropy(scores, labels, ignore_index=UNGRADED) + 2 * misplaced
 
 
-def train(steps: int, seed: int) -> Network:
-    """Return a network trained for so many steps."""
-    rng = Random(seed)
+def train(steps: int, seed: int, checkpoint: Path) -> Network:
+    """Return a network trained for so many steps, going on from the checkpoint if there is one."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     network = Network()
-    kernels = [layer.conv.weight for layer in network.children() if hasattr(layer, "conv")]
+    kernels = network.kernels()
     others = [weight for weight in network.parameters() if all(weight is not k for k in kernels)]
     rates: dict[torch.optim.Optimizer, float] = {Muon([kernel]): MUON_RATE for kernel in kernels}
     rates[torch.optim.AdamW(others)] = ADAM_RATE
-    kept = deque((sample(rng) for _ in range(min(steps, KEPT // 10))), KEPT)
-    losses = []
-    for step in range(1, steps + 1):
-        fresh = [sample(rng) for _ in range(PAINTED_PER_STEP)]
-        loss = loss_of(network, fresh + rng.choices(kept, k=BATCH - len(fresh)))
-        kept += fresh
+    parts: list[Network | torch.optim.Optimizer] = [network, *rates]
+    done, losses = 0, []
+    if checkpoint.exists():
+        done, states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    for step in range(done + 1, steps + 1):
+        loss = loss_of(network, batch_for(seed, step))
         network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         for optimizer, rate in rates.items():
             optimizer.param_groups[0]["lr"] = rate * min(step / 50, 1 - (step - 1) / steps)
-            with torch.autocast("cpu"):
+            with torch.autocast("cpu", enabled=HAS_BFLOAT16):
                 optimizer.step()
         losses.append(loss.item())
-        if step % REPORT_STEPS == 0:
-            mean, minutes = np.mean(losses[-REPORT_STEPS:]), time.process_time() / 60
+        if step % CHECKPOINT_STEPS == 0:
+            mean, minutes = np.mean(losses[-CHECKPOINT_STEPS:]), time.process_time() / 60
             print(f"step {step:,}: loss {mean:.4f} after {minutes:.1f} CPU-minutes", flush=True)
+            draft = checkpoint.with_suffix(".draft")
+            torch.save((step, [part.state_dict() for part in parts]), draft)
+            draft.replace(checkpoint)
     return network
 
 
@@ -78,7 +101,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     if args.out.exists() or args.out.suffix != ".npz" or not args.out.parent.is_dir():
         parser.error(f"{args.out} must be a new .npz file, in a folder that exists")
-    train(args.steps, args.seed).save(args.out)
+    checkpoint = args.out.with_suffix(f".seed{args.seed}-steps{args.steps}.checkpoint")
+    train(args.steps, args.seed, checkpoint).save(args.out)
+    checkpoint.unlink(missing_ok=True)
     return 0
 
 

@@ -15,7 +15,7 @@ from minesweeper.screenshots.lattice import Lattice
 CELLS = 12  # on a side
 UNGRADED = -100  # the label of a cell for which either answer would do
 _READ_AS = str.maketrans("?X", "H*")
-_SIDES = 4, 6, 8, 8, 9, 9, 10, 10, 11, 12, 13, 14, 16  # of the boards
+_SIDES = 4, 6, 8, 8, 9, 9, 10, 10, 11, 12, 13, 14, 16, 19  # of the boards
 
 
 class Sample(NamedTuple):
@@ -29,17 +29,18 @@ class Sample(NamedTuple):
 def sample(rng: Random) -> Sample:
     """Paint a picture, and lay a lattice over it: mostly the right one, and never exactly."""
     rows = deal(rng, rng.choice(_SIDES), rng.choice(_SIDES))
-    if rng.random() < 0.6:
+    if rng.random() < 0.5:
         # High digits are rare in play, and the network should read a digit, not deduce it.
         rows = ["".join(_any_digit(rng, symbol) for symbol in line) for line in rows]
-    painting = paint(rng, rows)
+    beyond = rng.choice([2, 2, 2, 3, 7])  # how far the lattice may reach past the board
+    painting = paint(rng, rows, margin=max(beyond + 1, 4))
     left, top, right, bottom = painting.board
     height, width = len(rows), len(rows[0])
     true = Lattice(left, top, (right - left) / width, (bottom - top) / height, height, width)
     kind = rng.random()
     spread = 0.025 if kind < 0.7 else 0.06
     row, col = (
-        rng.randint(*sorted((-2, side + 2 - CELLS)))
+        rng.randint(*sorted((-beyond, side + beyond - CELLS)))
         + (rng.uniform(-0.5, 0.5) if 0.82 < kind < 0.93 else rng.gauss(0, spread))
         for side in (height, width)
     )
@@ -53,14 +54,14 @@ def sample(rng: Random) -> Sample:
     labels, offsets = _truth(painting, true, lattice)
     if kind >= 0.98:
         painting.image.paste(painting.image.getpixel((0, 0)) or 0, (0, 0, *painting.image.size))
-        clutter(rng, painting.image, Skin(rng), round(true.height), 25)
+        clutter(rng, painting.image, Skin(rng), round(true.height), rng.choice([0, 3, 25, 25]))
     if kind > 0.93:
         labels[:] = SYMBOLS.index(OUTSIDE)
     return Sample(lattice.resample(painting.image), labels, offsets)
 
 
 def _any_digit(rng: Random, symbol: str) -> str:
-    return rng.choice("12345678") if symbol in "123" and rng.random() < 0.6 else symbol
+    return rng.choice("12345567788") if symbol in "123" and rng.random() < 0.6 else symbol
 
 
 def _truth(
