@@ -50,7 +50,9 @@ def sample(rng: Random) -> Sample:
         across, down = rng.choice([(across, down)] * 4 + [(1, down), (across, 1)])
         row, col = round(height / 2 - down * CELLS / 2), round(width / 2 - across * CELLS / 2)
     corner = true.part(row, col, CELLS, CELLS)
-    lattice = Lattice(corner.left, corner.top, true.width * across, true.height * down, CELLS, CELLS)
+    lattice = Lattice(
+        corner.left, corner.top, true.width * across, true.height * down, CELLS, CELLS
+    )
     labels, offsets = _truth(painting, true, lattice)
     if kind >= 0.98:
         painting.image.paste(painting.image.getpixel((0, 0)) or 0, (0, 0, *painting.image.size))
@@ -84,7 +86,9 @@ def _truth(
         if error > 0.28 or seen < 0.1 or 0.72 < seen < 0.86 or 0.2 < covered < 0.45:
             labels[row, col] = UNGRADED
         else:
-            symbol = painting.rows[r][c].translate(_READ_AS) if seen > 0.8 and covered < 0.3 else CUT
+            symbol = (
+                painting.rows[r][c].translate(_READ_AS) if seen > 0.8 and covered < 0.3 else CUT
+            )
             labels[row, col] = SYMBOLS.index(symbol)
     return labels, offsets
 

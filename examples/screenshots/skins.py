@@ -25,7 +25,9 @@ _FAMILIES = {
 def any_color(rng: Random) -> Color:
     """Return a colour, often a grey or a pale one."""
     saturation = rng.choice([0, 0, rng.uniform(0, 0.2), rng.random(), rng.random()])
-    value = rng.choice([rng.random(), rng.uniform(0.1, 1), rng.uniform(0.7, 1), rng.uniform(0.9, 1)])
+    value = rng.choice(
+        [rng.random(), rng.uniform(0.1, 1), rng.uniform(0.7, 1), rng.uniform(0.9, 1)]
+    )
     red, green, blue = colorsys.hsv_to_rgb(rng.random(), saturation, value)
     return int(255 * red), int(255 * green), int(255 * blue)
 
@@ -185,7 +187,9 @@ class Skin:
         is_classic = self.family == "classic"
         self.hidden, self.opened = _faces(rng, self.family)
         self.checks = (0.0, 0.0)  # how much darker every other hidden and open cell is
-        if self.family == "checks" or chance() < {"classic": 0, "plain": 0.4}.get(self.family, 0.07):
+        if self.family == "checks" or chance() < {"classic": 0, "plain": 0.4}.get(
+            self.family, 0.07
+        ):
             self.checks = rng.choice([0, *[between(4, 16)] * 5]), between(4, 22)
         self.font = rng.choice(glyphs.TEXT_FONTS)
         self.stroke = rng.choice([0, 0, 0, 1, 2])
@@ -199,7 +203,11 @@ class Skin:
             self.sheet = glyphs.PIXEL_FONTS[rng.choice([0, 0, 0, 0, 1])]
             self.height, self.stretch = rng.choice([0.625, between(0.52, 0.72)]), 1
             self.shift = between(-0.5, 2), between(-0.5, 2)
-        self.pips = (between(5, 10), rng.randrange(4) * math.pi / 2, chance() < 0.5) if chance() < 0.02 else None
+        self.pips = (
+            (between(5, 10), rng.randrange(4) * math.pi / 2, chance() < 0.5)
+            if chance() < 0.02
+            else None
+        )
         self.halo = any_color(rng) if not is_classic and chance() < 0.12 else None
         self.shows_zero = not is_classic and chance() < 0.08
         self.colors_cells = not is_classic and chance() < 0.13

@@ -27,7 +27,9 @@ RECENT = 2_000  # the latest paintings, from which the rest of a batch is drawn
 MUON_RATE, ADAM_RATE = 0.015, 0.003
 CHECKPOINT_STEPS = 500
 # Half precision nearly doubles the speed of a processor that has it, and cripples any other.
-HAS_BFLOAT16 = bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+HAS_BFLOAT16 = hasattr(torch.cpu, "get_capabilities") and bool(
+    torch.cpu.get_capabilities().get("avx512_bf16")
+)
 
 
 @lru_cache(maxsize=2 * RECENT)
@@ -49,7 +51,9 @@ def batch_for(seed: int, step: int) -> list[Sample]:
 
 def loss_of(network: Network, batch: Sequence[Sample]) -> torch.Tensor:
     """Return how wrong the network is about the cells' symbols and places."""
-    pixels, labels, offsets = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
+    pixels, labels, offsets = (
+        torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True)
+    )
     with torch.autocast("cpu", enabled=HAS_BFLOAT16):
         output = network(pixels.contiguous())
     scores, guessed = output.float().split(len(SYMBOLS), 1)

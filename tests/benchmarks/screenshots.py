@@ -1,7 +1,7 @@
 """How many screenshots are read exactly, refused or misread, and what one costs.
 
-    python -m tests.benchmarks.screenshots corpus FOLDER    # the folder that holds labels.json
-    python -m tests.benchmarks.screenshots painted COUNT    # needs the painter's fonts
+python -m tests.benchmarks.screenshots corpus FOLDER    # the folder that holds labels.json
+python -m tests.benchmarks.screenshots painted COUNT    # needs the painter's fonts
 """
 
 import argparse
@@ -46,7 +46,9 @@ def verdict(picture, truth):
     truth = [row.translate(AS_READ) for row in truth]
     if (len(rows), len(rows[0])) != (len(truth), len(truth[0])):
         return "misread", f"{len(truth)}x{len(truth[0])} as {len(rows)}x{len(rows[0])}"
-    wrong = Counter(f"{a} as {b}" for a, b in zip("".join(truth), "".join(rows), strict=True) if a != b)
+    wrong = Counter(
+        f"{a} as {b}" for a, b in zip("".join(truth), "".join(rows), strict=True) if a != b
+    )
     return ("misread", dict(wrong)) if wrong else ("exact", "")
 
 

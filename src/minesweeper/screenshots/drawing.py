@@ -57,7 +57,9 @@ def annotated_png(
 def _captioned(image: Image.Image, caption: str) -> Image.Image:
     size = max(12, image.width // 70)
     lines = wrapped(caption, max(4, int(image.width / size * 1.7) - 2))
-    taller = Image.new("RGB", (image.width, image.height + size * (3 * len(lines) + 2) // 2), palette.PAPER)
+    taller = Image.new(
+        "RGB", (image.width, image.height + size * (3 * len(lines) + 2) // 2), palette.PAPER
+    )
     taller.paste(image)
     for at, line in enumerate(lines):
         corner = size / 2, image.height + size * (1.5 * at + 0.6)

@@ -45,7 +45,9 @@ class Lattice:
         x, y = math.floor(left), math.floor(top)
         cut = image.crop((x, y, math.ceil(right) + 1, math.ceil(bottom) + 1))
         size = self.cols * CELL_PIXELS, self.rows * CELL_PIXELS
-        scaled = cut.resize(size, Image.Resampling.BICUBIC, (left - x, top - y, right - x, bottom - y))
+        scaled = cut.resize(
+            size, Image.Resampling.BICUBIC, (left - x, top - y, right - x, bottom - y)
+        )
         grey = scaled.convert("L")
         detail = np.asarray(grey, np.float32) - np.asarray(grey.filter(ImageFilter.BoxBlur(3)))
         # Faint lines and digits matter as much as strong ones.

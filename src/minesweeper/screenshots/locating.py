@@ -14,7 +14,7 @@ from minesweeper.screenshots.lattice import Floats, Lattice, proposals
 MOST_CELLS = 120  # on a side
 _FEWEST_CELLS = 3
 _PROPOSALS_GROWN = 4
-_ROUNDS = 9
+_ROUNDS = 24
 _MARGIN = 3  # cells around a board that the classifier is shown
 _WHOLE = 0.85  # the share of a cell that must be in the picture
 
@@ -64,9 +64,10 @@ def _is_part(probe: Lattice, board: Lattice) -> bool:
 def _grow(image: Image.Image, board: Lattice) -> Found:
     """Look past each side in turn, until the board stays the same."""
     score = 0.0
+    tried = []
     for _ in range(_ROUNDS):
         # The size of a cell is known only roughly at first, so the margin grows with the board.
-        lattice = _widened(board, max(_MARGIN, max(board.rows, board.cols) // 3), image)
+        lattice = _widened(board, min(max(max(board.rows, board.cols) // 2, _MARGIN), 2 * _MARGIN), image)
         seen = classify(lattice.resample(image))
         rows, cols = _best_rectangle(seen.is_cell * in_view(lattice, image) - np.float32(0.5))
         size = rows.stop - rows.start, cols.stop - cols.start
@@ -76,14 +77,17 @@ def _grow(image: Image.Image, board: Lattice) -> Found:
         before, board = board, _fitted(lattice.part(rows.start, cols.start, *size), inside)
         score = _evidence(inside.chances)
         moved = np.abs(np.subtract(board.box, before.box)).max() / board.width
-        if moved < 0.04 or max(size) > MOST_CELLS:
+        tried.append(size)
+        if moved < 0.04 or max(size) > MOST_CELLS or tried.count(size) == 3:
             break
     return Found(board, score)
 
 
 def _widened(board: Lattice, margin: int, image: Image.Image) -> Lattice:
     """Add a margin of cells, which stops soon after the picture does."""
-    top, left, bottom, right = (min(margin, math.ceil(max(gap, 0)) + 1) for gap in room(board, image))
+    top, left, bottom, right = (
+        min(margin, math.ceil(max(gap, 0)) + 1) for gap in room(board, image)
+    )
     return board.part(-top, -left, board.rows + top + bottom, board.cols + left + right)
 
 
@@ -130,4 +134,6 @@ def _fitted(lattice: Lattice, seen: Classification) -> Lattice:
         return float(shift - stretch * middle), float(1 + stretch)
 
     (col, wider), (row, higher) = fit(cols, seen.offsets[..., 0]), fit(rows, seen.offsets[..., 1])
-    return attrs.evolve(lattice.part(row, col), width=lattice.width * wider, height=lattice.height * higher)
+    return attrs.evolve(
+        lattice.part(row, col), width=lattice.width * wider, height=lattice.height * higher
+    )

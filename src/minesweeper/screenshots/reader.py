@@ -19,7 +19,7 @@ from minesweeper.formats.files import read_bytes
 from minesweeper.screenshots.classifier import OUTSIDE, SYMBOLS, classify
 from minesweeper.screenshots.lattice import Floats, Lattice
 from minesweeper.screenshots.locating import MOST_CELLS, locate, room
-from minesweeper.screenshots.readings import choose, doubtful, fragment_of, kinds_of
+from minesweeper.screenshots.readings import cells_in, choose, doubtful
 from minesweeper.wording import listed
 
 Picture: TypeAlias = str | os.PathLike[str] | BinaryIO | Image.Image | NDArray[Any]
@@ -99,7 +99,8 @@ class Screenshot:
             edges: The sides where you know that the board ends, in place of :attr:`edges`.
             density: The chance of a mine in a cell of which nothing is known.
         """
-        return fragment_of(self.rows, self.edges if edges is None else edges, density)
+        edges = self.edges if edges is None else edges
+        return Fragment.from_grid(self.rows, hidden="H", flag="F", edges=edges, density=density)
 
     def __str__(self) -> str:
         return "\n".join(self.rows)
@@ -130,10 +131,10 @@ def read_screenshot(source: Picture) -> Screenshot:
     around = _chances(image, board)
     edges = _edges(around, room(board, image))
     chances = around[1:-1, 1:-1]
-    if covered := _cells(chances[..., : SYMBOLS.index("H")].sum(2) > 0.5):
+    if covered := cells_in(chances[..., : SYMBOLS.index("H")].sum(2) > _SURE):
         raise doubtful("may be covered", covered)
-    rows = choose(chances, kinds_of(board.resample(image), board.rows, board.cols), edges)
-    mines = _cells(chances[..., SYMBOLS.index("*")] > 0.5)
+    rows = choose(chances, board.resample(image), edges)
+    mines = cells_in(chances[..., SYMBOLS.index("*")] > 0.5)
     shown = frozenset((row, col) for row, col in mines if rows[row][col] == "H")
     return Screenshot(rows, edges, board.box, shown, image)
 
@@ -161,10 +162,6 @@ def _edges(chances: Floats, gaps: Iterable[float]) -> frozenset[str]:
         if gap >= _EDGE_ROOM and outside[SYMBOLS.index(OUTSIDE)] > _SURE:
             edges.add(side)
     return frozenset(edges)
-
-
-def _cells(mask: NDArray[np.bool_]) -> list[Cell]:
-    return [(row, col) for row, col in np.argwhere(mask).tolist()]
 
 
 def _opened(source: Picture) -> Image.Image:

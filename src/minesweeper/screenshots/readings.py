@@ -3,8 +3,9 @@
 A reading costs the log of how much less likely it looks than the classifier's first choice.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,22 +14,50 @@ from minesweeper.analysis import analyze
 from minesweeper.core import Cell, Fragment
 from minesweeper.errors import ContradictionError, ScreenshotError, TooComplexError
 from minesweeper.screenshots.classifier import SYMBOLS
-from minesweeper.screenshots.lattice import Floats
+from minesweeper.screenshots.lattice import CELL_PIXELS, Floats
 from minesweeper.wording import listed, plural
 
-READ = "HF012345678"
+Kinds: TypeAlias = NDArray[np.intp]  # for each cell, a number shared by all that must read the same
+Reading: TypeAlias = tuple[int, ...]  # for each kind, its place in _READ
+
+_READ = "H012345678"
 _CREDIBLE = 5.0  # the most that a repair may cost
 _LEAD = 2.0  # how much more every other possible reading must cost
+_FLAG_LEAD = 0.7  # the same for a flag, where a mistake does no harm
 _WRONG_FLAG = 1.5  # Players misplace flags, but less often than a digit beside one is misread.
-_MOST_TRIED = 150
+_CELLS_CHECKED, _FEWEST_TRIED = 30_000, 10  # bound the readings that are tried
+_BLANK = 0.9  # the chance from which a cell counts as hidden or a zero
 _STEPS = 200_000  # for each check by the rules
 _ALIKE = 10  # the most levels by which any patch of two cells of one kind may differ
 _MOST_NAMED = 8
 
 
-def kinds_of(pixels: NDArray[np.uint8], rows: int, cols: int) -> NDArray[np.intp]:
+def choose(chances: Floats, pixels: NDArray[np.uint8], edges: frozenset[str]) -> tuple[str, ...]:
+    """Return the rows of the one credible reading that the rules allow.
+
+    Raises:
+        ScreenshotError: If there is none, or more than one.
+    """
+    # Whether a hidden cell has a flag changes no odds, so it is settled apart from the search.
+    closed, flag = (chances[..., [SYMBOLS.index(s) for s in some]].sum(2) for some in ("HF*", "F"))
+    alike = _alike(pixels, *closed.shape)
+    flag_odds = _pooled(np.dstack([flag, closed - flag]), alike)[alike] @ np.array([-1, 1])
+    kinds = _with_blank_areas(alike, chances)
+    costs = _pooled(np.dstack([closed, chances[..., SYMBOLS.index("0") :]]), kinds)
+
+    def grid(reading: Reading) -> NDArray[np.str_]:
+        symbols = np.array(list(_READ))[np.array(reading)[kinds]]
+        return np.where((symbols == "H") & (flag_odds > 0), "F", symbols)
+
+    best = grid(_search(costs, kinds, lambda reading: _check(grid(reading), edges)))
+    if unclear := cells_in(np.isin(best, ["H", "F"]) & (np.abs(flag_odds) < _FLAG_LEAD)):
+        raise doubtful("may or may not be flagged", unclear)
+    return tuple(map("".join, best))
+
+
+def _alike(pixels: NDArray[np.uint8], rows: int, cols: int) -> Kinds:
     """Number the cells so that those which look the same share a number."""
-    patches = pixels[..., :3].reshape(rows, 8, -1, cols, 8, pixels.shape[1] // cols // 8, 3)
+    patches = pixels[..., :3].reshape(rows, 8, -1, cols, 8, CELL_PIXELS // 8, 3)
     looks = patches.mean((2, 5), np.float32).swapaxes(1, 2).reshape(rows * cols, -1)
     kinds, left, kind = np.zeros(rows * cols, np.intp), np.arange(rows * cols), 0
     while len(left):
@@ -37,22 +66,45 @@ def kinds_of(pixels: NDArray[np.uint8], rows: int, cols: int) -> NDArray[np.intp
     return kinds.reshape(rows, cols)
 
 
-def choose(chances: Floats, kinds: NDArray[np.intp], edges: frozenset[str]) -> tuple[str, ...]:
-    """Return the rows of the cheapest possible reading, with one symbol for each kind of cell.
+def _with_blank_areas(kinds: Kinds, chances: Floats) -> Kinds:
+    """Make one kind of blank cells that touch, since a zero never touches a hidden cell.
 
-    Raises:
-        ScreenshotError: If no credible reading is possible, or a second is nearly as cheap.
+    Two that clearly differ stay apart, for the rules to refuse.
     """
-    costs = _costs(chances, kinds)
+    hidden, zero = (chances[..., SYMBOLS.index(symbol)] for symbol in "H0")
+    is_blank, leaning = hidden + zero > _BLANK, hidden - zero
+    merged = np.arange(kinds.max() + 1)
+    for cell in cells_in(is_blank):
+        joins = _around(is_blank, cell) & (_around(leaning, cell) * leaning[cell] > -_BLANK)
+        touching = merged[_around(kinds, cell)[joins]]
+        if np.ptp(touching):
+            merged[np.isin(merged, touching)] = touching.min()
+    return np.unique(merged, return_inverse=True)[1][kinds]
+
+
+def _pooled(chances: Floats, kinds: Kinds) -> Floats:
+    """Return what each symbol costs for each kind, by the votes of all its cells."""
+    totals = np.zeros((kinds.max() + 1, chances.shape[2]), np.float32)
+    np.add.at(totals, kinds, -np.log(chances + 1e-6))
+    # Cells of one kind share their errors, so their votes are averaged and not added.
+    means = totals / np.bincount(kinds.ravel())[:, None]
+    return np.asarray(means - means.min(1, keepdims=True), np.float32)
+
+
+def _search(
+    costs: Floats, kinds: Kinds, check: Callable[[Reading], tuple[set[Cell], int]]
+) -> Reading:
+    """Try readings from the cheapest on, until no other can come near the best possible one."""
     first = tuple(map(int, costs.argmin(1)))
     queue, queued = [(0.0, first)], {first}
-    possible: list[tuple[float, tuple[int, ...]]] = []
+    possible: list[tuple[float, Reading]] = []
     limit, suspects = _CREDIBLE + _LEAD, set[Cell]()
-    for _ in range(_MOST_TRIED):
-        if not queue or queue[0][0] >= limit:
-            break
+    most_tried = max(_FEWEST_TRIED, _CELLS_CHECKED // kinds.size)
+    while queue and queue[0][0] < limit:
+        if len(queued) - len(queue) == most_tried:
+            raise doubtful("cannot be read with confidence", suspects or _differing(queue, kinds))
         cost, reading = heappop(queue)
-        clash, wrong_flags = _check(_rows(reading, kinds), edges)
+        clash, wrong_flags = check(reading)
         if clash:
             suspects = suspects or clash
             # Any possible reading differs from this one at a cell of the clash, or next to it.
@@ -61,17 +113,47 @@ def choose(chances: Floats, kinds: NDArray[np.intp], edges: frozenset[str]) -> t
             possible.append((cost + _WRONG_FLAG * min(wrong_flags, 2), reading))
             limit = min(limit, possible[-1][0] + _LEAD)
             changeable = set(range(len(costs)))
-        for extra, changed in _changes(reading, changeable, costs, limit - cost):
-            if reading != changed not in queued:
+        for kind, symbol in np.argwhere(costs < limit - cost).tolist():
+            changed = (*reading[:kind], symbol, *reading[kind + 1 :])
+            if kind in changeable and reading[kind] == first[kind] and changed not in queued:
                 queued.add(changed)
-                heappush(queue, (cost + extra, changed))
-    else:
-        raise doubtful("cannot be read with confidence", suspects or _differing(queue, kinds))
+                heappush(queue, (cost + float(costs[kind, symbol]), changed))
     if not possible or min(possible)[0] > _CREDIBLE:
         raise doubtful("as read would break the rules of the game", suspects)
     if rivals := _differing([each for each in possible if each[0] < limit], kinds):
         raise doubtful("can be read in more than one way", rivals)
-    return _rows(min(possible)[1], kinds)
+    return min(possible)[1]
+
+
+def _check(grid: NDArray[np.str_], edges: frozenset[str]) -> tuple[set[Cell], int]:
+    """Return some numbers that cannot all be right, and how many flags are on safe cells."""
+    if (grid == "0").all():
+        return {(0, 0)}, 0
+    for cell in cells_in(grid == "0"):
+        # A game opens all round a zero. This one is a misread, or a cell that is being pressed.
+        if "H" in _around(grid, cell):
+            return {cell}, 0
+    fragment = Fragment.from_grid(grid, hidden="H", flag="F", edges=edges)
+    try:
+        return set(), len(analyze(fragment, budget=_STEPS).safes & fragment.flags)
+    except ContradictionError as error:
+        return set(error.cells), 0
+    except TooComplexError:
+        return set(), 0  # Nothing speaks against it, and the caller's own analysis has the last word.
+
+
+def _around(array: NDArray[Any], cell: Cell) -> NDArray[Any]:
+    row, col = cell
+    return array[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2]
+
+
+def _differing(readings: list[tuple[float, Reading]], kinds: Kinds) -> list[Cell]:
+    return cells_in(np.ptp([reading for _, reading in readings], axis=0)[kinds] > 0)
+
+
+def cells_in(mask: NDArray[np.bool_]) -> list[Cell]:
+    """Return the cells where a mask is true."""
+    return [(row, col) for row, col in np.argwhere(mask).tolist()]
 
 
 def doubtful(problem: str, cells: Iterable[Cell]) -> ScreenshotError:
@@ -83,58 +165,3 @@ def doubtful(problem: str, cells: Iterable[Cell]) -> ScreenshotError:
         "take a sharper picture with nothing over the board, or type the position",
         cells,
     )
-
-
-def fragment_of(rows: Iterable[str], edges: Iterable[str], density: float = 0.2) -> Fragment:
-    """Return the fragment that prints as these rows."""
-    return Fragment.from_grid(rows, hidden="H", flag="F", edges=edges, density=density)
-
-
-def _costs(chances: Floats, kinds: NDArray[np.intp]) -> Floats:
-    """Return what each symbol of ``READ`` costs for each kind, by the votes of all its cells."""
-    votes = chances[..., [SYMBOLS.index(symbol) for symbol in READ]]
-    votes[..., READ.index("H")] += chances[..., SYMBOLS.index("*")]
-    totals = np.zeros((kinds.max() + 1, len(READ)), np.float32)
-    np.add.at(totals, kinds, -np.log(votes + 1e-6))
-    # Cells that look the same share their errors, so their votes are averaged and not added.
-    means = totals / np.bincount(kinds.ravel())[:, None]
-    return np.asarray(means - means.min(1, keepdims=True), np.float32)
-
-
-def _changes(
-    reading: tuple[int, ...], kinds: set[int], costs: Floats, most: float
-) -> Iterator[tuple[float, tuple[int, ...]]]:
-    """Yield the extra cost and the reading for each change to a kind that has its first choice."""
-    for kind, symbol in np.argwhere(costs < most).tolist():
-        if kind in kinds and not costs[kind, reading[kind]]:
-            yield float(costs[kind, symbol]), (*reading[:kind], symbol, *reading[kind + 1 :])
-
-
-def _check(rows: tuple[str, ...], edges: frozenset[str]) -> tuple[set[Cell], int]:
-    """Return some numbers that cannot all be right, and how many flags are on safe cells."""
-    fragment = fragment_of(rows, edges)
-    unflagged = fragment.hidden - fragment.flags
-    for cell, number in fragment.numbers().items():
-        # A game opens all round a zero. This one is a misread, or a cell that is being pressed.
-        if not number and not unflagged.isdisjoint(fragment.neighbors(cell)):
-            return {cell}, 0
-    try:
-        return set(), len(analyze(fragment, budget=_STEPS).safes & fragment.flags)
-    except ContradictionError as error:
-        return set(error.cells), 0
-    except TooComplexError:
-        return set(), 0  # Every clash between one or two numbers has been ruled out by now.
-
-
-def _rows(reading: tuple[int, ...], kinds: NDArray[np.intp]) -> tuple[str, ...]:
-    return tuple("".join(READ[reading[kind]] for kind in row) for row in kinds.tolist())
-
-
-def _around(kinds: NDArray[np.intp], cell: Cell) -> NDArray[np.intp]:
-    row, col = cell
-    return kinds[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2]
-
-
-def _differing(readings: list[tuple[float, tuple[int, ...]]], kinds: NDArray[np.intp]) -> set[Cell]:
-    varies = np.ptp([reading for _, reading in readings], axis=0) > 0
-    return {(row, col) for row, col in np.argwhere(varies[kinds]).tolist()}
