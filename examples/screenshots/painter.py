@@ -101,8 +101,12 @@ def _cells(rng: Random, skin: Skin, rows: list[str], wide: int, high: int) -> Im
     draw = ImageDraw.Draw(image)
     tiles: dict[tuple[str, bool, Color | None], Image.Image] = {}
     # Solvers colour hidden cells and print odds on them, and programs light up the last move.
-    tinted, labelled = rng.choice([*[0] * 8, 0.02, 0.05, 0.5]), rng.random() < 0.03
+    tinted, labelled = rng.choice([*[0] * 8, 0.02, 0.05, 0.5, 1]), rng.choice([*[0] * 40, 0.3, 1])
+    label = rng.choice(["{}", "{}", "{}%", "{}%", ".{}", "0.{}"])
+    letters = glyphs.font(skin.font, int(high * rng.uniform(0.3, 0.56 - 0.04 * len(label))) + 1)
+    ringed, ring = rng.choice([*[0] * 14, 0.03]), any_color(rng)
     tints = [mix(skin.hidden.color, any_color(rng), rng.uniform(0.3, 1)) for _ in range(3)]
+    tints = [against(rng, skin.opened.color, 15, tint) for tint in tints]
     faded = rng.choice([*[0] * 14, 0.4]) if skin.family != "classic" else 0
     for row, line in enumerate(rows):
         for col, symbol in enumerate(line):
@@ -117,9 +121,13 @@ def _cells(rng: Random, skin: Skin, rows: list[str], wide: int, high: int) -> Im
                 blank = skin.cell("0", key[1]).resize(tile.size, Image.Resampling.BOX)
                 tile = tile if skin.shows_zero else Image.blend(tile, blank, rng.uniform(0.4, 0.75))
             image.paste(tile, (col * wide, row * high))
-            if labelled and symbol == "H" and rng.random() < 0.4:
-                at, small = ((col + 0.5) * wide, (row + 0.5) * high), high * 2 // 5
-                draw.text(at, str(rng.randint(10, 99)), BLACK, glyphs.font(skin.font, small), "mm")
+            box = col * wide, row * high, (col + 1) * wide - 1, (row + 1) * high - 1
+            if symbol == "H" and rng.random() < labelled:
+                ink = BLACK if sum(tint or skin.hidden.color) > 300 else WHITE
+                at = box[0] + wide / 2, box[1] + high / 2
+                draw.text(at, label.format(rng.randint(10, 60)), ink, letters, "mm")
+            if rng.random() < ringed:
+                draw.rectangle(box, outline=ring, width=high // 9)
     if skin.family != "classic" and rng.random() < 0.07:
         image = _shadow_hidden(rng, image, rows)
     elif skin.family == "checks" and rng.random() < 0.6:

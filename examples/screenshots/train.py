@@ -20,7 +20,7 @@ try:
 except ModuleNotFoundError as missing:
     raise SystemExit(f'{missing}: in the clone, run pip install ".[dqn,screenshots]"') from None
 
-STEPS = 19_000
+STEPS = 18_000
 BATCH = 8
 PAINTED_PER_STEP = 2  # so each painting is learned from about four times
 RECENT = 2_000  # the latest paintings, from which the rest of a batch is drawn
