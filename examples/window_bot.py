@@ -54,8 +54,10 @@ def capture(window: int) -> Image.Image:
 
 def click(window: int, x: int, y: int, button: int = 1) -> None:
     """Click a pixel of the window, unless the pointer would land on anything else."""
+    size = xdotool("getwindowgeometry", "--shell", window)
     under = xdotool("mousemove", "--window", window, x, y, "getmouselocation", "--shell")
-    if under["WINDOW"] != window:
+    # With no window manager, xdotool calls every window 0.
+    if not (0 <= x < size["WIDTH"] and 0 <= y < size["HEIGHT"] and under["WINDOW"] in (window, 0)):
         raise StoppedError(f"the pixel at {x}, {y} is covered, or outside the window")
     xdotool("click", "--delay", 0, button)
 

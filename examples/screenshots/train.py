@@ -1,17 +1,19 @@
 """Train the screenshot reader. From a clone's root, run python -m examples.screenshots.train."""
 
 import argparse
+import os
 import sys
-import time
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 try:
     import numpy as np
     import torch
     from torch.nn import functional
+    from torch.utils.data import DataLoader
 
     from examples.screenshots.network import Network
     from examples.screenshots.samples import UNGRADED, Sample, sample
@@ -24,6 +26,7 @@ STEPS = 18_000
 BATCH = 8
 PAINTED_PER_STEP = 2  # so each painting is learned from about four times
 RECENT = 2_000  # the latest paintings, from which the rest of a batch is drawn
+HEAD_START = 200  # paintings that are made before the first step
 MUON_RATE, ADAM_RATE = 0.015, 0.003
 CHECKPOINT_STEPS = 500
 # Half precision nearly doubles the speed of a processor that has it, and cripples any other.
@@ -32,21 +35,32 @@ HAS_BFLOAT16 = hasattr(torch.cpu, "get_capabilities") and bool(
 )
 
 
-@lru_cache(maxsize=2 * RECENT)
 def painting(seed: int, number: int) -> Sample:
     """Return one sample. It depends on nothing else, so a resumed run sees the same ones."""
     return sample(Random(f"{seed} painting {number}"))
 
 
-def batch_for(seed: int, step: int) -> list[Sample]:
-    """Return some new samples and some recent ones, a few with their colours swapped."""
-    rng, end = Random(f"{seed} step {step}"), (step + 100) * PAINTED_PER_STEP
-    numbers = [*range(end - PAINTED_PER_STEP, end)]
-    numbers += rng.sample(range(max(end - RECENT, 0), end), BATCH - PAINTED_PER_STEP)
-    batch = [painting(seed, number) for number in numbers]
-    for at in range(BATCH - 2, BATCH):
-        batch[at] = batch[at]._replace(pixels=batch[at].pixels[..., [*rng.sample(range(3), 3), 3]])
-    return batch
+def batches(seed: int, steps: range) -> Iterator[list[Sample]]:
+    """Yield for each step some new samples and some recent ones, two with their colours swapped."""
+    ends = [HEAD_START + step * PAINTED_PER_STEP for step in steps]
+    numbers: Any = range(max(ends[0] - RECENT, 0), ends[-1]) if ends else ()
+    # A second process paints while this one learns.
+    loader = DataLoader(
+        numbers, None, num_workers=1, collate_fn=partial(painting, seed), prefetch_factor=64
+    )
+    painted, recent = zip(numbers, loader, strict=True), dict[int, Sample]()
+    for step, end in zip(steps, ends, strict=True):
+        while end - 1 not in recent:
+            number, new = next(painted)
+            recent[number] = new
+            recent.pop(number - RECENT, None)
+        rng, chosen = Random(f"{seed} step {step}"), [*range(end - PAINTED_PER_STEP, end)]
+        chosen += rng.sample(range(max(end - RECENT, 0), end), BATCH - PAINTED_PER_STEP)
+        batch = [recent[number] for number in chosen]
+        for at in range(BATCH - 2, BATCH):
+            channels = [*rng.sample(range(3), 3), 3]
+            batch[at] = batch[at]._replace(pixels=batch[at].pixels[..., channels])
+        yield batch
 
 
 def loss_of(network: Network, batch: Sequence[Sample]) -> torch.Tensor:
@@ -77,8 +91,8 @@ def train(steps: int, seed: int, checkpoint: Path) -> Network:
         done, states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
-    for step in range(done + 1, steps + 1):
-        loss = loss_of(network, batch_for(seed, step))
+    for step, batch in enumerate(batches(seed, range(done + 1, steps + 1)), done + 1):
+        loss = loss_of(network, batch)
         network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -88,8 +102,7 @@ def train(steps: int, seed: int, checkpoint: Path) -> Network:
                 optimizer.step()
         losses.append(loss.item())
         if step % CHECKPOINT_STEPS == 0:
-            mean, minutes = np.mean(losses[-CHECKPOINT_STEPS:]), time.process_time() / 60
-            print(f"step {step:,}: loss {mean:.4f} after {minutes:.1f} CPU-minutes", flush=True)
+            print(f"step {step:,}: loss {np.mean(losses[-CHECKPOINT_STEPS:]):.4f}", flush=True)
             draft = checkpoint.with_suffix(".draft")
             torch.save((step, [part.state_dict() for part in parts]), draft)
             draft.replace(checkpoint)
@@ -108,6 +121,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     checkpoint = args.out.with_suffix(f".seed{args.seed}-steps{args.steps}.checkpoint")
     train(args.steps, args.seed, checkpoint).save(args.out)
     checkpoint.unlink(missing_ok=True)
+    print(f"This run took {sum(os.times()[:4]) / 60:.1f} CPU-minutes, in both its processes.")
     return 0
 
 

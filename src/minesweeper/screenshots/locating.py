@@ -67,7 +67,9 @@ def _grow(image: Image.Image, board: Lattice) -> Found:
     tried = []
     for _ in range(_ROUNDS):
         # The size of a cell is known only roughly at first, so the margin grows with the board.
-        lattice = _widened(board, min(max(max(board.rows, board.cols) // 2, _MARGIN), 2 * _MARGIN), image)
+        lattice = _widened(
+            board, min(max(max(board.rows, board.cols) // 2, _MARGIN), 2 * _MARGIN), image
+        )
         seen = classify(lattice.resample(image))
         rows, cols = _best_rectangle(seen.is_cell * in_view(lattice, image) - np.float32(0.5))
         size = rows.stop - rows.start, cols.stop - cols.start

@@ -139,7 +139,10 @@ def _check(grid: NDArray[np.str_], edges: frozenset[str]) -> tuple[set[Cell], in
     except ContradictionError as error:
         return set(error.cells), 0
     except TooComplexError:
-        return set(), 0  # Nothing speaks against it, and the caller's own analysis has the last word.
+        return (
+            set(),
+            0,
+        )  # Nothing speaks against it, and the caller's own analysis has the last word.
 
 
 def _around(array: NDArray[Any], cell: Cell) -> NDArray[Any]:
