@@ -35,7 +35,7 @@ nitpicky = True
 nitpick_ignore_regex = [
     (
         "py:.*",
-        r"(collections|concurrent|enum|fractions|gymnasium|numpy|os|pathlib|random|typing)\..*",
+        r"(collections|concurrent|enum|fractions|gymnasium|numpy|os|PIL|pathlib|random|typing)\..*",
     ),
     ("py:.*", r"(Assertion|Key|Type|Value|OS|Runtime|ModuleNotFound)Error|KeyboardInterrupt"),
     ("py:.*", r"ConnectionError|UserWarning|typing_extensions\..*"),
@@ -43,10 +43,10 @@ nitpick_ignore_regex = [
     ("py:.*", r"(minesweeper\..*\.)?(Label|Known|HasProbabilities)"),
 ]
 
-_SPECIALISTS = "efficiency", "env", "formats", "guessers", "logic", "puzzles", "render"
+_SPECIALISTS = "efficiency env formats guessers logic puzzles render screenshots"
 _PUBLIC = [
     "minesweeper",
-    *(f"minesweeper.{m}" for m in _SPECIALISTS),
+    *(f"minesweeper.{m}" for m in _SPECIALISTS.split()),
 ]
 _AS_WRITTEN = {
     r"\(<function all_safe>.*?<function mine_count>\)": "INFERENCE_RULES",

@@ -11,7 +11,7 @@ import pytest
 
 import minesweeper
 
-SPECIALISTS = "efficiency env formats frontend guessers logic puzzles render strategies"
+SPECIALISTS = "efficiency env formats frontend guessers logic puzzles render screenshots strategies"
 MODULES = ["minesweeper", *(f"minesweeper.{name}" for name in SPECIALISTS.split())]
 
 # Their names and types say it all.
@@ -31,7 +31,7 @@ RESULTS = {
         "Strategy",
     ),
     *("Comparison", "Endgame", "Failure", "Hint", "HintStep", "MoveResult", "Overlay", "Result"),
-    *("Review", "ReviewedMove", "Standing", "Tile", "Note"),
+    *("Review", "ReviewedMove", "Standing", "Screenshot", "Tile", "Note"),
 }
 
 

@@ -67,6 +67,26 @@ def desktop():
     pygame.image.save(drawing.picture(app, Layout(SIZE, app), (0, 0), []), IMAGES / "desktop.png")
 
 
+def screenshot():
+    """What ``analyze --png`` draws over a screenshot of the desktop example."""
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    import pygame
+
+    from examples.desktop import drawing
+    from examples.desktop.controller import Controller
+    from examples.desktop.layout import Layout
+    from examples.desktop.window import SIZE
+
+    pygame.font.init()
+    app = Controller(MoveLogger(io.StringIO()), "expert", "classic", seed=19)
+    advance(app.game, 207)
+    app.session.stopwatch = mock.Mock(seconds=104)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "shot.png")
+        pygame.image.save(drawing.picture(app, Layout(SIZE, app), (0, 0), []), file)
+        command(["analyze", str(file), "--png", str(IMAGES / "screenshot.png"), "--force"])
+
+
 def shrink(path):
     """Keep 256 colours, which is a third of the size and looks the same."""
     from PIL import Image
@@ -79,3 +99,5 @@ if __name__ == "__main__":
     positions()
     desktop()
     shrink(IMAGES / "desktop.png")
+    screenshot()
+    shrink(IMAGES / "screenshot.png")

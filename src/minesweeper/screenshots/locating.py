@@ -1,6 +1,7 @@
 """Where the board is: a proposed lattice is grown and fitted until it holds all the cells."""
 
 import math
+from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -13,76 +14,91 @@ from minesweeper.screenshots.lattice import Floats, Lattice, proposals
 
 MOST_CELLS = 120  # on a side
 _FEWEST_CELLS = 3
-_PROPOSALS_GROWN = 4
-_ROUNDS = 24
+_WEAK, _STRONG = 2, 9  # scores of a probe, which is grown last or at once
+_MOST_GROWN = 5
+_CLEAR_DIGITS = 5  # that rule out any other size of cell in the same place
+_MOST_ROUNDS = 24
 _MARGIN = 3  # cells around a board that the classifier is shown
 _WHOLE = 0.85  # the share of a cell that must be in the picture
 
 
 class Found(NamedTuple):
-    """A board's cells, and how much they look like one."""
+    """Some cells, and the chances of their symbols."""
 
     board: Lattice
-    score: float
+    chances: Floats
+
+    @property
+    def score(self) -> float:
+        """How many cells are read with confidence. Blank ones could be any grid's, so count less."""
+        weights = np.array([0.3 if symbol in "H0" else 1 for symbol in SYMBOLS[2:]])
+        return float((self.chances[..., 2:] ** 4 @ weights).sum())
+
+    def explains(self, probe: Lattice) -> bool:
+        """Return whether a probe lies on these cells, and could find nothing better there."""
+        left, top, right, bottom = self.board.box
+        x, y, _, _ = probe.part(probe.rows / 2, probe.cols / 2).box
+        stretch = probe.width / self.board.width, probe.height / self.board.height
+        digits = (self.chances[..., SYMBOLS.index("1") :] > 0.9).sum()
+        is_clear = digits >= _CLEAR_DIGITS and self.chances[..., 2:].max(2).mean() > 0.95
+        is_alike = np.allclose(stretch, 1, atol=0.04)
+        return bool(left < x < right and top < y < bottom and (is_clear or is_alike))
 
 
 def locate(image: Image.Image) -> Lattice | None:
     """Return the cells of the picture's most convincing board, if it has one."""
-    probes = [
-        max((_probe(image, lattice.part(row, col)) for row, col in product((0, 0.5), (0, 0.5))),
-            key=lambda found: found.score)
-        for lattice in proposals(image)
-    ]  # fmt: skip
     boards: list[Found] = []
-    for probe in sorted(probes, key=lambda found: -found.score):
-        if probe.score < 2 or len(boards) == _PROPOSALS_GROWN:
-            break
-        if not any(_is_part(probe.board, found.board) for found in boards):
-            boards.append(_grow(image, probe.board))
-    best = max(boards, key=lambda found: found.score, default=None)
-    return best.board if best and best.score else None
+    weak: list[Found] = []
+    grown = 0
+
+    def is_new(lattice: Lattice) -> bool:
+        return grown < _MOST_GROWN and not any(found.explains(lattice) for found in boards)
+
+    def probes() -> Iterator[Found]:
+        """Yield strong probes as they come, so that their boards spare the later ones."""
+        for lattice in filter(is_new, proposals(image)):
+            found = _probe(image, lattice)
+            if found.score >= _STRONG:
+                yield found
+            elif found.score >= _WEAK:
+                weak.append(found)
+        yield from sorted(weak, key=lambda found: -found.score)
+
+    for probe in probes():
+        if is_new(probe.board):
+            grown += 1
+            boards += filter(None, [_grow(image, probe.board)])
+    return max(boards, key=lambda found: found.score).board if boards else None
 
 
-def _probe(image: Image.Image, lattice: Lattice) -> Found:
-    seen = classify(lattice.resample(image))
-    return Found(_fitted(lattice, seen), _evidence(seen.chances))
-
-
-def _evidence(chances: Floats) -> float:
-    """Count the cells that are read with confidence. Plain ones could be any grid's."""
-    weights = np.array([{"H": 0.3, "0": 0.3}.get(symbol, 1) for symbol in SYMBOLS[2:]])
-    return float((chances[..., 2:] ** 4 @ weights).sum())
-
-
-def _is_part(probe: Lattice, board: Lattice) -> bool:
-    left, top, right, bottom = board.box
-    x, y, _, _ = probe.part(probe.rows / 2, probe.cols / 2).box
-    is_alike = max(abs(probe.width / board.width - 1), abs(probe.height / board.height - 1)) < 0.04
-    return is_alike and left < x < right and top < y < bottom
-
-
-def _grow(image: Image.Image, board: Lattice) -> Found:
-    """Look past each side in turn, until the board stays the same."""
-    score = 0.0
+def _probe(image: Image.Image, proposal: Lattice) -> Found:
+    """Try a lattice in four places, one of which is within a quarter of a cell of the true ones."""
     tried = []
-    for _ in range(_ROUNDS):
-        # The size of a cell is known only roughly at first, so the margin grows with the board.
-        lattice = _widened(
-            board, min(max(max(board.rows, board.cols) // 2, _MARGIN), 2 * _MARGIN), image
-        )
+    for row, col in product((0, 0.5), (0, 0.5)):
+        lattice = proposal.part(row, col)
         seen = classify(lattice.resample(image))
-        rows, cols = _best_rectangle(seen.is_cell * in_view(lattice, image) - np.float32(0.5))
-        size = rows.stop - rows.start, cols.stop - cols.start
+        tried.append(Found(_fitted(lattice, seen), seen.chances))
+    return max(tried, key=lambda found: found.score)
+
+
+def _grow(image: Image.Image, board: Lattice) -> Found | None:
+    """Classify the cells around a board and fit it again, until it stays the same."""
+    sizes: list[tuple[int, int]] = []
+    for _ in range(_MOST_ROUNDS):
+        # The size of a cell is known only roughly at first, so the margin grows with the board.
+        margin = min(max(max(board.rows, board.cols) // 2, _MARGIN), 2 * _MARGIN)
+        lattice = _widened(board, margin, image)
+        seen = classify(lattice.resample(image))
+        rows, cols = _best_rectangle(seen.is_cell * _in_view(lattice, image) - np.float32(0.5))
+        sizes.append(size := (rows.stop - rows.start, cols.stop - cols.start))
         if min(size) < _FEWEST_CELLS:
-            return Found(board, 0)
+            return None
         inside = Classification(seen.chances[rows, cols], seen.offsets[rows, cols])
         before, board = board, _fitted(lattice.part(rows.start, cols.start, *size), inside)
-        score = _evidence(inside.chances)
         moved = np.abs(np.subtract(board.box, before.box)).max() / board.width
-        tried.append(size)
-        if moved < 0.04 or max(size) > MOST_CELLS or tried.count(size) == 3:
+        if moved < 0.04 or max(size) > MOST_CELLS or sizes.count(size) == 3:
             break
-    return Found(board, score)
+    return Found(board, inside.chances)
 
 
 def _widened(board: Lattice, margin: int, image: Image.Image) -> Lattice:
@@ -100,7 +116,7 @@ def room(board: Lattice, image: Image.Image) -> tuple[float, float, float, float
     return top / board.height, left / board.width, below / board.height, beside / board.width
 
 
-def in_view(lattice: Lattice, image: Image.Image) -> Floats:
+def _in_view(lattice: Lattice, image: Image.Image) -> Floats:
     """Return 1 for each cell that is all but whole in the picture, and 0 for the others."""
     top, left, bottom, right = room(lattice, image)
     rows, cols = np.arange(lattice.rows), np.arange(lattice.cols)

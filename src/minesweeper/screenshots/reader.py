@@ -29,7 +29,7 @@ _FORMATS = "PNG", "JPEG", "GIF", "WEBP", "BMP"
 _SMALLEST = 27  # pixels on a side: three cells of the smallest size
 _MARGIN = 2  # cells around the board that the classifier is shown
 # The lattice is classified in several places, since errors differ between them.
-_NUDGES = (0, 0), (0.03, 0.03), (-0.03, 0.03), (0.03, -0.03), (-0.03, -0.03)
+_NUDGES = (0, 0.03), (0.03, -0.02), (-0.03, -0.02)
 _EDGE_ROOM = 0.2  # the share of a cell that must show past a side, to tell that none is there
 _SURE = 0.85
 
@@ -110,6 +110,12 @@ def read_screenshot(source: Picture) -> Screenshot:
     """Find the board in a picture of any Minesweeper program, and read its cells.
 
     The reading is checked by the rules of the game. Of several boards, the largest is read.
+
+    >>> from PIL import Image
+    >>> from minesweeper.screenshots import read_screenshot
+    >>> read_screenshot(Image.new("RGB", (200, 100), "white"))
+    Traceback (most recent call last):
+    minesweeper.errors.ScreenshotError: no board was found in the picture: ...
 
     Args:
         source: The path or binary stream of a PNG, JPEG, GIF, WebP or BMP file, a Pillow image, or
