@@ -24,6 +24,7 @@ from minesweeper import (
     no_guess,
     play,
 )
+from minesweeper.benchmarking import referee
 from minesweeper.benchmarking import workers as jobs
 from minesweeper.coach import grades as verdicts
 from tests.agents import SAFEST, SMALL, by_lot, flaky, top_left
@@ -160,6 +161,7 @@ def test_a_loss_past_the_analysis_budget_is_not_called_luck(monkeypatch):
         raise TooComplexError("too many steps")
 
     monkeypatch.setattr(verdicts, "analyze", too_complex)
+    monkeypatch.setattr(referee, "cause_of_loss", referee.cause_of_loss.__wrapped__)
     assert scripted(".*/..", *reveals(0, 1)).endings[Ending.UNJUDGED] == 1
 
 

@@ -10,14 +10,22 @@ from zlib import crc32
 import attrs
 
 from minesweeper.analysis.odds import analyze
-from minesweeper.core.board import Board, Dealer, Redealer
-from minesweeper.core.events import Observer
-from minesweeper.core.game import Game, engine_of
-from minesweeper.core.grid import Cell
-from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, position_from_rows
+from minesweeper.core import (
+    Action,
+    Board,
+    Cell,
+    Dealer,
+    Game,
+    Move,
+    Observer,
+    Position,
+    Redealer,
+    Rules,
+)
+from minesweeper.core.game import engine_of
+from minesweeper.core.position import position_from_rows
 from minesweeper.core.recorded import recorded_game
-from minesweeper.core.rules import MAX_SIDE, Rules
+from minesweeper.core.rules import MAX_SIDE
 from minesweeper.errors import FormatError
 from minesweeper.strategies.protocol import Strategy
 
@@ -131,6 +139,11 @@ class Record:
     stated_guesses: int | None = None
     """The guesses by the strategy's own account, as 1.0.0 stored them. No later file has these."""
 
+    @property
+    def whole_trace(self) -> Trace | None:
+        """The trace of the game to its very end."""
+        return self.weighted_trace or self.trace
+
 
 # The records of one game, by strategy.
 Round = dict[str, Record]
@@ -138,22 +151,14 @@ Round = dict[str, Record]
 Batch = dict[int, Round]
 
 
+_FIGURES = ["score", "ending", "guesses", "moves", "wasted", "retries", "cleared", "three_bv"]
+_FIGURES += ["efficiency", "seconds", "redone", "error"]
+
+
 def figures_of(record: Record) -> dict[str, Any]:
     """Return a record, less its traces, as plain data."""
-    return {
-        "score": record.score,
-        "ending": record.ending.value,
-        "guesses": record.guesses,
-        "moves": record.moves,
-        "wasted": record.wasted,
-        "retries": record.retries,
-        "cleared": record.cleared,
-        "three_bv": record.three_bv,
-        "efficiency": record.efficiency,
-        "seconds": record.seconds,
-        "redone": record.redone,
-        "error": record.error or None,
-    }
+    figures = {name: getattr(record, name) for name in _FIGURES}
+    return figures | {"ending": record.ending.value, "error": record.error or None}
 
 
 def conditions_of(setup: Setup) -> dict[str, Any]:
@@ -211,7 +216,7 @@ def same_play(stored: Record, again: Record) -> bool:
 
 def played_alike(first: Record, second: Record) -> bool:
     """Return whether two plays of a game are known to have gone alike, to the very end."""
-    one, other = first.weighted_trace or first.trace, second.weighted_trace or second.trace
+    one, other = first.whole_trace, second.whole_trace
     same_moves = one is not None and other is not None and one.checksum == other.checksum
     return same_moves and (first.score, first.ending) == (second.score, second.ending)
 

@@ -28,11 +28,10 @@ from minesweeper.benchmarking.experiment import (
     trace_of,
 )
 from minesweeper.coach.grades import Verdict, judge
-from minesweeper.core.board import Board
-from minesweeper.core.game import Game, engine_of
-from minesweeper.core.grid import Cell, find_all
-from minesweeper.core.move import Action, Move, targets
-from minesweeper.core.position import Position, Status
+from minesweeper.core import Action, Board, Cell, Game, Move, Position, Status
+from minesweeper.core.game import engine_of
+from minesweeper.core.grid import find_all
+from minesweeper.core.move import targets
 from minesweeper.efficiency import three_bv_from
 from minesweeper.errors import IllegalMoveError, RulesError, TooComplexError
 from minesweeper.playing import ErrorCounts, Stop, strategy_rng, take_turns

@@ -24,13 +24,10 @@ from minesweeper.benchmarking.experiment import (
 )
 from minesweeper.benchmarking.referee import Prover, Referee
 from minesweeper.benchmarking.statistics import Comparison, Standing, Totals
-from minesweeper.core.events import Observer
-from minesweeper.core.game import Game, engine_of
-from minesweeper.core.grid import Cell
-from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position
+from minesweeper.core import Action, Cell, Game, Move, Observer, Position, Rules
+from minesweeper.core.game import engine_of
 from minesweeper.core.recorded import rewound
-from minesweeper.core.rules import Rules, rules_json, whole_number
+from minesweeper.core.rules import rules_json, whole_number
 from minesweeper.errors import RulesError, StrategyError
 from minesweeper.wording import plural, printable, table
 
@@ -113,7 +110,7 @@ class Report:
             raise RulesError(f"there is no game {number}: the report has {self.games:,}, from 0")
         if setup.record:
             (records,) = self._archive.rounds([number])
-            if trace := (weighted and records[name].weighted_trace) or records[name].trace:
+            if trace := records[name].whole_trace if weighted else records[name].trace:
                 return rebuild(setup, number, trace, observers)
             raise StrategyError(
                 f"game {number} of {name!r} has no recording: {records[name].error}"
@@ -129,8 +126,8 @@ class Report:
                 "changed, keeps state or draws its own chance: run with record=True to keep games"
             )
         # A weighted game is rebuilt, so that the referee does not stay on as its redealer.
-        trace = again.weighted_trace or again.trace
-        return rebuild(setup, number, trace) if weighted and trace else referee.game
+        trace = again.whole_trace if weighted else None
+        return rebuild(setup, number, trace) if trace else referee.game
 
     def disagreements(self, first: str, second: str) -> list[Disagreement]:
         """Return the first position of each game in which two strategies chose different guesses.
@@ -157,12 +154,10 @@ class Report:
             raise RulesError("disagreements are found in recorded games: run with record=True")
         for number, records in enumerate(self._archive.rounds(range(self.games))):
             one, other = records[first], records[second]
-            traces = one.weighted_trace or one.trace, other.weighted_trace or other.trace
-            if traces[0] is None or traces[1] is None or played_alike(one, other):
-                continue
-            games = rebuild(setup, number, traces[0]), rebuild(setup, number, traces[1])
-            if parting := _parting(*games):
-                found.append(Disagreement(number, *parting, one.score - other.score))
+            if one.whole_trace and other.whole_trace and not played_alike(one, other):
+                games = [rebuild(setup, number, t) for t in (one.whole_trace, other.whole_trace)]
+                if at := _first_disagreement(*games):
+                    found.append(Disagreement(number, *at, one.score - other.score))
         return found
 
     def _check_played(self, *names: str) -> None:
@@ -298,7 +293,7 @@ class Archive:
 
 def _short_checksums(record: Record) -> list[int]:
     """Return 16 bits of a game's checksum up to its first mine, and 16 of the whole game's."""
-    traces = record.trace, record.weighted_trace or record.trace
+    traces = record.trace, record.whole_trace
     return [trace.checksum & 0xFFFF if trace else 0 for trace in traces]
 
 
@@ -322,7 +317,7 @@ def _choices(played: Game) -> Iterator[_Choice]:
         engine.make(move)
 
 
-def _parting(first: Game, second: Game) -> tuple[Position, Move, Move] | None:
+def _first_disagreement(first: Game, second: Game) -> tuple[Position, Move, Move] | None:
     """Return the first position in which two plays of a game guess differently, with both moves."""
     for one, other in zip_longest(_choices(first), _choices(second)):
         if one and other and one.cells == other.cells:

@@ -23,7 +23,7 @@ from minesweeper.benchmarking.results import (
     settings_of,
 )
 from minesweeper.benchmarking.workers import Workers
-from minesweeper.core.board import uniform
+from minesweeper.core import uniform
 from minesweeper.errors import FormatError
 from minesweeper.strategies.loading import FileStrategy
 from minesweeper.strategies.protocol import fresh

@@ -22,12 +22,10 @@ from minesweeper.benchmarking.report import Archive, Report, report_of
 from minesweeper.benchmarking.resuming import ResultsFile, open_results
 from minesweeper.benchmarking.statistics import Totals
 from minesweeper.benchmarking.workers import Workers
-from minesweeper.core.board import Board, Dealer, uniform
-from minesweeper.core.game import Game
-from minesweeper.core.grid import Cell, as_cell
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position, Status, check_playing, check_position
-from minesweeper.core.rules import Rules, checked_count
+from minesweeper.core import Board, Cell, Dealer, Game, Move, Position, Rules, Status, uniform
+from minesweeper.core.grid import as_cell
+from minesweeper.core.position import check_playing, check_position
+from minesweeper.core.rules import checked_count
 from minesweeper.errors import IllegalMoveError, RulesError
 from minesweeper.playing import PATIENCE
 from minesweeper.puzzles import Puzzle

@@ -72,7 +72,8 @@ class Workers:
         if self._dask is not None:
             # Not pure, or Dask could answer from an earlier run, times and all.
             executor = self._dask.get_executor(pure=False)
-            workers = workers or sum(self._dask.nthreads().values())
+            if self._dask.status == "running":
+                workers = workers or sum(self._dask.nthreads().values())
         if executor is not None:
             workers = workers or max(os.cpu_count() or 1, MIN_EXECUTOR_WORKERS)
         self._count, self._executor = min(workers or 1, games), executor
@@ -352,7 +353,8 @@ class Processes:
         """Hand out a job. The processes start with the first, and get the payload only once."""
         if self._pool is None:
             self._start()
-        future: Future[Done] = self._pool.submit(_play_in_worker, job)
+        with _ctrl_c_blocked():
+            future: Future[Done] = self._pool.submit(_play_in_worker, job)
         self._unfinished.add(future)
         future.add_done_callback(self._finished)
         return future
@@ -410,6 +412,7 @@ class Processes:
         def process(**options: object) -> object:
             new = loky.backend.process.LokyProcess(**options, init_main_module=pickled.needs_main)
             new.offset = len(self._started) * _PLAYING.size
+            new.kill = new.terminate  # Without psutil or pgrep, loky calls a kill() that it lacks.
             self._started.append(new)
             return new
 
@@ -433,6 +436,16 @@ class Processes:
                 place, number, since = _PLAYING.unpack_from(self._memory.buf, process.offset)
                 game = (names[place], number) if since else None
                 self._last_seen.append(_Seen(process.exitcode, game, monotonic() - since))
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Keep Ctrl-C from the processes that start here, which cannot ignore it while they import."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 def _variables(setup: Setup) -> list[bytes]:
