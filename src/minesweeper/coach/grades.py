@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from enum import Enum
+from typing import NamedTuple
 
 import attrs
 
@@ -25,7 +26,7 @@ from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, check_playing, check_position
 from minesweeper.errors import TooComplexError
 from minesweeper.guessers.ranking import CHAMPION, HINT_EFFORT, agents_guess, ranking_of
-from minesweeper.guessers.safest import Candidate, Kind, safest_guess
+from minesweeper.guessers.safest import Candidate, Kind, safest_of
 from minesweeper.wording import listed, percent
 
 # A guess is no mistake while it keeps this share of a rival's chance. The rougher the figure, the
@@ -112,6 +113,13 @@ def grade(position: Position, move: Move) -> Grade:
     return Judge()(position, move)
 
 
+class _Comparison(NamedTuple):
+    """A guess that was played, and one that clearly beats it."""
+
+    played: Candidate | None
+    better: Candidate
+
+
 @attrs.define
 class Judge:
     """Grades the moves of one game, in order. What is proved stays true, so it is proved once."""
@@ -136,7 +144,7 @@ class Judge:
         try:
             found, comparison = self._grade_exactly(self._analyze(position), cells)
         except TooComplexError:
-            found, comparison = _grade_roughly(self._estimate(position), cells), ""
+            found, comparison = _grade_roughly(self._estimate(position), cells), None
         if self.advises and found.verdict.is_mistake:
             return self._explained(found, position, move, comparison)
         return found
@@ -179,15 +187,14 @@ class Judge:
             return Grade(verdict, exact=exact, reason=reason, clues=proof.clues, mines=proof.mines)
         return Grade(verdict, exact=exact)
 
-    def _grade_exactly(self, odds: Analysis, cells: list[Cell]) -> tuple[Grade, str]:
-        """Return the grade, and for worse odds the comparison that shows them."""
+    def _grade_exactly(self, odds: Analysis, cells: list[Cell]) -> tuple[Grade, _Comparison | None]:
         doubtful = [cell for cell in cells if cell not in odds.safes]
         if not doubtful:
-            return Grade(Verdict.CERTAIN), ""
+            return Grade(Verdict.CERTAIN), None
         risk, lowest = odds.fraction(doubtful[0]), safest_risk(odds)
         if len(doubtful) > 1:
             risk = joint_risk(odds, doubtful, Budget(HINT_EFFORT - odds_of(odds).steps))
-        comparison, exact = "", True
+        comparison, exact = None, True
         if risk == 1:
             verdict = Verdict.PROVABLE_MINE
         elif odds.safes:
@@ -195,45 +202,51 @@ class Judge:
         elif risk <= lowest or not self.rates_guesses:
             verdict = Verdict.NECESSARY_GUESS
         else:
+            comparison = _Comparison(None, safest_of(odds_of(odds)))
             # A chord is as good as any of its cells that carries all of its risk.
-            found = [self._compare(odds, cell) for cell in doubtful if odds.fraction(cell) == risk]
-            comparison, exact = min(found, default=(_with_safest(odds), True))
+            for cell in doubtful:
+                if comparison and odds.fraction(cell) == risk:
+                    comparison, exact = self._compare(odds, cell)
             verdict = Verdict.WORSE_ODDS if comparison else Verdict.NECESSARY_GUESS
         return Grade(verdict, as_float(risk), as_float(lowest), exact=exact), comparison
 
-    def _compare(self, odds: Analysis, cell: Cell) -> tuple[str, bool]:
-        """Say what clearly beats a guess, if anything does, and whether the budget was enough."""
-        position = odds.position
+    def _compare(self, odds: Analysis, cell: Cell) -> tuple[_Comparison | None, bool]:
+        """Return what clearly beats a guess, if anything, and whether the budget was enough."""
+        position, counted = odds.position, odds_of(odds)
         ranking = ranking_of(position, HINT_EFFORT if self.advises else 0)
         if ranking is None or cell == ranking.best.cell:
-            return "", True
-        rated = ranking.rate(cell)
-        if rated.score is None:
-            is_worse = rated.risk > safest_risk(odds) + _ESTIMATE_TOLERANCE
-            return _with_safest(odds) if is_worse else "", False
-        comparison = next(filter(None, [_beats(one, rated) for one in ranking.rivals(cell)]), "")
-        if comparison and not self.advises:  # The quick rating must not blame a deeper search.
-            is_excused = cell == agents_guess(position, odds_of(odds), **CHAMPION).cell
-            return "" if is_excused else comparison, True
-        return comparison, True
+            return None, True
+        played = ranking.rate(cell)
+        if played.score is None:
+            safest = safest_of(counted)
+            is_worse = played.risk > safest.risk + _ESTIMATE_TOLERANCE
+            return _Comparison(played, safest) if is_worse else None, False
+        for rival in ranking.rivals(cell):
+            if _beats(rival, played):
+                # The quick rating must not blame the choice of an agent that thought harder.
+                if not self.advises and cell == agents_guess(position, counted, **CHAMPION).cell:
+                    break
+                return _Comparison(played, rival), True
+        return None, True
 
-    def _explained(self, mistake: Grade, position: Position, move: Move, comparison: str) -> Grade:
-        advice, cells = hint(position), position.targets(move)
+    def _explained(
+        self, mistake: Grade, position: Position, move: Move, comparison: _Comparison | None
+    ) -> Grade:
+        advice, cells, flags = hint(position), position.targets(move), _flags_of(position, move)
         grounds: Hint | Reasoning = advice
-        risk = ("" if mistake.exact else "about ") + percent(mistake.risk)
-        if mistake.verdict is Verdict.PROVABLE_MINE:
-            flags = _flags_of(position, move)
-            suspects = self._mines.intersection(cells) or self._safes.intersection(flags)
-            if suspects:
-                grounds = self._proof(position, sorted(suspects))
-                reason = f"It was sure to hit a mine. {grounds.text}"
-            else:
-                reason = (
-                    f"It was sure to hit a mine: no layout that fits has mines on {listed(flags)}."
-                )
+        if mistake.verdict is not Verdict.PROVABLE_MINE:
+            about = "" if mistake.exact or comparison else "about "
+            reason = (
+                f"{self._at_stake(flags, cells)}Its risk was {about}{percent(mistake.risk)}. "
+                + _on_offer(advice, cells, comparison)
+            )
+        elif suspects := self._mines.intersection(cells) or self._safes.intersection(flags):
+            grounds = self._proof(position, sorted(suspects))
+            reason = f"It was sure to hit a mine. {grounds.text}"
         else:
-            reason = f"{self._at_stake(position, move)}Its risk was {risk}. "
-            reason += _on_offer(advice, cells, comparison)
+            reason = (
+                f"It was sure to hit a mine, as the flags on {listed(flags)} cannot all be right."
+            )
         return attrs.evolve(
             mistake,
             best=advice.move.cell,
@@ -243,12 +256,11 @@ class Judge:
             mines=grounds.mines,
         )
 
-    def _at_stake(self, position: Position, move: Move) -> str:
+    def _at_stake(self, flags: list[Cell], cells: list[Cell]) -> str:
         """Say which unproven flags a chord trusted, and which of its cells they put at risk."""
-        flags = [cell for cell in _flags_of(position, move) if cell not in self._mines]
-        if not flags:
+        if not (flags := [cell for cell in flags if cell not in self._mines]):
             return ""
-        cells = [cell for cell in position.targets(move) if cell not in self._safes]
+        cells = [cell for cell in cells if cell not in self._safes]
         subject = f"flag on {flags[0]} was" if len(flags) == 1 else f"flags on {listed(flags)} were"
         return f"The {subject} unproven, so {listed(cells, 'or')} might have been a mine. "
 
@@ -267,43 +279,46 @@ def _flags_of(position: Position, move: Move) -> list[Cell]:
     return list(filter(position.is_flagged, around))
 
 
-def _beats(rival: Candidate, played: Candidate) -> str:
-    """Say how a rival clearly beats the cell that was played, if a player could check it."""
+def _beats(rival: Candidate, played: Candidate) -> bool:
+    """Return whether a rival is clearly better, for a reason that a player can follow."""
     if played.score is None or not rival.score:
-        return ""
+        return False
     share = played.score / rival.score
-    if played.kind is not Kind.ENDGAME:  # An outlook alone is no reason that a player can follow.
-        is_worse = max(share, (1 - played.risk) / (1 - rival.risk)) < _BY_OUTLOOK
-        return _with_risk(rival) if is_worse else ""
-    if share >= (_BY_PERFECT_SEARCH if played.exact else _BY_NARROW_SEARCH):
-        return ""
-    often = percent(share) if played.exact else f"about {share:.0%}"
-    text = f"A search of the endgame shows that it wins only {often} as often as {rival.cell}"
-    if played.win_probability is None or rival.win_probability is None:
-        return f"{text}."
-    return f"{text}: {percent(played.win_probability)} against {percent(rival.win_probability)}."
+    if played.kind is Kind.ENDGAME:
+        return share < (_BY_PERFECT_SEARCH if played.exact else _BY_NARROW_SEARCH)
+    # Nobody can check an outlook, so the risks must tell the same story.
+    return max(share, (1 - played.risk) / (1 - rival.risk)) < _BY_OUTLOOK
 
 
-def _with_safest(odds: Analysis) -> str:
-    safest = safest_guess(odds_of(odds))
-    return _with_risk(safest) if safest else ""
-
-
-def _with_risk(rival: Candidate) -> str:
-    return f"{rival.cell} had only {percent(rival.risk)}."
-
-
-def _on_offer(advice: Hint, opened: Sequence[Cell], comparison: str) -> str:
+def _on_offer(advice: Hint, opened: Sequence[Cell], comparison: _Comparison | None) -> str:
     """Say what the player could have done instead."""
     cell = advice.move.cell
     if not advice.risk:
         lead = f"Opening only {cell} risked nothing" if cell in opened else f"{cell} was safe"
         return f"{lead}. {advice.text}"
-    about = "about " if advice.kind is HintKind.ESTIMATE else ""
-    why = f", with a risk of {about}{percent(advice.risk)}"
-    if advice.kind is HintKind.FIFTY_FIFTY:
-        why = ": a forced 50/50, whose risk has to be taken sooner or later"
-    return f"{comparison} The best move was {cell}{why}.".lstrip()
+    sentences = [_in_words(comparison)] if comparison else []
+    if comparison is None or comparison.better.cell != cell:
+        about = "about " if advice.kind is HintKind.ESTIMATE else ""
+        why = f", with a risk of {about}{percent(advice.risk)}"
+        if advice.kind is HintKind.FIFTY_FIFTY:
+            why = ": a forced 50/50, whose risk has to be taken sooner or later"
+        sentences.append(f"The best move was {cell}{why}.")
+    return " ".join(sentences)
+
+
+def _in_words(comparison: _Comparison) -> str:
+    played, better = comparison
+    if not (played and played.kind is Kind.ENDGAME and played.score and better.score):
+        return f"{better.cell} had only {percent(better.risk)}."
+    text = (
+        f"{better.cell} had {percent(better.risk)}, and a search of the endgame shows that it wins"
+    )
+    if played.win_probability and better.win_probability:
+        chances = percent(better.win_probability), percent(played.win_probability)
+        if chances[0] != chances[1]:
+            return f"{text} {chances[0]} of the time, against {chances[1]}."
+    about = "" if played.exact else "about "
+    return f"{text} {about}{better.score / played.score:.2f} times as often."
 
 
 def _grade_roughly(risks: dict[Cell, float], cells: list[Cell]) -> Grade:

@@ -5,12 +5,11 @@ from contextlib import suppress
 from copy import copy
 from heapq import nsmallest
 from math import isclose
-from random import Random
 
 import attrs
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, as_steps
-from minesweeper.analysis.odds import analyze, estimate
+from minesweeper.analysis.odds import analyze, estimate, odds_of
 from minesweeper.analysis.sentences import with_margin
 from minesweeper.coach.explanation import HintKind, HintStep, Reasoning, explain, shown_cells
 from minesweeper.coach.proof import Goal, clues_around, knowledge_of, neighbors, rounds, sentence_of
@@ -20,7 +19,7 @@ from minesweeper.core.move import Move
 from minesweeper.core.position import Position, check_playing
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.guessers.ranking import HINT_EFFORT, best_move, rank_moves
-from minesweeper.guessers.safest import Candidate, Kind, safest_cell
+from minesweeper.guessers.safest import Candidate, Kind, safest_of
 from minesweeper.render.svg import affordable_crop, to_svg
 from minesweeper.wording import percent
 
@@ -196,10 +195,10 @@ def _guess(position: Position, effort: int) -> Hint:
 
 
 def _if_another_is_safer(position: Position, best: Candidate, effort: int) -> str:
-    analysis = analyze(position, budget=max(effort, DEFAULT_BUDGET))
-    cell = (safest_cell(analysis, Random(0)) or best).cell
-    risk = analysis.probability(cell)
-    return "" if isclose(risk, best.risk) else f" The safest cell is {cell}, at {percent(risk)}."
+    safest = safest_of(odds_of(analyze(position, budget=max(effort, DEFAULT_BUDGET))))
+    if isclose(safest.risk, best.risk):
+        return ""
+    return f" The safest cell is {safest.cell}, at {percent(safest.risk)}."
 
 
 def _guess_in_fragment(fragment: Fragment) -> Hint:

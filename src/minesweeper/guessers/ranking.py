@@ -41,7 +41,7 @@ from minesweeper.guessers.safest import (
     estimated_guesses,
     first_click,
     guess,
-    safest_guess,
+    safest_of,
 )
 
 HINT_EFFORT = DEFAULT_BUDGET
@@ -54,6 +54,8 @@ CHAMPION = {"candidates": 16, "second_looks": 4, "endgame_layouts": 20_000}
 _SEARCH_SHARE, _OUTLOOK_SHARE, _SMALL_SHARE = 0.2, 0.04, 0.01
 # With fewer steps than this for each layout, a search could value too few moves.
 _STEPS_PER_LAYOUT = 40
+# Looking ahead from one cell of a tangled position takes as long as counting it so many times.
+_COUNTS_PER_CANDIDATE = 10
 # Even the smallest region gets the steps of one with so many layouts.
 _FEW_LAYOUTS = 100
 
@@ -70,7 +72,7 @@ def agents_guess(
         next(forced_guesses(odds), None)
         or searched_guess(odds, endgame_layouts)
         or foreseen_guess(position, odds, candidates, second_looks)
-        or _safest(odds)
+        or safest_of(odds)
     )
 
 
@@ -189,7 +191,7 @@ class Ranking:
         search = None if self._is_quick else self._search_at(odds.grid.index(self.best.cell))
         promising = search.order[:] if search else []
         promising += [index for _, index in at_a_glance(odds, self._defused)]
-        named = [self.best, _safest(odds), *list(self._forced.values())[:2]]
+        named = [self.best, safest_of(odds), *list(self._forced.values())[:2]]
         others = [cells[index] for index in dict.fromkeys(promising)][:DEFAULT_CANDIDATES]
         return list(dict.fromkeys([one.cell for one in named] + others))
 
@@ -210,7 +212,7 @@ class Ranking:
         """Return the guesses whose scores can be compared with a cell's, with their ratings."""
         if search := self._search_at(self._odds.grid.index(cell)):
             return [self.rate(self._odds.grid.cells[self._leader(search)])]
-        return [self.rate(one.cell) for one in (self._foreseen, _safest(self._odds))]
+        return [self.rate(one.cell) for one in (self._foreseen, safest_of(self._odds))]
 
     def _by_outlook(self, index: int) -> Candidate:
         odds, risk = self._odds, self._odds.risk(index)
@@ -345,10 +347,9 @@ class Ranking:
         """The best cell to look ahead from, and its close rivals, or none if over the budget."""
         odds, budget = self._odds, self._budget(_OUTLOOK_SHARE)
         wanted = DEFAULT_CANDIDATES if self._is_quick else CHAMPION["candidates"]
-        # Looking ahead from a cell costs up to a few counts, so a doomed attempt is not begun.
-        if candidates := min(wanted, budget.left // (3 * odds.steps + 1)):
+        if candidates := min(wanted, budget.left // (_COUNTS_PER_CANDIDATE * odds.steps + 1)):
             with suppress(TooComplexError):
-                safest = odds.grid.index(_safest(odds).cell)
+                safest = odds.grid.index(safest_of(odds).cell)
                 return shortlist(odds, self._defused, candidates, budget, CLOSE_CALL) or [
                     prospect(odds, safest, self._defused.get(safest, 0.0), budget)
                 ]
@@ -358,7 +359,7 @@ class Ranking:
     def _foreseen(self) -> Candidate:
         """The best guess without a search."""
         if not self._prospects:
-            return _safest(self._odds)
+            return safest_of(self._odds)
         second_looks = 0 if self._is_quick else CHAMPION["second_looks"]
         return best_prospect(self._odds, self._prospects, second_looks, self._budget(_SMALL_SHARE))
 
@@ -393,12 +394,6 @@ class _Mirrors:
 
 def _size(region: Region) -> int:
     return region.total.count() + _FEW_LAYOUTS
-
-
-def _safest(odds: IndexedOdds) -> Candidate:
-    found = safest_guess(odds)
-    assert found is not None, "a game that goes on has a cell that may be safe"
-    return found
 
 
 def _hidden_cells(position: Position, cells: Iterable[Cell]) -> list[Cell]:

@@ -117,22 +117,24 @@ def safest_cell(analysis: Analysis, rng: Random, /) -> Move | None:
     >>> print(safest_cell(analyze(position), Random(0)))
     reveal (0, 6): calculated, risk 25.0%: no cell is safer
     """
-    found = safest_guess(odds_of(analysis))
-    return found.move if found else None
+    odds = odds_of(analysis)
+    return safest_of(odds).move if SAFE in odds.marks or _lowest_risk(odds) < 1 else None
 
 
-def safest_guess(odds: IndexedOdds) -> Candidate | None:
+def safest_of(odds: IndexedOdds) -> Candidate:
     """Return the cell with the lowest risk, and of those the least crowded."""
     tied = find_all(odds.marks, SAFE)
     if not tied:
-        lowest = min([odds.interior_risk, *[risk for risk, _ in odds.group_risks]])
-        if lowest == 1:
-            return None
+        lowest = _lowest_risk(odds)
         tied = [index for risk, group in odds.group_risks if risk == lowest for index in group]
         if odds.interior_risk == lowest:
             tied += odds.interior
     best = min(sorted(tied), key=odds.crowding.__getitem__)
     return guess(odds, best, Kind.RISK, "no cell is safer")
+
+
+def _lowest_risk(odds: IndexedOdds) -> float:
+    return min([odds.interior_risk, *[risk for risk, _ in odds.group_risks]])
 
 
 def estimated_guesses(
