@@ -16,7 +16,7 @@ from minesweeper.errors import TooComplexError
 from minesweeper.guessers.safest import Candidate, Kind, guess
 
 # An Expert position needs some hundreds of steps.
-_STEPS = 800_000
+FLIP_STEPS = 800_000
 # A 50/50 that lacks more mines than this is too unlikely to matter.
 _MOST_WITNESSES = 2
 _TOO_MANY = _MOST_WITNESSES + 1
@@ -39,7 +39,7 @@ class CoinFlip(NamedTuple):
 
 
 def coin_flips(
-    odds: IndexedOdds, most_witnesses: int = _MOST_WITNESSES, steps: int = _STEPS
+    odds: IndexedOdds, most_witnesses: int = _MOST_WITNESSES, steps: int = FLIP_STEPS
 ) -> list[CoinFlip]:
     """Return the pairs, 2x2 boxes and chains that are, or could become, a 50/50.
 
@@ -83,7 +83,7 @@ class _Finder:
                 for index in group:
                     self._unknown[index] = 0
         self._witness_counts = list(self._count_witnesses())
-        self.chains = list(self._chains(Budget(_STEPS)))
+        self.chains = list(self._chains(Budget(FLIP_STEPS)))
 
     def pairs_and_boxes(self, most_witnesses: int) -> Iterator[_Shape]:
         """Yield each pair and 2x2 box that has no more witnesses than this."""
@@ -160,7 +160,7 @@ def forced_fifty_fifty(analysis: Analysis, rng: Random, /) -> Move | None:
     return next((found.move for found in forced_guesses(odds_of(analysis))), None)
 
 
-def forced_guesses(odds: IndexedOdds, steps: int = _STEPS) -> Iterator[Candidate]:
+def forced_guesses(odds: IndexedOdds, steps: int = FLIP_STEPS) -> Iterator[Candidate]:
     """Yield every cell of every forced 50/50."""
     for heads, tails, _, chance in coin_flips(odds, 0, steps):
         # The chance is exact only within one component.

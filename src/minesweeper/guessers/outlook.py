@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from minesweeper.analysis.budget import Budget
+from minesweeper.analysis.clues import MINE
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
 from minesweeper.analysis.odds import Analysis, odds_of
 from minesweeper.analysis.totals import chance
@@ -16,7 +17,7 @@ from minesweeper.core.move import Move
 from minesweeper.core.position import Position
 from minesweeper.core.rules import checked_count
 from minesweeper.errors import TooComplexError
-from minesweeper.guessers.fifty_fifty import coin_flips, defused
+from minesweeper.guessers.fifty_fifty import FLIP_STEPS, coin_flips, defused
 from minesweeper.guessers.safest import Candidate, Kind, guess
 from minesweeper.wording import percent
 
@@ -89,6 +90,20 @@ class Signs(NamedTuple):
 # tests/benchmarks/fit_weights.py. The last two signs are known only after a second look.
 ONE_MOVE = Signs(0.652, -0.011, -0.660, -0.639)
 TWO_MOVES = Signs(0.640, -0.003, -0.749, -0.087, 0.812, 0.331)
+
+# The weights were fitted on Expert. On a denser board many 50/50s overlap, and their sum counts the
+# same layouts again and again, which would make a likely mine look like a good guess.
+_FITTED_DENSITY, _MOST_DEFUSED = 0.21, 0.25
+
+
+def defusing(odds: IndexedOdds, steps: int = FLIP_STEPS) -> dict[int, float]:
+    """Return the share of layouts that opening each cell saves from 50/50s."""
+    shares = defused(coin_flips(odds, steps=steps))
+    mines = odds.layouts.mines + odds.marks.count(MINE)
+    if mines <= _FITTED_DENSITY * odds.grid.rows * odds.grid.cols:
+        return shares
+    return {i: min(share, _MOST_DEFUSED * (1 - odds.risk(i))) for i, share in shares.items()}
+
 
 _WORTH_SAYING = 0.02
 _ROUNDING = 1e-8  # More than the rounding of a score can hide.
@@ -329,7 +344,7 @@ def _look_ahead(odds: IndexedOdds, candidates: int, second_looks: int) -> Candid
     budget = Budget(STEPS_PER_CANDIDATE * candidates)
     margin = CLOSE_CALL if second_looks > 1 else 0.0
     try:
-        prospects = shortlist(odds, defused(coin_flips(odds)), candidates, budget, margin)
+        prospects = shortlist(odds, defusing(odds), candidates, budget, margin)
         return best_prospect(odds, prospects, second_looks, budget) if prospects else None
     except TooComplexError:
         return None

@@ -21,7 +21,7 @@ from minesweeper.guessers.endgame import (
     planned_guess,
     searched_guess,
 )
-from minesweeper.guessers.fifty_fifty import coin_flips, defused, forced_guesses
+from minesweeper.guessers.fifty_fifty import forced_guesses
 from minesweeper.guessers.outlook import (
     CLOSE_CALL,
     DEFAULT_CANDIDATES,
@@ -29,6 +29,7 @@ from minesweeper.guessers.outlook import (
     Prospect,
     at_a_glance,
     best_prospect,
+    defusing,
     foreseen_guess,
     prospect,
     shortlist,
@@ -340,7 +341,7 @@ class Ranking:
 
     @cached_property
     def _defused(self) -> dict[int, float]:
-        return defused(coin_flips(self._odds, steps=self._share(_SMALL_SHARE)))
+        return defusing(self._odds, self._share(_SMALL_SHARE))
 
     @cached_property
     def _prospects(self) -> list[Prospect]:
