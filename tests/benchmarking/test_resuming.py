@@ -96,6 +96,8 @@ HOLDERS = {
     "long chain": lambda n: holding(chain(n)),
     "cycle": lambda n: holding(in_a_cycle(n)),
     "generator of chance": lambda n: holding(Random(n)),
+    "method of a generator": lambda n: holding(Random(n).choice),
+    "static method": lambda n: type("Agent", (Wrap,), {"f": staticmethod(lambda: n)})(top_left),
     "pattern": lambda n: holding(re.compile(str(n))),
     "FirstOf": lambda n: FirstOf(holding(n), SAFEST),
     "effort": lambda n: Lookahead(candidates=n),

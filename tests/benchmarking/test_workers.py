@@ -62,6 +62,7 @@ class Agent:
 """
 
 
+@pytest.mark.slow
 def test_games_are_played_elsewhere_with_the_modules_data_as_it_is_now(monkeypatch, tmp_path):
     (tmp_path / "tuned.py").write_text(TUNED)
     monkeypatch.syspath_prepend(tmp_path)
@@ -137,6 +138,7 @@ class LostInTransit:
         return getattr, (int, "absent")
 
 
+@pytest.mark.slow
 def test_so_is_one_that_cannot_be_received():
     with pytest.raises(StrategyError, match=r"'mine' cannot be sent.*absent"):
         benchmark({"mine": LostInTransit()}, SMALL, games=1, workers=2)
@@ -189,6 +191,7 @@ def broken_dealer(rules, first, rng):
     raise LookupError("no cards")
 
 
+@pytest.mark.slow
 def test_an_error_in_a_worker_arrives_with_its_traceback():
     with pytest.raises(LookupError, match="no cards") as caught:
         benchmark({"it": top_left}, SMALL, games=1, workers=2, dealer=broken_dealer)

@@ -1,39 +1,36 @@
-"""What a benchmark adds to the cost of playing its games."""
+"""What a benchmark adds to the cost of playing its games, with the two interleaved."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections import Counter
 from time import process_time
 
 from minesweeper import EXPERT, Game, benchmark, load_strategy, play
 
 CLASSIC = EXPERT.with_first_click("safe")
+GAMES_PER_ROUND = 10
 
 
-def milliseconds_a_game(work, games):
-    start = process_time()
-    work()
-    return 1000 * (process_time() - start) / games
+def measure(name, rounds):
+    agent, seconds = load_strategy(name), Counter()
 
+    def bare(seed):
+        for number in range(GAMES_PER_ROUND):
+            play(Game(CLASSIC, seed=seed * 10**9 + number), agent)
 
-def measure(name, games, folder):
-    agent = load_strategy(name)
+    def refereed(seed):
+        benchmark({name: agent}, CLASSIC, games=GAMES_PER_ROUND, seed=seed)
 
-    def bare():
-        for seed in range(games):
-            play(Game(CLASSIC, seed=seed), agent)
-
-    def refereed(**options):
-        return lambda: benchmark({name: agent}, CLASSIC, games=games, **options)
-
-    bare()  # So that each run finds the same caches.
-    base = milliseconds_a_game(bare, games)
-    print(f"{name}: play takes {base:.2f} ms a game")
-    for label, options in {"benchmark": {}, "with out": {"out": Path(folder, name)}}.items():
-        cost = milliseconds_a_game(refereed(**options), games)
-        print(f"  {label}: {cost - base:+.2f} ms, or {cost / base:.2f} times")
+    for seed in range(rounds):
+        bare(seed)  # So that each way finds the same caches.
+        for way in (bare, refereed):
+            start = process_time()
+            way(seed)
+            seconds[way] += process_time() - start
+    each = 1000 * seconds[bare] / rounds / GAMES_PER_ROUND
+    print(
+        f"{name}: {each:.2f} ms to play, {seconds[refereed] / seconds[bare]:.2f} times as long refereed"
+    )
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        for name, games in (("random", 200), ("safest", 200), ("lookahead", 200)):
-            measure(name, games, folder)
+    for name, rounds in (("random", 20), ("basic", 15), ("safest", 20), ("lookahead", 20)):
+        measure(name, rounds)

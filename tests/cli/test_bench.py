@@ -102,6 +102,7 @@ def test_dask_needs_an_address_and_its_extra(monkeypatch, address, message):
     assert message in refusal("bench", "safest", "--dask", address)
 
 
+@pytest.mark.slow
 def test_the_same_command_resumes_after_a_kill_and_a_torn_line(folder):
     with running(folder, "minesweeper", *bench_words(folder), "--workers", "2") as bench:
         wait_for_pause(folder, workers=2)
@@ -115,6 +116,7 @@ def test_the_same_command_resumes_after_a_kill_and_a_torn_line(folder):
     assert figures(json.loads(out)) == expected_figures()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ctrl_c_prints_the_report_so_far(folder, workers):
     if sys.platform == "win32":

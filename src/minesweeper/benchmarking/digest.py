@@ -46,11 +46,12 @@ def declared_identity(thing: object) -> str | None:
 class Digest:
     """The digest of some objects. The package of the first counts as the user's own code."""
 
-    def __init__(self, *roots: object) -> None:
+    def __init__(self, *roots: object, trust_declared: bool = True) -> None:
         self.variables: dict[tuple[object, str], object] = {}
         """The data that was reached in the user's modules and classes, by owner and name."""
         self.wraps_declared = False
         """Whether a part declares an identity. One that only lies in a module does not count."""
+        self._trust_declared = trust_declared
         self._home = _package(getattr(roots[0], "__module__", None))
         self._numbers: dict[int, int] = {}
         self._met: list[tuple[object, bool]] = []
@@ -90,7 +91,11 @@ class Digest:
             return (thing.strategy,)
         if isinstance(thing, ModuleType):
             return self._definitions(thing) if self._is_own(thing.__name__) else (thing.__name__,)
-        if callable(thing) and (declared := declared_identity(thing)) is not None:
+        if (
+            self._trust_declared
+            and callable(thing)
+            and (declared := declared_identity(thing)) is not None
+        ):
             self.wraps_declared |= not self._in_module
             return declared, thing.__name__ if kind is MethodType else None
         if kind is FunctionType:
@@ -100,8 +105,9 @@ class Digest:
                 return _installed(thing.__module__, thing.__qualname__)
             return thing.__qualname__, thing.__bases__, self._definitions(thing)
         if inspect.ismethod(thing) or inspect.isbuiltin(thing):
-            # The owner of `random.choice` has another state in every process.
-            if (home := type(thing.__self__).__module__) == "random":
+            # The hidden owner of `random.choice` and its like has another state in every process.
+            home = type(thing.__self__).__module__
+            if not self._is_own(home) and vars(sys.modules[home]).get(thing.__name__) == thing:
                 return _installed(home, thing.__name__)
             return thing.__name__, getattr(thing, "__func__", None), thing.__self__
         if isinstance(thing, (property, cached_property)):

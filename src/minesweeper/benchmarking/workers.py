@@ -455,7 +455,7 @@ def _variables(setup: Setup) -> list[bytes]:
     found = []
     parts: list[object] = [*setup.strategies.values(), setup.dealer]
     for part in parts:
-        for (owner, name), value in Digest(part).variables.items():
+        for (owner, name), value in Digest(part, trust_declared=False).variables.items():
             with suppress(Exception):  # What cannot be sent stays as the worker imports it.
                 found.append(cloudpickle.dumps((owner, name, value)))
     return list(dict.fromkeys(found))
