@@ -1,7 +1,7 @@
 """Slow, obvious answers and small random positions, to check the library against."""
 
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 from math import comb
 from random import Random
@@ -46,6 +46,7 @@ def layouts(position):
     ]
 
 
+@lru_cache(maxsize=512)  # Several tests ask about the same positions.
 def wins_by_first_cell(position):
     """Try every order of reveals, with no pruning."""
 
@@ -88,6 +89,7 @@ def positions(draw, max_rows=4, max_cols=5, max_hidden=12):
     return Position(rules, numbers, flags=[cell for cell in hidden if rng.random() < 0.15])
 
 
+@lru_cache(maxsize=512)
 def stuck_position(seed, rows, cols, mines, most_hidden):
     """Play a small board with a lucky hand, until a guess is due among few hidden cells."""
     game = Game(Rules(rows=rows, cols=cols, mines=mines, first_click=FirstClick.SAFE), seed=seed)

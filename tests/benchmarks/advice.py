@@ -19,6 +19,7 @@ from minesweeper import FirstClick, Game, Lookahead, Rules, Safest, Status, anal
 from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.endgame import regions
 from minesweeper.analysis.odds import odds_of
+from tests.benchmarks import uncapped
 from tests.benchmarks.yardstick import CLASSIC, unit
 
 DENSE = [(6, 6, 22), (6, 6, 15), (8, 8, 30), (9, 9, 30), (16, 16, 80), (16, 30, 130)]
@@ -78,6 +79,7 @@ def compiled(folder):
 
 ADVISERS = {
     "the safest cell": lambda position: Safest()(position, Random(0))[-1].cell,
+    "lookahead, uncapped": lambda position: uncapped.agent(position, Random(0))[-1].cell,
     "lookahead": lambda position: Lookahead()(position, Random(0))[-1].cell,
     "champion": lambda position: Lookahead.champion()(position, Random(0))[-1].cell,
     "hint": lambda position: hint(position).move.cell,

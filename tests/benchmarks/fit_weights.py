@@ -1,4 +1,4 @@
-"""Fit the weights of ``guessing/prospect.py`` to self-play, and measure what each idea is worth.
+"""Fit the weights of ``guessers/outlook.py`` to self-play, and measure what each idea is worth.
 
     python -m tests.benchmarks.fit_weights FILE...    # as written by close_calls
 

@@ -1,7 +1,7 @@
 """``lookahead`` with no cap on the sign for defused 50/50s, to measure the cap on dense boards.
 
     minesweeper bench lookahead tests/benchmarks/uncapped.py:agent --rows 8 --cols 8 --mines 30 \
-        --first-click safe --method weighted --games 4000 --seed 11
+        --first-click safe --method weighted --games 1500 --seed 11
 """
 
 from minesweeper import ExactStrategy

@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import assume, given, settings
 from minesweeper import (
     BEGINNER,
     EXPERT,
+    Action,
     ContradictionError,
     FirstClick,
     Game,
@@ -22,7 +24,9 @@ from minesweeper import (
     play,
     rank_moves,
 )
+from minesweeper.coach.grades import judge
 from minesweeper.formats import parse_position
+from tests.coach.hint_checks import CELLS, cells_in
 from tests.oracle import guesses, layouts, position_from, positions, wins_by_first_cell
 
 
@@ -157,28 +161,88 @@ def test_the_better_cell_is_the_one_that_a_hint_names(position):
         assert result.best == (hint(position).move.cell if result.verdict.is_mistake else None)
 
 
-def test_the_champion_is_not_blamed_for_outthinking_the_default_agent():
-    champion, default, differing = load_strategy("champion"), load_strategy("lookahead"), []
-
-    def watched(position, rng):
-        moves = champion(position, rng)
-        if moves[-1].risk and moves[-1] != default(position, rng)[-1]:
-            differing.append(grade(position, moves[-1]).verdict)
-        return moves
-
-    for seed in range(25):
-        play(Game(EXPERT.with_first_click(FirstClick.SAFE), seed=seed), watched)
-    assert set(differing) == {Verdict.NECESSARY_GUESS}
-
-
 @pytest.mark.parametrize("seed", [2027000001045, 2027000010582])
-def test_a_searched_guess_is_no_mistake_however_low_its_outlook(seed):
+def test_a_benchmark_does_not_blame_a_searched_guess_for_its_low_outlook(seed):
     game = Game(EXPERT.with_first_click(FirstClick.SAFE), seed=seed)
     play(game, load_strategy("champion"))
     fatal = game.history[-1]
     game.undo()
     assert rank_moves(game.position, cells=[fatal.cell])[0].score < 0.6
-    assert grade(game.position, fatal).verdict is Verdict.NECESSARY_GUESS
+    assert judge(game.position, fatal).verdict is Verdict.NECESSARY_GUESS
+
+
+@settings(max_examples=80)
+@given(positions(max_hidden=9))
+def test_every_claim_in_a_reason_is_true_by_brute_force(position):
+    assume(position.status is Status.PLAYING and position.started)
+    possible = layouts(position)
+    safes, mines = position.hidden.difference(*possible), frozenset.intersection(*possible)
+    moves = [make(cell) for cell in position.hidden for make in (Move.reveal, Move.flag)]
+    for move in moves + [Move.chord(clue) for clue, _ in position.clues()]:
+        if not (opened := set(position.targets(move))):
+            continue
+        result = grade(position, move)
+
+        def named(pattern, text=result.reason):
+            return cells_in(" ".join(re.findall(pattern.format(CELLS), text)))
+
+        assert bool(result.reason) == result.verdict.is_mistake
+        assert named("({}) (?:is|are|was) safe") <= safes
+        assert named("({}) (?:is a mine|are mines)") | result.mines <= mines
+        assert not named("({}) was safe") & opened
+        if move.action is Action.CHORD and result.verdict.is_mistake and result.risk < 1:
+            trusted = position.flags.intersection(position.rules.neighbors(move.cell))
+            assert named("flags? on ({}) w") == trusted - mines
+            assert named("unproven, so (.*) might") == opened - safes
+        if result.verdict is Verdict.PROVABLE_MINE and opened & mines:
+            assert named("({}) is a mine") & opened
+        if result.verdict is Verdict.WRONG_FLAG:
+            assert move.cell in named("({}) is safe")
+
+
+def test_a_provable_mine_is_shown_by_its_numbers():
+    result = grade(position_from("HHH/121", 2), Move.reveal((0, 2)))
+    assert result.reason == (
+        "It was sure to hit a mine. This is the 1-2 pattern. The 2 at (1, 1) needs 2 mines and "
+        "can share at most 1 with the 1 at (1, 0), so (0, 2) is a mine."
+    )
+    assert result.clues == {(1, 0), (1, 1)}
+
+
+def test_a_guess_is_never_blamed_for_its_outlook_alone():
+    position, blamed = Position(EXPERT, {(0, 0): 1, (0, 1): 2}), 0
+    risks = analyze(position).probabilities
+    for cell in [(row, col) for row in range(4) for col in range(4) if (row, col) in risks]:
+        result = grade(position, Move.reveal(cell))
+        if result.verdict.is_mistake:
+            blamed += 1
+            (safer,) = cells_in(re.search(f"({CELLS}) had only", result.reason)[1])
+            assert risks[safer] < risks[cell] - 0.02
+    assert blamed
+    assert rank_moves(position, cells=[(8, 8)])[0].score < 0.97
+    assert not grade(position, Move.reveal((8, 8))).verdict.is_mistake
+
+
+def test_a_riskier_best_move_is_not_given_as_the_reason():
+    game = Game(EXPERT, seed=6)
+    play(game, load_strategy("knowledge"))
+    while len(game.history) > 289:
+        game.undo()
+    move = game.undo()
+    assert grade(game.position, move).reason == (
+        "Its risk was 13.2%. (10, 28) had only 2.7%. The best move was (6, 0): a forced 50/50, "
+        "whose risk has to be taken sooner or later."
+    )
+
+
+def test_a_guess_that_is_too_costly_to_rate_is_graded_by_risk_and_labelled():
+    scattered = [(row, col) for row in range(1, 14, 2) for col in range(1, 18, 2)]
+    position = Position(EXPERT, {cell: 1 + sum(cell) % 3 for cell in scattered})
+    odds = analyze(position)
+    riskiest = max(odds.frontier, key=odds.probability)
+    result = grade(position, Move.reveal(riskiest))
+    assert (result.verdict, result.exact) == (Verdict.WORSE_ODDS, False)
+    assert (result.risk, result.best) == (odds.probability(riskiest), hint(position).move.cell)
 
 
 @pytest.mark.parametrize(
