@@ -21,6 +21,7 @@ PLAIN_ARGUMENTS = {
 }
 # Users read these, and the library makes them.
 RESULTS = {
+    "Disagreement",
     *(
         "Analysis",
         "FragmentAnalysis",

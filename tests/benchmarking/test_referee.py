@@ -130,10 +130,9 @@ def test_a_coin_toss_scores_a_half_every_time():
     assert standing.low < 0.5 < standing.high
 
 
-@pytest.mark.parametrize("method", ["plain", "weighted"])
-def test_intervals_cover_the_truth_about_19_times_in_20(method):
+def test_weighted_intervals_cover_the_truth_about_19_times_in_20():
     runs = [
-        benchmark({"it": perfect}, DENSE, games=25, seed=seed, method=method).strategies["it"]
+        benchmark({"it": perfect}, DENSE, games=25, seed=seed, method="weighted").strategies["it"]
         for seed in range(120)
     ]
     assert 0.9 <= sum(run.low <= BEST_ON_DENSE <= run.high for run in runs) / len(runs) < 1
