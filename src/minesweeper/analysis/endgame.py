@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 from itertools import combinations
-from math import prod
+from math import isqrt, prod
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -150,15 +150,29 @@ def probes_of(cells: list[int], layouts: list[int], around: Sequence[int]) -> li
     return probes
 
 
+# So many of the safest guesses are put in order of promise, unless very few layouts are left.
+_REORDERED, _FEW_LAYOUTS = 6, 8
+
+
+def _promise(guess: tuple[int, int, Probe]) -> int:
+    """Estimate a guess's wins. Of n layouts, about n ** 0.75 can be won, so small parts are good."""
+    _, safe, probe = guess
+    sizes = [(safe & shown).bit_count() for shown in probe.showings]
+    return sum([isqrt(isqrt(size**3 << 16)) for size in sizes])  # Whole, so the same everywhere.
+
+
 class Search:
     """Finds how many layouts of a set can be won, remembering the sets that it has met.
 
     With a ``width``, it tries only so many of the safest guesses after the first move. That is
-    far quicker. The wins that it finds can all be had, but there may be more.
+    far quicker. The wins that it finds can all be had, but there may be more. With ``by_promise``,
+    it prefers of the safest guesses those that tell the most, which costs more and misses less.
     """
 
-    def __init__(self, layouts: int, budget: Budget, width: int | None = None) -> None:
-        self._budget, self._width = budget, width
+    def __init__(
+        self, layouts: int, budget: Budget, width: int | None = None, by_promise: bool = False
+    ) -> None:
+        self._budget, self._width, self._by_promise = budget, width, by_promise
         self._cost = 1 + layouts // 4_000
         self._exact: dict[int, int] = {}
         self._at_most: dict[int, int] = {}
@@ -211,11 +225,15 @@ class Search:
             return self._sum(parts, live, beat, depth), free[0].cell
 
         guesses.sort(key=itemgetter(0), reverse=True)
+        if self._by_promise and len(guesses) > 1 and guesses[0][0] > max(beat, _FEW_LAYOUTS):
+            self._budget.spend(len(guesses[:_REORDERED]) * self._cost)
+            guesses[:_REORDERED] = sorted(guesses[:_REORDERED], key=_promise, reverse=True)
         most, choice = 1, None
         tried: list[int] = []
         for survivors, safe, probe in guesses:
             if survivors <= most or survivors <= beat:
-                return max(most, survivors), choice
+                most = max(most, survivors)
+                continue
             # A cell that is safe whenever this one is safe does at least as well.
             for other in tried:
                 if other & safe == safe:

@@ -97,12 +97,12 @@ class RegionSearch:
         probes = probes_of(region.cells, layouts, odds.grid.around)
         self._probes = {probe.cell: probe for probe in probes}
         moves, before = self._first_moves(favorite), budget.left
-        self._narrow = self._widest = Search(self.layouts, budget, 1)
+        self._narrow = self._widest = Search(self.layouts, budget, 1, by_promise=True)
         if not (wins := self._values(self._narrow, moves, _CONTENDER)):
             raise over_budget(budget.steps)
         if not self._narrow.perfect and (width := budget.left // (before - budget.left)) > 1:
             moves.sort(key=lambda move: (-wins.get(move.cell, 0), -move.safe.bit_count()))
-            wide = Search(self.layouts, budget, width)
+            wide = Search(self.layouts, budget, width, by_promise=True)
             if better := self._values(wide, moves, 1):
                 self._widest, wins = wide, better
         self._unvalued = {move.cell for move in moves} - wins.keys()

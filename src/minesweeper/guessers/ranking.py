@@ -52,7 +52,7 @@ CHAMPION = {"candidates": 16, "second_looks": 4, "endgame_layouts": 20_000}
 
 # Counting the layouts comes out of the effort first. Each later task gets a fixed share of the
 # rest, so that no answer depends on what was asked before it.
-_SEARCH_SHARE, _OUTLOOK_SHARE, _SMALL_SHARE = 0.2, 0.04, 0.01
+_SEARCH_SHARE, _OUTLOOK_SHARE, _SMALL_SHARE = 0.18, 0.04, 0.01
 # With fewer steps than this for each layout, a search could value too few moves.
 _STEPS_PER_LAYOUT = 40
 # Looking ahead from one cell of a tangled position takes as long as counting it so many times.
