@@ -45,6 +45,10 @@ class ScreenshotError(FormatError):
         """The cells that are in doubt, if a board was found."""
 
 
+class MissingTotalError(FormatError):
+    """A sound grid with no mine total, which can be read as a fragment."""
+
+
 class StrategyError(MinesweeperError, ValueError):
     """A strategy that cannot be found, loaded or sent to a worker."""
 

@@ -4,8 +4,15 @@
 value or raises :class:`~minesweeper.FormatError`, and never guesses between two readings.
 """
 
+from minesweeper.errors import MissingTotalError
 from minesweeper.formats import symbols
-from minesweeper.formats.boards import format_board, parse_board, read_board, write_board
+from minesweeper.formats.boards import (
+    format_board,
+    parse_board,
+    read_board,
+    read_puzzle,
+    write_board,
+)
 from minesweeper.formats.moves import parse_move
 from minesweeper.formats.positions import (
     format_position,
@@ -22,6 +29,7 @@ DIALECTS: tuple[str, ...] = tuple(symbols.DIALECTS)
 
 __all__ = [
     "DIALECTS",
+    "MissingTotalError",
     "Replay",
     "format_board",
     "format_game",
@@ -35,6 +43,7 @@ __all__ = [
     "read_board",
     "read_fragment",
     "read_position",
+    "read_puzzle",
     "read_replay",
     "save_game",
     "write_board",

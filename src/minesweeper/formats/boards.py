@@ -3,19 +3,18 @@
 import os
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
 from minesweeper.errors import FormatError, located
-from minesweeper.formats.codes import parse_layout_code
+from minesweeper.formats.codes import code_in, parse_layout_code
 from minesweeper.formats.files import Target, decode, read_bytes, suffix_of, write_bytes
-from minesweeper.formats.grid_text import check_shape, read_grid_or_code
-from minesweeper.formats.symbols import Legend, Table
+from minesweeper.formats.symbols import board_in, only_reading, table_of
 from minesweeper.puzzles.puzzle import Puzzle
-from minesweeper.wording import plural, quote
+from minesweeper.wording import plural
 
 _MBF_SUFFIXES = (".mbf", ".abf")
 _MBF_HEAD = struct.Struct(">BBH")  # Width, height, mine count.
@@ -29,7 +28,9 @@ _AS_WRITTEN = re.compile(
 )
 
 
-def read_board(source: str | os.PathLike[str] | BinaryIO) -> Board:
+def read_board(
+    source: str | os.PathLike[str] | BinaryIO, *, symbols: Mapping[Any, str] | None = None
+) -> Board:
     """Read a layout from a file, whose content tells the format.
 
     >>> import io
@@ -39,46 +40,75 @@ def read_board(source: str | os.PathLike[str] | BinaryIO) -> Board:
 
     Args:
         source: A path or a binary stream, with MBF, ABF or any text that :func:`parse_board` reads.
+        symbols: The meaning of any symbols, as for :func:`parse_board`.
 
     Raises:
         FormatError: If the file is broken or too large.
         OSError: If it cannot be read.
     """
-    return read_board_and_start(source)[0]
+    return read_board_and_start(source, symbols)[0]
 
 
-def read_board_and_start(source: str | os.PathLike[str] | BinaryIO) -> tuple[Board, Cell | None]:
+def read_puzzle(source: str | os.PathLike[str] | BinaryIO) -> Puzzle:
+    r"""Read a layout with its start, as :func:`write_board` writes a puzzle.
+
+    >>> import io
+    >>> from minesweeper.formats import read_puzzle
+    >>> read_puzzle(io.BytesIO(b"Start at (0, 0)\n..*\n...\n"))
+    Puzzle(Board(rows=2, cols=3, mines=[(0, 2)]), (0, 0))
+
+    Args:
+        source: A path or a binary stream, with such a text or a game id of Tatham's Mines.
+
+    Raises:
+        FormatError: If the file is broken, or has no start.
+        OSError: If it cannot be read.
+    """
+    board, start = read_board_and_start(source)
+    if start is None:
+        raise FormatError("this board has no start: add a first line such as 'Start at (3, 4)'")
+    return Puzzle(board, start)
+
+
+def read_board_and_start(
+    source: str | os.PathLike[str] | BinaryIO, symbols: Mapping[Any, str] | None = None
+) -> tuple[Board, Cell | None]:
     """Read a layout as :func:`read_board` does, with the cell to start from if it has one."""
     data = read_bytes(source)
     try:
         return _parse_mbf(data), None
-    except FormatError:
-        if _BROKEN_MBF.match(data):
-            raise
-    return _parse_text(decode(data))
+    except FormatError as error:
+        as_mbf = error
+    try:
+        return _parse_text(decode(data), symbols)
+    except FormatError as as_text:
+        raise (as_mbf if _BROKEN_MBF.match(data) else as_text) from None
 
 
-def parse_board(text: str) -> Board:
+def parse_board(text: str, *, symbols: Mapping[Any, str] | None = None) -> Board:
     """Read a layout from text.
 
     >>> from minesweeper.formats import parse_board
     >>> parse_board("..*/*..")
     Board(rows=2, cols=3, mines=[(0, 2), (1, 0)])
-    >>> parse_board("https://pttacgfans.github.io/Minesweeper-ZiNi-Calculator/?b=32&m=60")
+    >>> parse_board("aab\\nbaa", symbols={"a": "safe", "b": "mine"})
     Board(rows=2, cols=3, mines=[(0, 2), (1, 0)])
 
     Args:
-        text: A grid with ``*`` for a mine and ``.`` for a safe cell, which is how a board prints;
-            a PTTACG link; a game id of Tatham's Mines; or the bytes of MBF in hexadecimal.
+        text: A grid, such as one of ``*`` and ``.`` or of 1 and 0; a Metasweeper file; a PTTACG
+            link; a game id of Tatham's Mines; or the bytes of MBF in hexadecimal.
+        symbols: The meaning of any symbols: ``"mine"`` or ``"safe"``.
 
     Raises:
-        FormatError: If the text is broken. The message names the line and the cause.
+        FormatError: If the text is broken or ambiguous. The message names the line and the cause.
     """
-    return _parse_text(text)[0]
+    return _parse_text(text, symbols)[0]
 
 
 def format_board(board: Board | Puzzle) -> str:
     r"""Return a layout as text, with ``*`` for a mine and ``.`` for a safe cell.
+
+    A puzzle's start goes on a line above its board, where :func:`read_puzzle` finds it.
 
     >>> from minesweeper import Board
     >>> from minesweeper.formats import format_board
@@ -105,7 +135,7 @@ def write_board(board: Board | Puzzle, path: Target) -> None:
     ...
 
     Args:
-        board: The layout.
+        board: The layout, or a puzzle, whose start only text can hold.
         path: A path, or a text or binary stream, which stays open. A name that ends in ``.mbf`` or
             ``.abf`` gets MBF, and anything else gets the text of :func:`format_board`.
 
@@ -170,37 +200,26 @@ def _check_board(board: object) -> None:
         )
 
 
-def _parse_text(text: str) -> tuple[Board, Cell | None]:
-    if isinstance(text, str) and _is_hex(text):
+def _parse_text(text: str, symbols: Mapping[Any, str] | None) -> tuple[Board, Cell | None]:
+    table = table_of(text, "board", None, symbols)
+    if _is_hex(text):
         return _parse_mbf(bytes.fromhex(text)), None
-    found = read_grid_or_code(text, Legend(), _board_in)
-    if isinstance(found, str):
-        return parse_layout_code(found)
-    start = _START.search(text)
-    return found[0], (int(start[1]), int(start[2])) if start else None
-
-
-def _board_in(table: Table) -> Iterator[Board]:
-    if strangers := table.symbols - set("*."):
-        symbol = min(strangers, key=table.place_of)
-        raise FormatError(
-            f"line {table.place_of(symbol)[0]}: {quote(symbol)} is not a cell of a layout: "
-            "write * for a mine and . for a safe cell"
-        )
-    check_shape(table)
-    mines, header = mines_in([row.cells for row in table.rows]), table.block.header
-    if header and header.mines not in (None, len(mines)):
-        raise FormatError(
-            f"line {header.number}: the header says {plural(header.mines or 0, 'mine')}, "
-            f"but the grid has {len(mines):,}"
-        )
-    yield Board(rows=len(table.rows), cols=len(table.rows[0].cells), mines=mines)
+    if code := code_in(table):
+        return parse_layout_code(code)
+    board = board_in(only_reading(table, lambda reading: None).rows)
+    starts = sorted({(int(row), int(col)) for row, col in _START.findall(text)})
+    if len(starts) > 1:
+        raise FormatError(f"the board starts at both {starts[0]} and {starts[1]}: keep one")
+    with located("the board's start"):
+        return board, Puzzle(board, starts[0]).start if starts else None
 
 
 def _is_hex(text: str) -> bool:
     if not re.fullmatch(r"[0-9a-fA-F \t\r\n]+", text):
         return False
     words = text.split(maxsplit=2**18)  # More than the largest MBF has.
+    if set(text) <= set("01\r\n"):
+        return False  # A layout of 0 and 1 in two columns.
     return len(words) >= _MBF_HEAD.size and all(len(word) == 2 for word in words)
 
 

@@ -10,6 +10,7 @@ from minesweeper.core.grid import Cell
 from minesweeper.core.position import Position
 from minesweeper.core.rules import FirstClick, Rules, check_size
 from minesweeper.errors import FormatError, located
+from minesweeper.formats.grid_text import Table, is_prose
 from minesweeper.puzzles.game_id import is_game_id, parse_game_id
 from minesweeper.wording import plural, quote
 
@@ -46,12 +47,18 @@ def is_analysis_link(text: str) -> bool:
     return "analysis" in _query(text)
 
 
-def code_among_words(text: str) -> str | None:
-    """Return the code or link in a message, if it has one.
+def code_in(table: Table) -> str | None:
+    """Return the code or link in a text that has no grid.
 
     Raises:
         FormatError: If it has several, or only a link of another kind.
     """
+    text = "\n".join(line.text for line in table.lines)
+    if is_code(text):
+        return text
+    lines = (line.text.strip("`> ") for line in table.written)
+    if not all(not line or is_prose(line, table) or is_code(line) for line in lines):
+        return None
     words = [word.strip(".,;:!") for word in re.findall(r"""[^\s<>()\[\]"'`*]+""", text)]
     codes = list(dict.fromkeys(word for word in words if is_code(word)))
     if len(codes) > 1:
@@ -73,9 +80,9 @@ def parse_layout_code(code: str) -> tuple[Board, Cell | None]:
     """Return the layout of a PTTACG link or a Tatham game id, and its start if it has one."""
     if is_game_id(code):
         return parse_game_id(code)
-    if is_analysis_link(code):
-        raise FormatError("an analysis link holds a position, not a layout: read it as a position")
     query = _query(code)
+    if not {"b", "m"} <= query.keys():
+        raise FormatError("an analysis link holds a position, not a layout: read it as a position")
     cols, rows = _pttacg_size(query["b"])
     if stranger := re.search("[^0-9a-v]", query["m"]):
         raise FormatError(f"{quote(stranger[0])} has no place among the mines of a PTTACG link")
@@ -123,11 +130,12 @@ def _query(text: str) -> dict[str, str]:
 def _pttacg_size(size: str) -> tuple[int, int]:
     if size in _PTTACG_SIZES:
         return _PTTACG_SIZES[size]
-    if not re.fullmatch("([0-9]{2}){1,4}", size):
+    if not re.fullmatch("[0-9]{2,8}", size):
         raise FormatError(
             f"b={quote(size)} is not the size of a PTTACG link: expected 1, 2, 3, or the width "
-            "and the height in as many digits each, such as 3020"
+            "and then the height, such as 3020"
         )
+    # Of an odd number of digits, the width has the shorter half.
     cols, rows = int(size[: len(size) // 2]), int(size[len(size) // 2 :])
     with located("the PTTACG link"):
         check_size(rows, cols)

@@ -1,18 +1,29 @@
 """Positions as text: ``.mine``, pasted grids, and links."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any, BinaryIO
 
+from minesweeper.analysis.odds import analyze
 from minesweeper.core.fragment import Fragment
 from minesweeper.core.game import Game
-from minesweeper.core.position import Position, check_position
-from minesweeper.errors import FormatError
-from minesweeper.formats.codes import is_analysis_link, parse_analysis_link, parse_layout_code
+from minesweeper.core.position import Position, check_position, position_from_rows
+from minesweeper.errors import ContradictionError, FormatError, TooComplexError
+from minesweeper.formats.codes import (
+    code_in,
+    is_analysis_link,
+    parse_analysis_link,
+    parse_layout_code,
+)
 from minesweeper.formats.files import decode, read_bytes
-from minesweeper.formats.grid_text import only_position, read_grid_or_code, readings_of
-from minesweeper.formats.symbols import Legend
+from minesweeper.formats.symbols import Reading, only_reading, rules_of, table_of
+
+# A wrong reading nearly always fails at once. One that is too hard to count is taken as possible.
+_BUDGET = 300_000
+# Other programs ignore such a line, and would not understand a K among the cells.
+_KNOWN_NOTE = "MSG: known mines at"
 
 
 def parse_position(
@@ -37,28 +48,30 @@ def parse_position(
     01H
 
     Args:
-        text: The grid, with or without a ``WIDTHxHEIGHTxMINES`` header; an analysis link of
-            JSMinesweeper; or a game id of Tatham's Mines, which gives its start, opened.
+        text: The grid, with or without a ``WIDTHxHEIGHTxMINES`` header; a Metasweeper file;
+            an analysis link of JSMinesweeper; or a game id of Tatham's Mines, which gives its
+            start, opened.
         mines: The mine total, flagged ones included. It is needed if the text does not give it.
         dialect: One of ``DIALECTS``, to say which program's symbols these are.
-        symbols: The meaning of any symbols: ``"hidden"``, ``"zero"``, ``"flag"``, ``"mine"`` (shown
-            after the game, and read as hidden), ``"exploded"`` or a number. It overrides the
-            dialect.
+        symbols: The meaning of any symbols: ``"hidden"``, ``"zero"``, ``"flag"``, ``"known"`` (a
+            known mine), ``"mine"`` (shown after the game, and read as hidden), ``"exploded"`` or a
+            number. It overrides the dialect.
 
     Returns:
         The position. Its rules have no first-click protection.
 
     Raises:
         FormatError: If the text is broken or ambiguous. The message names the line and the cause.
+        MissingTotalError: If neither the text nor ``mines`` gives the total.
     """
-    legend = Legend.of(dialect, symbols)
-    found = read_grid_or_code(text, legend, lambda table: readings_of(table, legend, mines))
-    if not isinstance(found, str):
-        return only_position(found)
-    position = parse_analysis_link(found) if is_analysis_link(found) else _start_of(found)
-    if mines not in (None, position.rules.mines):
-        raise FormatError(f"the code gives a mine total of {position.rules.mines}, not {mines}")
-    return position
+    table = table_of(text, "position", dialect, symbols)
+    if code := code_in(table):
+        position = _position_in(code)
+        if mines not in (None, position.rules.mines):
+            raise FormatError(f"the code gives a mine total of {position.rules.mines}, not {mines}")
+        return position
+    reading = only_reading(table, lambda each: _objection(_position_of(each, text)), mines)
+    return _position_of(reading, text)
 
 
 def read_position(
@@ -114,19 +127,24 @@ def parse_fragment(
     Raises:
         FormatError: If the text is broken or ambiguous. The message names the line and the cause.
     """
-    try:
-        shown = parse_position(text, dialect=dialect, symbols=symbols)
-    except FormatError:
-        shown = parse_position(text, mines=0, dialect=dialect, symbols=symbols)
-    return Fragment(
-        shown.rules.rows,
-        shown.rules.cols,
-        shown.numbers(),
-        flags=shown.flags,
-        known_mines=shown.known_mines | shown.exploded,
-        edges=edges,
-        density=density,
-    )
+    sides = [edges] if isinstance(edges, str) else list(edges)
+
+    def fragment_of(shown: Position) -> Fragment:
+        size, known = (shown.rules.rows, shown.rules.cols), shown.known_mines | shown.exploded
+        return Fragment(
+            *size,
+            shown.numbers(),
+            flags=shown.flags,
+            known_mines=known,
+            edges=sides,
+            density=density,
+        )
+
+    table = table_of(text, "fragment", dialect, symbols)
+    if code := code_in(table):
+        return fragment_of(_position_in(code))
+    reading = only_reading(table, lambda each: _objection(fragment_of(_position_of(each, text))))
+    return fragment_of(_position_of(reading, text))
 
 
 def read_fragment(
@@ -162,18 +180,46 @@ def read_fragment(
 def format_position(position: Position) -> str:
     r"""Return the text of a ``.mine`` file.
 
-    The format has no first-click rule, and a mine that went off is written as a hidden cell.
+    The format has no first-click rule, and a mine that went off is written as a hidden cell. Known
+    mines are written as flags, and listed on a last line that other programs ignore.
 
     >>> from minesweeper.formats import format_position, parse_position
     >>> format_position(parse_position("0 1 ?\n0 1 ?", mines=1))
     '3x2x1\n01H\n01H\n'
     """
     check_position(position)
-    rules = position.rules
-    return f"{rules.cols}x{rules.rows}x{rules.mines}\n{str(position).replace('X', 'H')}\n"
+    rules, known = position.rules, sorted(position.known_mines)
+    rows = str(position).translate(str.maketrans("XK*", "HFF"))
+    note = f"{_KNOWN_NOTE} {', '.join(map(str, known))}\n" if known else ""
+    return f"{rules.cols}x{rules.rows}x{rules.mines}\n{rows}\n{note}"
 
 
-def _start_of(code: str) -> Position:
+def _position_of(reading: Reading, text: str) -> Position:
+    """Return a reading's position, in which the flags that a note names are known mines."""
+    rows = [list(row.replace("K", "*")) for row in reading.rows]
+    note = re.search(f"{_KNOWN_NOTE}.*", text)
+    for row, col in re.findall(r"\((\d{1,9}), (\d{1,9})\)", note[0] if note else ""):
+        if int(row) >= len(rows) or rows[int(row)][int(col) :][:1] != ["F"]:
+            raise FormatError(
+                f"the MSG: line has a known mine at ({row}, {col}), but no F is there"
+            )
+        rows[int(row)][int(col)] = "*"
+    return position_from_rows(rules_of(reading.rows, reading.total or 0), map("".join, rows))
+
+
+def _objection(position: Position | Fragment) -> str | None:
+    try:
+        analyze(position, budget=_BUDGET)
+    except ContradictionError as error:
+        return str(error)
+    except TooComplexError:
+        pass
+    return None
+
+
+def _position_in(code: str) -> Position:
+    if is_analysis_link(code):
+        return parse_analysis_link(code)
     board, start = parse_layout_code(code)
     if start is None:
         raise FormatError(

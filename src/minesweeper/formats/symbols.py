@@ -1,204 +1,36 @@
-"""What each symbol of a pasted grid may mean."""
+"""What the symbols of a pasted grid mean, and the choice of its one reading.
+
+A meaning is the character that a :class:`Position` or a :class:`Board` prints for it.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import Any
 
 import attrs
 
-from minesweeper.core.rules import MAX_SIDE
-from minesweeper.errors import FormatError
-from minesweeper.formats.files import Line, check_length, is_binary, tidy
-from minesweeper.wording import listed, quote
+from minesweeper.core.board import Board
+from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.errors import FormatError, MissingTotalError, located
+from minesweeper.formats.files import Line, is_binary, tidy
+from minesweeper.formats.grid_text import BLANK, STAGES, TOO_LONG, Header, Kind, Table
+from minesweeper.wording import listed, plural, quote
 
-BLANK = " "
-"""The symbol of a cell in which nothing is written."""
-BETWEEN_CELLS = r'[ \t,;|"]'
-
-
-def characters_of(text: str) -> str:
-    """Return a line without anything that may stand between its cells."""
-    return re.sub(BETWEEN_CELLS, "", text)
-
-
-@attrs.frozen
-class Header:
-    """A line that gives the size, the mine total or both."""
-
-    number: int
-    cols: int | None
-    rows: int | None
-    mines: int | None
-
-
-@attrs.frozen(kw_only=True)
-class Block:
-    """The lines that hold a grid, blank ones included, and what the text around them tells."""
-
-    lines: list[Line]
-    header: Header | None = None
-    column_labels: int | None = None
-    """How many columns are labelled, if any are."""
-    row_labels: int | None = None
-    """How many rows are labelled, if any are."""
-    first_column: int | None = None
-    """Where in a line the first column's label stands, if that is clear of the row labels."""
-    bordered: bool = False
-    """Whether each row stood between two bars, so that its ends are known."""
-    own: bool = False
-    """Whether the library seems to have printed it."""
-    last_resort: bool = False
-    """Whether this way to read the text counts only if no other works."""
-
-    @property
-    def filled(self) -> list[Line]:
-        """The lines that are not blank."""
-        return [line for line in self.lines if line.text.strip()]
-
-    @property
-    def written(self) -> list[Line]:
-        """The lines that have more on them than delimiters."""
-        return [line for line in self.lines if characters_of(line.text)]
-
-    @property
-    def width(self) -> int | None:
-        """The number of columns, if a header or labels give it."""
-        return self.column_labels or (self.header.cols if self.header else None)
-
-
-class Row(NamedTuple):
-    """The symbols of one row, with the number of the line that holds them."""
-
-    number: int
-    cells: list[str]
-
-
-@attrs.frozen(slots=False)
-class Table:
-    """A block's rows of symbols, which have no meaning yet."""
-
-    block: Block
-    rows: list[Row]
-    doubt: str | None = None
-    """Why to refuse the text if this table is a possible position too."""
-    gaps: bool = False
-    """Whether its blank cells may be cells that went missing."""
-    spaces_as_zeros: bool = False
-    """Whether it was cut out of the text on the view that a space is a zero."""
-
-    @cached_property
-    def symbols(self) -> frozenset[str]:
-        """Every symbol that it uses."""
-        return frozenset().union(*(row.cells for row in self.rows))
-
-    @property
-    def own(self) -> bool:
-        """Whether the library seems to have printed it. Under labels, it never writes a 0."""
-        return self.block.own and not (self.block.column_labels and "0" in self.symbols)
-
-    def place_of(self, symbol: str) -> tuple[int, int]:
-        """Return the line on which a symbol first appears, and its cell's number from 1."""
-        row = next(row for row in self.rows if symbol in row.cells)
-        return row.number, row.cells.index(symbol) + 1
-
-
-# Room for the largest board, with its cells quoted and its rows spaced out.
-_MAX_LINES = _MAX_LINE_LENGTH = 10 * MAX_SIDE
-_MAX_CHARACTERS = 3_000_000
-
-_COLOR = re.compile(r"\x1b\[[0-9;]*m")
-_EMOJI_STYLE = re.compile("[\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}\u20e3]")
-_FENCE_OR_NOTE = re.compile(r"(```|~~~\w|MSG:|sep=).*|~~~")
-
-_ROW_OF_LIST = re.compile(r"""\[([^\[\]]*)\]|["']([^"'\n]*)["']""")
-_LIST_OF_ROWS = re.compile(
-    r"""(?mx)
-    ^\ {0,80}(?:[a-zA-Z_][\w. ]{0,40}[=:]\ ?)?(?:[\w.]{1,20}\()?        # board = np.array(
-    \[\s*(?P<rows>
-        (?:\[[^\[\]]*\][\s,]*)+                                         # [0, 1], [0, 1]
-        | (?:["'](?!None|null)[^"'\n]{2,}["'][\s,]*)+                   # "01", "01"
-    )\]
-    (?:,\s*dtype=[^)\n]*)?\)?;?\ *$
-    """
-)
-_ONE_LIST = re.compile(r"\[([^\[\]]*)\],?")
-
-
-def plain(text: str) -> str:
-    """Return a text with emoji digits and full-width characters as their ordinary twins."""
-    return unicodedata.normalize("NFKC", _EMOJI_STYLE.sub("", text))
-
-
-def lines_of(text: str) -> list[Line]:
-    """Return the lines of a checked text."""
-    lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
-    if all(line.text.startswith(">") for line in lines if line.text.strip()):
-        lines = [Line(number, line[1:].removeprefix(" ")) for number, line in lines]  # A quotation.
-    for line in (lines := _unpacked(lines)):
-        if len(line.text) > _MAX_LINE_LENGTH:
-            raise FormatError(f"line {line.number} is too long for a row of {MAX_SIDE:,} cells")
-    return [line for line in lines if not _FENCE_OR_NOTE.fullmatch(line.text.strip())]
-
-
-def checked(text: str) -> str:
-    """Return a text in plain characters, and refuse one that is too large or is something else."""
-    if not isinstance(text, str):
-        raise TypeError(
-            f"a grid is parsed from text, not {type(text).__name__}"
-            + ": for rows of numbers, use Position.from_grid" * isinstance(text, list)
-        )
-    check_length(len(text))
-    text = _COLOR.sub("", tidy(text))
-    if is_binary(text):
-        raise FormatError("this is binary data, not a grid of text")
-    if re.match(r'\s*\{\s*"', text):
-        raise FormatError("this is JSON, such as a saved game, not a grid of text")
-    if len(text) > _MAX_CHARACTERS or text.count("\n") > _MAX_LINES:
-        raise FormatError(f"the text is too long to be a board of up to {MAX_SIDE:,} cells a side")
-    return plain(text)
-
-
-def _unpacked(lines: list[Line]) -> list[Line]:
-    """Give each row of a list, as Python, NumPy or JSON writes it, a line of its own."""
-    text = "\n".join(line.text for line in lines)
-    found = _LIST_OF_ROWS.search(text)
-    if found is None:
-        lists = [(line, _ONE_LIST.fullmatch(line.text.strip())) for line in lines]
-        return [Line(line.number, _items(row[1])) if row else line for line, row in lists]
-    first, last = (text.count("\n", 0, end) for end in found.span())
-    rows, number, seen = [], 1, 0
-    for row in _ROW_OF_LIST.finditer(text, *found.span("rows")):
-        number, seen = number + text.count("\n", seen, row.start()), row.start()
-        rows.append(Line(number, _items(row[1]) if row[2] is None else row[2]))
-    return lines[:first] + rows + lines[last + 1 :]
-
-
-def _items(row: str) -> str:
-    """Return the items of a list between bars, with whole floats such as ``1.0`` as integers."""
-    items = row.strip().removesuffix(",").split(",") if "," in row else _words(row)
-    bare = (re.sub(r"(?<=\d)\.0*$", "", item.strip().strip("'\"")) for item in items)
-    return f"|{'|'.join(bare)}|"
-
-
-def _words(row: str) -> list[str]:
-    return re.findall(r"""'[^']*'|"[^"]*"|\S+""", row)
-
-
-# A meaning is a digit, or one of these. A mine that is shown after the game is a hidden cell.
-HIDDEN, FLAG, MINE, EXPLODED, ZERO = "hidden", "flag", "mine", "exploded", "0"
+HIDDEN, ZERO, FLAG, KNOWN, EXPLODED, MINE, SAFE = "H0FKX*."
+_MAX_CHARACTERS = 8_000_000  # Room for the largest board as indented JSON.
 _DIGITS = {digit: digit for digit in "012345678"}
-_BY_NAME = _DIGITS | {name: name for name in (HIDDEN, FLAG, MINE, EXPLODED)}
-_BY_NAME |= {"zero": ZERO, "h": HIDDEN, "f": FLAG}
+_NAMES = {"hidden": HIDDEN, "zero": ZERO, "flag": FLAG, "known": KNOWN, "exploded": EXPLODED}
+_NAMES |= {"mine": MINE, "safe": SAFE}
 
 
 def _key(**symbols: Iterable[str]) -> dict[str, str]:
-    return {symbol: _BY_NAME[name] for name, group in symbols.items() for symbol in group}
+    return {symbol: _NAMES[name] for name, group in symbols.items() for symbol in group}
 
 
-OWN_DIALECT = "minesweeper-kit"
+_OWN = "minesweeper-kit"
 _ODDS = [f"{percent}%" for percent in range(1, 100)]
 DIALECTS = {
     "mine": _key(hidden="Hh?Mm", flag="Ff"),
@@ -207,122 +39,236 @@ DIALECTS = {
     "codingame": _key(hidden="?", zero="."),
     "tatham": _key(hidden="?", zero="-", flag="*"),
     "ms-toollib": _key(hidden=["10", "12"], flag=["11"]),
-    OWN_DIALECT: _key(hidden=[*"H#SM", *_ODDS], zero=".", flag="F!", mine="*", exploded="X"),
+    _OWN: _key(hidden=[*"H#SM", *_ODDS], zero=".", flag="F!", known="K", mine="*", exploded="X"),
 }
-
+_METASWEEPER = _key(hidden="U?⬜❓", flag="F#🚩❌", mine="*@💣", exploded="X💥")
 _SQUARES = "■□▪▫◻◼◽◾▢▓▒░█⬛⬜🔲🔳🟥🟧🟨🟩🟦🟪🟫"
 _ZERO_OR_HIDDEN = frozenset(BLANK + ".-_·•" + _SQUARES)
 _COMMON = _key(
     hidden=[*"Hh?xX#UMm❓❔", "None", "null", "nan", "NaN", "-1"],
     flag="Ff*!🚩⚑⚐",
+    known="K",
     mine="💣",
     exploded="💥",
 )
+_LAYOUT_ADVICE = "write * for a mine and . for a safe cell"
+_SURE_MINES = [*"*💣", "True", "true"]
+_IN_LAYOUTS = _key(
+    mine=[*_SURE_MINES, *"MmXx#Bb@9", "-1"],
+    safe=[*_ZERO_OR_HIDDEN, *"EeOo", "False", "false", "None", "null"],
+)
 
 
-def has_zero_and_hidden(symbols: Set[str]) -> bool:
-    """Return whether both have a symbol, so that a dash or an empty cell can be neither."""
-    return ZERO in symbols and not symbols.isdisjoint([*"Hh?x#.U" + _SQUARES, "None", "null"])
+@attrs.frozen(slots=False)
+class Reading:
+    """One way to read a text: a table, and a meaning for each of its symbols."""
 
-
-@attrs.frozen
-class Legend:
-    """What the caller has said of the symbols."""
-
+    table: Table
+    meanings: dict[str, str]
     dialect: str | None = None
-    given: Mapping[str, str] = attrs.field(factory=dict)
+    guessed: bool = False  # It counts only if it is a possible position.
+    total: int | None = None
 
-    @classmethod
-    def of(cls, dialect: str | None, symbols: Mapping[object, object] | None) -> "Legend":
-        """Check the caller's arguments."""
-        if dialect is not None and dialect not in DIALECTS:
-            raise FormatError(f"there is no dialect {quote(dialect)}: use {listed(DIALECTS, 'or')}")
-        if not isinstance(symbols, Mapping | None):
-            raise TypeError("symbols maps each symbol to its meaning, as in {'.': 'zero'}")
-        given = {}
-        for key, meaning in (symbols or {}).items():
-            symbol = plain(str(key)).strip() or BLANK
-            if not set(symbol).isdisjoint(",;|/\"'`()[]"):
-                raise FormatError(f"{quote(symbol)} sets cells apart, so it cannot stand for one")
-            if str(meaning).lower() not in _BY_NAME:
-                raise FormatError(
-                    f"{quote(symbol)} cannot mean {quote(meaning)}: use hidden, zero, flag, mine, "
-                    "exploded or a number from 0 to 8"
-                )
-            given[symbol] = _BY_NAME[str(meaning).lower()]
-        return cls(dialect, given)
+    @cached_property
+    def rows(self) -> list[str]:
+        """The rows as the library prints them. In a position, a mine on show is a hidden cell."""
+        rows = ["".join(map(self.meanings.__getitem__, row)) for row in self.table.cells]
+        return rows if self.table.kind == "board" else [row.replace(MINE, HIDDEN) for row in rows]
 
     @property
-    def has_blank_zeros(self) -> bool:
-        """Whether a space is known to be a zero."""
-        return (DIALECTS.get(self.dialect or "", {}) | dict(self.given)).get(BLANK) == ZERO
+    def size(self) -> str:
+        """The width and height, as in a header."""
+        return f"{len(self.rows[0])}x{len(self.rows)}"
 
-    def is_long_symbol(self, text: str) -> bool:
-        """Return whether several characters stand for one cell, and cannot be a row of them."""
-        return text in self.given or text in _ODDS or (text in _COMMON and text.isalpha())
+    def count(self, *meanings: str) -> int:
+        """Return how many cells have one of these meanings."""
+        symbols = [symbol for symbol, meaning in self.meanings.items() if meaning in meanings]
+        return sum(row.count(symbol) for row in self.table.cells for symbol in symbols)
+
+    @cached_property
+    def has_unopened_blank(self) -> bool:
+        """Whether it takes blanks for zeros, though a zero then touches a hidden cell."""
+        return self.meanings.get(BLANK) == ZERO and self.has_unopened_zero
+
+    @property
+    def has_unopened_zero(self) -> bool:
+        """Whether a zero touches a hidden cell, which a game would have opened."""
+        width = len(self.rows[0])
+        gap = f"(?:.{{{width - 1},{width + 1}}})?"  # To the next cell, or to the three below.
+        return bool(re.search(f"(?s)0{gap}H|H{gap}0", "\n".join(self.rows)))
 
 
-class Key(NamedTuple):
-    """A meaning for each symbol of a table."""
+def table_of(
+    text: str, kind: Kind, dialect: str | None, symbols: Mapping[Any, Any] | None
+) -> Table:
+    """Check the caller's arguments, and return the text as a table that is not yet cut up."""
+    if not isinstance(text, str):
+        advice = ": for rows of numbers, use Position.from_grid" * isinstance(text, list)
+        raise TypeError(f"a grid is parsed from text, not {type(text).__name__}{advice}")
+    if dialect is not None and dialect not in DIALECTS:
+        raise FormatError(f"there is no dialect {quote(dialect)}: use {listed(DIALECTS, 'or')}")
+    if not isinstance(symbols, Mapping | None):
+        raise TypeError("symbols maps each symbol to its meaning, as in {'.': 'zero'}")
+    given = dict(DIALECTS.get(dialect or "", {}))
+    for key, name in (symbols or {}).items():
+        symbol = _plain(str(key)).strip() or BLANK
+        if not set(symbol).isdisjoint(",;|/\"'`()[]"):
+            raise FormatError(f"{quote(symbol)} sets cells apart, so it cannot stand for one")
+        given[symbol] = _meaning_named(str(name), symbol, kind)
+    text = _plain(text)
+    if is_binary(text):
+        raise FormatError("this is binary data, not a grid of text")
+    if re.match(r'\s*\{\s*"[^"]*"\s*:', text):
+        raise FormatError("this is JSON, such as a saved game, not a grid of text")
+    lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
+    return Table(kind=kind, given=given, dialect=dialect, lines=lines)
 
-    meanings: dict[str, str]
-    certain: bool
-    """Whether it holds even if it gives an impossible position."""
-    dialect: str | None = None
+
+def _plain(text: str) -> str:
+    """Return a text with no colours, and with emoji digits and wide characters as ordinary ones."""
+    text = re.sub("\x1b\\[[0-9;]*m|[\ufe0e\ufe0f\u20e3]", "", tidy(text))
+    if len(text) > _MAX_CHARACTERS or text.count("\n") > _MAX_CHARACTERS // 20:
+        raise FormatError(TOO_LONG)
+    return unicodedata.normalize("NFKC", text)
 
 
-def keys_for(table: Table, legend: Legend) -> list[Key]:
-    """Return each set of meanings that the table's symbols may have.
+def _meaning_named(name: str, symbol: str, kind: Kind) -> str:
+    meaning = (_NAMES | _DIGITS | {"h": HIDDEN, "f": FLAG}).get(name.lower())
+    if meaning is None or meaning == (FLAG if kind == "board" else SAFE):
+        names = "hidden, zero, flag, mine, known, exploded or a number from 0 to 8"
+        names = "mine or safe" if kind == "board" else names
+        raise FormatError(f"{quote(symbol)} cannot mean {quote(name)}: use {names}")
+    if kind == "board":
+        return MINE if meaning in (MINE, KNOWN, EXPLODED) else SAFE
+    return meaning
+
+
+def only_reading(
+    table: Table, objection: Callable[[Reading], str | None], mines: int | None = None
+) -> Reading:
+    """Return the one way to read a table's text.
+
+    Of several, the only one that is a possible position is taken. If none is possible, one that
+    needed no guess is returned as it stands, so that an analysis can name the clues that clash.
+
+    Args:
+        table: The text, from :func:`table_of`.
+        objection: Says why no mines fit a reading, or returns None.
+        mines: The total that the caller gives.
 
     Raises:
-        FormatError: If there is none. The message names a symbol at fault.
+        FormatError: If there is no reading, or more than one.
     """
-    known = _DIGITS | DIALECTS.get(legend.dialect or "", {}) | dict(legend.given)
-    settled = {symbol: known[symbol] for symbol in table.symbols if symbol in known}
-    unsettled = sorted(table.symbols - known.keys())
-    if not unsettled:
-        return [Key(settled, certain=True)]
-    if legend.dialect:
-        symbol = min(unsettled, key=table.place_of)
-        raise _stranger(table, symbol, f"is not a cell in the {legend.dialect} dialect")
-    dialects = _dialects_that_fit(table, settled)
-    keys = [key for key in dialects if key.dialect != OWN_DIALECT] + _mixed(unsettled, settled)
-    # The library's symbols for a lost game mean something else to other programs.
-    if not keys or table.own or not table.symbols.isdisjoint("F!"):
-        keys += [key for key in dialects if key.dialect == OWN_DIALECT]
-    if not keys and legend.given:
-        keys = _mixed(unsettled, settled, beside=legend.given)
-    if table.spaces_as_zeros:
-        keys = [key for key in keys if key.meanings.get(BLANK, ZERO) == ZERO]
-    if not keys:
-        raise _fault(table, unsettled, settled)
-    return keys
+    readings = _readings(table, mines)
+    if why := next(
+        (each.table.counting_edge for each in readings if each.table.counting_edge), None
+    ):
+        raise FormatError(why)
+    outcomes = {(tuple(each.rows), each.total): each for each in readings}
+    sure = [x for x in readings if not (x.guessed or x.table.doubt or x.has_unopened_blank)]
+    if sure and len(outcomes) == 1 and not any(each.table.doubt for each in readings):
+        return sure[0]  # Most texts need no analysis.
+    objections = [_unplayable(each) or objection(each) for each in readings]
+    held = [each for each, why in zip(readings, objections, strict=True) if why is None] or sure
+    held = [each for each in held if each.table.own and each.dialect == _OWN] or held
+    if doubt := next((each.table.doubt for each in held if each.table.doubt), None):
+        raise FormatError(doubt)
+    if not held:
+        doubt = None if readings[0].table.blank else readings[0].table.doubt
+        raise FormatError(doubt or _impossible(readings[0], objections[0]))
+    if rival := next((x for x in held if (x.rows, x.total) != (held[0].rows, held[0].total)), None):
+        raise FormatError(_ambiguous(held[0], rival, held))
+    return held[0]
 
 
-def _dialects_that_fit(table: Table, settled: dict[str, str]) -> list[Key]:
-    keys = []
-    for name, dialect in DIALECTS.items():
-        meanings = {symbol: (_DIGITS | dialect).get(symbol, "") for symbol in table.symbols}
-        fits = all(meanings.values()) and settled.items() <= meanings.items()
-        if fits and not (table.gaps and BLANK in meanings):
-            # With nothing hidden, its symbol for zero is more likely another's for hidden.
-            guess = _has_stand_in_zero(meanings) and HIDDEN not in meanings.values()
-            keys.append(Key(meanings, certain=name == OWN_DIALECT or not guess, dialect=name))
-    return keys
-
-
-def _mixed(unsettled: list[str], settled: dict[str, str], beside: Iterable[str] = ()) -> list[Key]:
-    """Return the ways to give symbols their common meanings, with no two meaning the same."""
-    choices = [_common_meanings(symbol) for symbol in unsettled]
-    if sum(len(each) > 1 for each in choices) > 2:
-        return []
-    rivals = {symbol: meaning for symbol, meaning in settled.items() if symbol not in beside}
-    options = [dict(zip(unsettled, meanings, strict=True)) for meanings in product(*choices)]
-    options = [option for option in options if not _twins(rivals | option, option)]
-    return [
-        Key(settled | option, certain=len(options) == 1 and not _has_stand_in_zero(option))
-        for option in options
+def _readings(table: Table, mines: int | None) -> list[Reading]:
+    """Run the stages. If no table passes them all, raise the fault of the one that got furthest."""
+    section = _section_of(table)
+    stages = [
+        *(STAGES[-1:] if section else STAGES),
+        _board_keys if table.kind == "board" else _keys,
     ]
+    found: list[Any] = [section or table]
+    faults = [(False, -1, FormatError("the columns do not line up: lay out every line alike"))]
+    for depth, stage in enumerate([*stages, lambda reading: _with_total(reading, mines)]):
+        inputs, found = found, []
+        for each in inputs:
+            try:
+                found.extend(stage(each))
+            except FormatError as fault:
+                faults.append(
+                    (isinstance(fault, MissingTotalError) or not each.guessed, depth, fault)
+                )
+    if not found:
+        raise max(faults, key=lambda fault: fault[:2])[2]
+    return found
+
+
+def _section_of(table: Table) -> Table | None:
+    """Return the section that holds the position or the board, if the text is Metasweeper's."""
+    lines = [Line(number, text.strip()) for number, text in table.lines if text.strip(" \t`")]
+    starts = [index for index, line in enumerate(lines) if line.text in ("[real]", "[view]")]
+    if not starts:
+        return None
+    name = "[real]" if table.kind == "board" else "[view]"
+    if len(wanted := [index for index in starts if lines[index].text == name]) != 1:
+        raise FormatError(f"a Metasweeper file needs one {name} section to hold a {table.kind}")
+    fields = dict(re.findall(r"(?m)^(\w+) *: *(\d{1,9})$", "\n".join(x.text for x in lines)))
+    if missing := [key for key in ("columns", "rows", "mines") if key not in fields]:
+        raise FormatError(f"the Metasweeper file has no line such as '{missing[0]}: 9'")
+    end = next((index for index in starts if index > wanted[0]), len(lines))
+    rows = [x for x in lines[wanted[0] + 1 : end] if not re.match("# |```", x.text)]
+    if not rows:
+        raise FormatError(f"line {lines[wanted[0]].number}: no rows follow {name}")
+    header = Header(
+        lines[wanted[0]].number, *(int(fields[k]) for k in ("columns", "rows", "mines"))
+    )
+    given = table.given if table.kind == "board" else _METASWEEPER | dict(table.given)
+    cells = [list(line.text) for line in rows]
+    return attrs.evolve(table, lines=rows, cells=cells, header=header, given=given)
+
+
+def _keys(table: Table) -> Iterator[Reading]:
+    """Yield a position's table with each set of meanings that its symbols may have."""
+    symbols = table.symbols
+    if symbols - {BLANK} == {"*", "."} and not (table.given or table.own):
+        raise FormatError(
+            "a grid of * and . is a layout of mines, not a position: read it as a board"
+        )
+    known = _DIGITS | {BLANK: ZERO} if table.blank == ZERO else _DIGITS
+    settled = {s: meaning for s, meaning in (known | dict(table.given)).items() if s in symbols}
+    unsettled = sorted(symbols - settled.keys())
+    if not unsettled:
+        yield Reading(table, settled, guessed=table.guessed)
+        return
+    if table.dialect:
+        raise _stranger(table, unsettled, f"is not a cell in the {table.dialect} dialect")
+    keys: list[tuple[dict[str, str], str | None]] = []
+    for name, dialect in DIALECTS.items():
+        key = {symbol: (_DIGITS | dialect).get(symbol, "") for symbol in symbols}
+        if all(key.values()) and settled.items() <= key.items() and [*key.values()].count(ZERO) < 2:
+            keys.append((key, name))
+    own = [keys.pop()] if keys and keys[-1][1] == _OWN else []
+    choices = [_common_meanings(symbol) for symbol in unsettled]
+    mixes = [
+        dict(zip(unsettled, each, strict=True))
+        for each in product(*choices[:8])
+        if len(choices) <= 8
+    ]
+    sound = [mix for mix in mixes if not _twins(settled | mix, mix)]
+    if not (sound or keys or own):  # The caller's symbols may share a meaning with the others.
+        undeclared = {s: meaning for s, meaning in settled.items() if s not in table.given}
+        sound = [mix for mix in mixes if not _twins(undeclared | mix, mix)]
+    keys += [(settled | mix, None) for mix in sound]
+    # The library's X and * mean other things elsewhere, so they need a sign that it wrote them.
+    keys += own if table.own or not keys or not symbols.isdisjoint("F!K") else []
+    if not keys:
+        raise _no_key(table, unsettled, settled)
+    for key, named in keys:
+        stand_in = any(key[symbol] == ZERO for symbol in unsettled) or len(sound) > 1
+        yield Reading(
+            table, key, named, table.guessed or (stand_in and not (table.own and named == _OWN))
+        )
 
 
 def _common_meanings(symbol: str) -> list[str]:
@@ -331,52 +277,169 @@ def _common_meanings(symbol: str) -> list[str]:
     return [_COMMON[symbol]] if symbol in _COMMON else []
 
 
-def _twins(meanings: dict[str, str], among: Iterable[str]) -> list[str]:
+def _twins(key: dict[str, str], among: Iterable[str]) -> list[str]:
     """Return the symbols that share their meaning with another."""
-    return [
-        symbol
-        for symbol in among
-        if any(m == meanings[symbol] and s.lower() != symbol.lower() for s, m in meanings.items())
-    ]
+    return [a for a in among if any(key[a] == key[b] and a.lower() != b.lower() for b in key)]
 
 
-def _has_stand_in_zero(meanings: dict[str, str]) -> bool:
-    return any(meaning == ZERO != symbol for symbol, meaning in meanings.items())
+def _board_keys(table: Table) -> Iterator[Reading]:
+    """Yield a board's table with its meanings. Any numbers beside the mines must count them."""
+    key = {
+        symbol: (_IN_LAYOUTS | dict(table.given)).get(symbol, symbol) for symbol in table.symbols
+    }
+    if unknown := [s for s in key if key[s] not in (MINE, SAFE) and s not in _DIGITS]:
+        raise _stranger(table, unknown, "is not a cell of a layout")
+    if MINE not in {*key.values(), *table.given.values()} and {*key.values()} <= {SAFE, *"01"}:
+        key = {symbol: MINE if meaning == "1" else meaning for symbol, meaning in key.items()}
+    safe = {symbol: SAFE if meaning == ZERO else meaning for symbol, meaning in key.items()}
+    free = {symbol: safe[symbol] for symbol in key if symbol not in table.given}
+    if twins := sorted(_twins(free, free)):
+        odd = [symbol for symbol in twins if symbol not in "*.0"] or twins
+        raise _stranger(table, odd, f"is unclear, with {listed(map(quote, twins))} in one layout")
+    if {*free.values()} == {MINE} == {*key.values()} and free.keys().isdisjoint(_SURE_MINES):
+        raise _stranger(table, free, "may be a mine or a safe cell")
+    reading = Reading(table, {symbol: MINE if key[symbol] == MINE else SAFE for symbol in key})
+    if not {*safe.values()} <= {MINE, SAFE}:
+        _check_numbers(table, key, board_in(reading.rows))
+    yield reading
 
 
-def _fault(table: Table, unsettled: list[str], settled: dict[str, str]) -> FormatError:
+def _check_numbers(table: Table, key: dict[str, str], board: Board) -> None:
+    for row, col in product(range(board.rows), range(board.cols)):
+        symbol, count = table.cells[row][col], board.number((row, col))
+        if key[symbol].replace(SAFE, ZERO) not in (MINE, str(count)):
+            raise FormatError(
+                f"line {table.lines[row].number}: cell {col + 1} is {quote(symbol)}, but touches "
+                f"{plural(count, 'mine')}: {_LAYOUT_ADVICE}"
+            )
+
+
+def board_in(rows: Sequence[Sequence[str]]) -> Board:
+    """Return the board with a mine wherever the rows have a ``*``."""
+    mines = [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell == MINE]
+    return Board(rows=len(rows), cols=len(rows[0]), mines=mines)
+
+
+def _with_total(reading: Reading, mines: int | None) -> Iterator[Reading]:
+    """Yield a reading with its mine total, on which the header and the caller must agree."""
+    table = reading.table
+    number, _, _, stated = table.header
+    total = {"position": mines, "fragment": None, "board": reading.count(MINE)}[table.kind]
+    if None not in (stated, total) and stated != total:
+        raise FormatError(f"line {number}: the header gives a mine total of {stated}, not {total}")
+    if table.kind == "position":
+        if (total := stated if total is None else total) is None:
+            raise MissingTotalError(
+                f"the mine total is missing: start with a header such as {reading.size}x10, "
+                "or give it apart (--mines)"
+            )
+        with located(f"line {number}" if number else "the mine total"):
+            rules_of(reading.rows, total)
+    yield attrs.evolve(reading, table=_doubting_a_frame(reading), total=total)
+
+
+def _doubting_a_frame(reading: Reading) -> Table:
+    """Return a reading's table, with a doubt if one symbol rings it in a way that no game would."""
+    table, cells = reading.table, reading.table.cells
+    ring = {*cells[0], *cells[-1], *(row[end] for row in cells for end in (0, -1))}
+    if table.kind == "board" or table.width or len(ring) > 1 or ring == table.symbols:
+        return table
+    if reading.rows[0][0] != FLAG and not (ring <= set("#.-_") and reading.has_unopened_zero):
+        return table
+    doubt = (
+        f"line {table.lines[0].number}: {quote(min(ring))} may be a frame or cells: remove it, or "
+        f"start with a header that gives the size, such as {reading.size}"
+    )
+    return attrs.evolve(table, doubt=doubt)
+
+
+def rules_of(rows: Sequence[str], mines: int) -> Rules:
+    """Return the rules of a position that is read from text, which has no first-click rule."""
+    return Rules(rows=len(rows), cols=len(rows[0]), mines=mines, first_click=FirstClick.UNPROTECTED)
+
+
+def _unplayable(reading: Reading) -> str | None:
+    """Say why no game could come to look like this, whatever the numbers allow."""
+    if reading.has_unopened_blank:
+        return "a zero would touch a hidden cell"
+    if reading.dialect == _OWN and "*" in reading.meanings and reading.total is not None:
+        flags = sum(row.count("F") for row in reading.table.cells)  # A wrong one is written as !.
+        if reading.count(MINE, KNOWN, EXPLODED) + flags != reading.total:
+            return "the mines that it shows do not add up to the total"
+    rows = reading.rows
+    hit = [(r, found.start()) for r, row in enumerate(rows) for found in re.finditer(EXPLODED, row)]
+    if any(max(axis) - min(axis) > 2 for axis in zip(*hit, strict=True)):
+        return "no chord could have set off those mines"
+    if hit and reading.count(HIDDEN, FLAG, MINE, KNOWN, EXPLODED) == reading.total:
+        return "the game was won before a mine could go off"
+    return None
+
+
+def _no_key(table: Table, unsettled: list[str], settled: dict[str, str]) -> FormatError:
     if unknown := [symbol for symbol in unsettled if not _common_meanings(symbol)]:
-        return _stranger(table, min(unknown, key=table.place_of), "is not a cell")
-    if BLANK in unsettled:
-        return _stranger(table, BLANK, "")
-    likeliest = {symbol: _common_meanings(symbol)[0] for symbol in unsettled}
-    cells = [cell for row in table.rows for cell in row.cells]
-    rarest = min(_twins(settled | likeliest, unsettled), key=cells.count)
-    twin = next(
-        s for s, m in (settled | likeliest).items() if m == likeliest[rarest] and s != rarest
-    )
-    return _stranger(table, rarest, f"is not a cell that goes with {quote(twin)}")
+        return _stranger(table, unknown, "is not a cell")
+    likeliest = settled | {symbol: _common_meanings(symbol)[0] for symbol in unsettled}
+    twins = _twins(likeliest, unsettled) or unsettled
+    rarest = min(twins, key=lambda symbol: sum(row.count(symbol) for row in table.cells))
+    twin = next((s for s in likeliest if likeliest[s] == likeliest[rarest] and s != rarest), "0")
+    return _stranger(table, [rarest], f"is not a cell that goes with {quote(twin)}")
 
 
-def _stranger(table: Table, symbol: str, fault: str) -> FormatError:
+def _stranger(table: Table, symbols: Iterable[str], fault: str) -> FormatError:
+    """Return the error for the first of some symbols that have no meaning."""
+    symbol = min(symbols, key=table.place_of)
     line, cell = table.place_of(symbol)
-    if symbol == BLANK:
-        fault = f"cell {cell} is empty"
-    elif len(symbol) > 1:
-        fault = f"cell {cell} is {quote(symbol)}, which {fault}"
+    fault = (
+        f"{quote(symbol)} {fault}"
+        if len(symbol) == 1
+        else f"cell {cell} is {quote(symbol)}, which {fault}"
+    )
+    fault = f"cell {cell} is empty" if symbol == BLANK else fault
+    if not re.fullmatch(r".|-?\d\d?|[^\W\d]+", symbol):
+        advice = "write one symbol for each cell, and lay out every line alike"
+    elif table.kind == "board":
+        advice = f"{_LAYOUT_ADVICE}, or give symbols={{{quote(symbol)}: 'mine'}} or 'safe'"
     else:
-        fault = f"{quote(symbol)} {fault}"
-    if re.fullmatch(r".|-?\d\d?|[^\W\d]+", symbol):
         advice = "write H for a hidden cell, F for a flag and 0 for a zero, or "
-        return FormatError(
-            f"line {line}: {fault}: {advice}{how_to_say(symbol, _COMMON.get(symbol))}"
+        advice += _how_to_say(symbol, _COMMON.get(symbol))
+    return FormatError(f"line {line}: {fault}: {advice}")
+
+
+def _how_to_say(symbol: str, meaning: str | None) -> str:
+    name, shown = {ZERO: "zero", FLAG: "flag"}.get(meaning or "", "hidden"), quote(symbol)
+    return f"say what it means, as in symbols={{{shown}: '{name}'}} or --{name}=\"{shown[1:-1]}\""
+
+
+def _impossible(reading: Reading, objection: str | None) -> str:
+    table, key = reading.table, reading.meanings
+    advice = f"start with a header that gives the size, such as {reading.size}"
+    place = f"line {table.lines[0].number}: an outer line may be labels, a header or clues"
+    for symbol in sorted(table.symbols & _ZERO_OR_HIDDEN, key=lambda s: key[s] == ZERO)[-1:]:
+        line, cell = table.place_of(symbol)
+        place = (
+            f"cell {cell} is empty" if symbol == BLANK else f"{quote(symbol)} may be zero or hidden"
         )
-    return FormatError(
-        f"line {line}: {fault}: write one symbol for each cell, and lay out every line alike"
+        place, advice = f"line {line}: {place}", _how_to_say(symbol, key[symbol])
+    return (
+        f"{place}, and no reading is a possible position ({objection}): "
+        f"correct the grid or the total, or {advice}"
     )
 
 
-def how_to_say(symbol: str, meaning: str | None) -> str:
-    """Return the advice to state a symbol's meaning, with this meaning as the example."""
-    name, shown = {ZERO: "zero", FLAG: FLAG}.get(meaning or "", HIDDEN), quote(symbol)
-    return f"say what it means, as in symbols={{{shown}: '{name}'}} or --{name}=\"{shown[1:-1]}\""
+def _ambiguous(one: Reading, other: Reading, held: list[Reading]) -> str:
+    differing = [s for s in one.table.symbols if other.meanings.get(s) != one.meanings[s]]
+    if one.table.cells != other.table.cells or not differing:
+        return (
+            f"line {min(one.table.lines[0].number, other.table.lines[0].number)}: the grid may be "
+            f"{one.size} or {other.size}: write a symbol in every cell, and start with a header "
+            "that gives the size"
+        )
+    symbol = min(differing, key=one.table.place_of)
+    names = {meaning: name for name, meaning in _NAMES.items()}
+    both = [each.meanings[symbol] for each in (one, other)]
+    dialects = list(dict.fromkeys(each.dialect for each in held if each.dialect))
+    return (
+        f"line {one.table.place_of(symbol)[0]}: {quote(symbol)} can be read as {names[both[0]]} or "
+        f"as {names[both[1]]}: {_how_to_say(symbol, ZERO if ZERO in both else both[0])}"
+        + (f", or name the dialect, {listed(dialects, 'or')}" if dialects else "")
+    )

@@ -19,9 +19,11 @@ from minesweeper.wording import plural, quote
 _HEAD = re.compile(
     r"""
     (?:https?://[^\s#]*\#)?             # The game's web page, in a link.
-    (?P<cols>[0-9]{1,9})x(?P<rows>[0-9]{1,9})
-    (?:n(?P<mines>[0-9]{1,9}))?
-    a?(?:X[0-9]+)?(?:Y[0-9]+)?          # Settings of the generator, which a layout has outlived.
+    (?P<cols>[0-9]{1,9})
+    (?:x(?P<rows>[0-9]{1,9})            # A square may leave out its height. Then more must
+       | (?=n[0-9]|a?:(?:[0-9]+,[0-9]+,)?[mu][0-9a-f]|:[0-9]+,[0-9]+,[0-9a-f]{3,}$)  # show an id.
+    )
+    (?:n[0-9]+)?a?(?:X[0-9]+)?(?:Y[0-9]+)?  # Settings of the generator, which a layout overrides.
     (?:(?P<seed>\#|:r)|:)(?=\S)
     (?:(?P<col>[0-9]{1,9}),(?P<row>[0-9]{1,9}),)?
     (?P<form>[mu]?)
@@ -64,11 +66,6 @@ def parse_game_id(text: str) -> GameId:
             "open it there, make the first click, and copy the id from Game > Specific"
         )
     board = _board_after(head)
-    if head["mines"] and int(head["mines"]) != len(board.mines):
-        raise FormatError(
-            f"the game id says {plural(int(head['mines']), 'mine')}, "
-            f"but its layout has {len(board.mines):,}: copy it again"
-        )
     start = (int(head["row"]), int(head["col"])) if head["row"] else None
     with located("the start of the game id"):
         if start and board.is_mine(start):
@@ -94,7 +91,7 @@ def _head_of(text: str) -> re.Match[str] | None:
 
 
 def _board_after(head: re.Match[str]) -> Board:
-    rows, cols = int(head["rows"]), int(head["cols"])
+    rows, cols = int(head["rows"] or head["cols"]), int(head["cols"])
     with located("the game id"):
         check_size(rows, cols)
     cells = rows * cols
