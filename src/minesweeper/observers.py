@@ -191,7 +191,7 @@ def _final_board(event: GameEnded) -> str:
     """Draw the last position, with ``*`` on each mine not found and ``!`` on each wrong flag."""
     position, mines = event.position, event.board.mines
     rows = [list(row) for row in str(position).splitlines()]
-    for row, col in mines - position.flags - position.exploded:
+    for row, col in mines - position.flags - position.exploded - position.known_mines:
         rows[row][col] = "*"
     for row, col in position.flags - mines:
         rows[row][col] = "!"

@@ -103,7 +103,7 @@ def test_a_mine_that_is_hit_costs_a_life_and_is_known_from_then_on():
     game = Game.from_position(START, BOARD, lives=2, observers=[events.append, MoveLogger(log)])
     assert game.reveal((0, 1)).status is Status.PLAYING
     position = game.position
-    assert (str(position), position.known_mines, position.flags) == ("1*HH\nHHHH", {(0, 1)}, set())
+    assert (str(position), position.known_mines, position.flags) == ("1KHH\nHHHH", {(0, 1)}, set())
     assert (game.lives_left, position.mines_left) == (1, 1)
     assert analyze(position).safes == {(1, 0), (1, 1)}
     assert not any(game.apply(Move(action, (0, 1))).changed for action in Action)

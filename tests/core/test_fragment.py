@@ -135,7 +135,7 @@ def test_every_picture_of_its_odds_says_what_they_assume():
 
 def test_it_is_a_value():
     fragment = Fragment(2, 2, {(0, 0): 2}, flags=[(0, 1)], known_mines=[(1, 0)], edges="top")
-    assert str(fragment) == "2F\n*H"
+    assert str(fragment) == "2F\nKH"
     assert len({fragment, eval(repr(fragment)), pickle.loads(pickle.dumps(fragment))}) == 1
 
 

@@ -29,7 +29,7 @@ from minesweeper.errors import IllegalMoveError, RulesError
 
 _IS_EXPLODED, _IS_KNOWN = selector(EXPLODED), selector(KNOWN)
 _IS_SEEN = selector(*range(9), EXPLODED, KNOWN)
-_SYMBOLS = b"012345678HFX\n*".ljust(256)
+_SYMBOLS = b"012345678HFX\nK".ljust(256)
 # Looked up by equality, so 2.0 and NumPy's 2 are found as well.
 _NUMBERS = {key: number for number in range(9) for key in (number, str(number))}
 NO_FLAGS: Any = ...
@@ -52,7 +52,7 @@ class Position:
     """The open numbers and the flags: all that a player sees, and nothing else.
 
     Most positions come from :attr:`Game.position` or from a file. To build one, give the number
-    of each open cell. It prints with ``H`` for hidden, ``F`` for a flag, ``*`` for a known
+    of each open cell. It prints with ``H`` for hidden, ``F`` for a flag, ``K`` for a known
     mine and ``X`` for the mine that ended a game.
 
     >>> from minesweeper import Position, Rules
@@ -301,10 +301,10 @@ def position_from_rows(rules: Rules, rows: Iterable[str]) -> Position:
     symbols = [((r, c), symbol) for r, row in enumerate(rows) for c, symbol in enumerate(row)]
     return Position(
         rules,
-        {cell: int(symbol) for cell, symbol in symbols if symbol not in "HFX*"},
+        {cell: int(symbol) for cell, symbol in symbols if symbol not in "HFXK"},
         flags=[cell for cell, symbol in symbols if symbol == "F"],
         exploded=[cell for cell, symbol in symbols if symbol == "X"],
-        known_mines=[cell for cell, symbol in symbols if symbol == "*"],
+        known_mines=[cell for cell, symbol in symbols if symbol == "K"],
     )
 
 

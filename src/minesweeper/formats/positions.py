@@ -189,21 +189,21 @@ def format_position(position: Position) -> str:
     """
     check_position(position)
     rules, known = position.rules, sorted(position.known_mines)
-    rows = str(position).translate(str.maketrans("XK*", "HFF"))
+    rows = str(position).translate(str.maketrans("XK", "HF"))
     note = f"{_KNOWN_NOTE} {', '.join(map(str, known))}\n" if known else ""
     return f"{rules.cols}x{rules.rows}x{rules.mines}\n{rows}\n{note}"
 
 
 def _position_of(reading: Reading, text: str) -> Position:
     """Return a reading's position, in which the flags that a note names are known mines."""
-    rows = [list(row.replace("K", "*")) for row in reading.rows]
+    rows = [list(row) for row in reading.rows]
     note = re.search(f"{_KNOWN_NOTE}.*", text)
     for row, col in re.findall(r"\((\d{1,9}), (\d{1,9})\)", note[0] if note else ""):
         if int(row) >= len(rows) or rows[int(row)][int(col) :][:1] != ["F"]:
             raise FormatError(
                 f"the MSG: line has a known mine at ({row}, {col}), but no F is there"
             )
-        rows[int(row)][int(col)] = "*"
+        rows[int(row)][int(col)] = "K"
     return position_from_rows(rules_of(reading.rows, reading.total or 0), map("".join, rows))
 
 

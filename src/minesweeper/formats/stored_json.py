@@ -9,7 +9,7 @@ from minesweeper.errors import FormatError, located
 from minesweeper.wording import plural, quote
 
 _T = TypeVar("_T")
-_START_SYMBOLS = frozenset("012345678HFX*")
+_START_SYMBOLS = frozenset("012345678HFXK")
 _KINDS = {
     int: "a whole number",
     float: "a number",

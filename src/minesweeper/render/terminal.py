@@ -40,9 +40,9 @@ def to_text(
 ) -> str:
     """Draw a position as lines of ASCII, with row and column numbers.
 
-    ``#`` is hidden, ``.`` a zero, ``F`` a flag, ``!`` a wrong flag, ``*`` a mine and ``X`` one that
-    went off. With odds, a hidden cell shows its chance, ``S`` if it is safe or ``M`` if it is
-    certainly a mine.
+    ``#`` is hidden, ``.`` a zero, ``F`` a flag, ``!`` a wrong flag, ``*`` a mine, ``K`` a known
+    mine and ``X`` one that went off. With odds, a hidden cell shows its chance, ``S`` if it is safe
+    or ``M`` if it is certainly a mine.
 
     >>> from minesweeper import Position, Rules
     >>> from minesweeper.render import to_text
@@ -80,7 +80,8 @@ def to_text(
     lines = [" " * margin + line.rstrip() for line in _column_numbers(cols, width, step)]
     lines[0] += "  (cropped)" * scene.is_cropped
     for index, row in zip(rows, tiles_in(scene), strict=True):
-        line = _line(row, brackets, width, step)
+        symbols = ["K" if scene.position.is_known_mine(t.cell) else _symbol(t) for t in row]
+        line = _line(symbols, [brackets.get(tile.cell) for tile in row], width, step)
         lines.append(f"{index:>{margin}}" + (_painted(line, row, step) if color else line))
     return "\n".join(line.rstrip() for line in [*lines, *wrapped(scene.caveat, WIDTH)])
 
@@ -124,12 +125,12 @@ def _symbol(tile: Tile) -> str:
     return tile.label or _SYMBOLS[tile.face]
 
 
-def _line(row: list[Tile], brackets: Mapping[Cell, str], width: int, step: int) -> str:
+def _line(row: list[str], brackets: list[str | None], width: int, step: int) -> str:
     """Write a row, ``step`` characters a cell, with one to spare for a last closing bracket."""
     chars = [" "] * (len(row) * step + 1)
-    for col, tile in enumerate(row):
-        symbol, end = _symbol(tile), col * step + 1 + width
-        if pair := brackets.get(tile.cell):
+    for col, symbol in enumerate(row):
+        end = col * step + 1 + width
+        if pair := brackets[col]:
             opening = _SHARED.get(chars[end - len(symbol) - 1] + pair[0], pair[0])
             symbol, end = opening + symbol + pair[1], end + 1
         chars[end - len(symbol) : end] = symbol
