@@ -20,8 +20,8 @@ def board_from(text):
 
 
 def position_from(text, mines):
-    """Read a position such as ``1H/HF``."""
-    rows = text.split("/")
+    """Read a position such as ``1H/HF``. A known mine is ``*`` or ``K``."""
+    rows = text.replace("K", "*").split("/")
     chars = {(r, c): char for r, row in enumerate(rows) for c, char in enumerate(row)}
     rules = Rules(
         rows=len(rows), cols=len(rows[0]), mines=mines, first_click=FirstClick.UNPROTECTED

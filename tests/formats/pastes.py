@@ -27,7 +27,13 @@ BOARDS = [
     ("True", "False"),
     *[(mine, None) for mine in ["*", "X", "9", "-1"]],
 ]
-TITLES = ["Is there a safe cell?", "Stuck in game 3, any ideas?", "Level 2", "Problème :", "My board"]
+TITLES = [
+    "Is there a safe cell?",
+    "Stuck in game 3, any ideas?",
+    "Level 2",
+    "Problème :",
+    "My board",
+]
 NOTES = ["Thanks for any help!", "What now?", "I have 2 flags left", "请问怎么办"]
 ENCODINGS = ["utf-8"] * 5 + ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "gb18030"]
 
@@ -78,7 +84,10 @@ def content(kind, rng):
         (mine, safe), board = rng.choice(BOARDS), game.board
         rows = str(board).split()
         grid = [
-            [mine if cell == "*" else safe or str(board.number((r, c))) for c, cell in enumerate(row)]
+            [
+                mine if cell == "*" else safe or str(board.number((r, c)))
+                for c, cell in enumerate(row)
+            ]
             for r, row in enumerate(rows)
         ]
         return rows, grid, {mine: "mine"} | ({safe: "safe"} if safe else {}), len(board.mines)
@@ -86,7 +95,10 @@ def content(kind, rng):
     if kind == "fragment":  # A piece around a hidden cell.
         row, col = rng.choice(sorted(game.position.hidden))
         rows = [line[max(col - 3, 0) : col + 3] for line in rows[max(row - 2, 0) : row + 3]]
-        while zero == " " and (edge := next((e for e in range(4) if is_all_zeros(rows, e)), None)) is not None:
+        while (
+            zero == " "
+            and (edge := next((e for e in range(4) if is_all_zeros(rows, e)), None)) is not None
+        ):
             rows = [rows[1:], rows[:-1], [r[1:] for r in rows], [r[:-1] for r in rows]][edge]
     symbols = {"H": hidden, "0": zero, "F": flag}
     if zero == "⬜":
@@ -127,7 +139,9 @@ def in_columns(grid, across, down, gap, rng):
     width = max(map(width_of, [*(across or []), *(cell for row in grid for cell in row)]))
     rows = [across or [], *grid]
     heading, *lines = [gap.join(" " * (width - width_of(c)) + c for c in row) for row in rows]
-    names = [f"{name:>2}{mark}" for mark in [rng.choice([" ", " ", " | ", ": "])] for name in down or []]
+    names = [
+        f"{name:>2}{mark}" for mark in [rng.choice([" ", " ", " | ", ": "])] for name in down or []
+    ]
     if rng.random() < 0.3:
         lines = framed(lines, rng)
         heading = " " * ((width_of(lines[0]) - len(heading)) // 2) + heading
@@ -219,6 +233,8 @@ def read(paste, **options):
     reader = {"position": read_position, "fragment": read_fragment, "board": read_board}
     options |= {"mines": paste.mines} if paste.kind == "position" else {}
     try:
-        return str(reader[paste.kind](io.BytesIO(paste.text.encode(paste.encoding)), **options)).split()
+        return str(
+            reader[paste.kind](io.BytesIO(paste.text.encode(paste.encoding)), **options)
+        ).split()
     except FormatError as error:
         return error

@@ -5,7 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minesweeper import EXPERT, Board, FormatError, Game
-from minesweeper.formats import format_board, parse_board, read_board, read_replay, write_board
+from minesweeper.formats import (
+    format_board,
+    parse_board,
+    read_board,
+    read_puzzle,
+    read_replay,
+    write_board,
+)
+from minesweeper.puzzles import Puzzle
 from tests.oracle import board_from
 
 BOARD = board_from("..*/*..")
@@ -41,6 +49,62 @@ def test_the_content_tells_the_format(data):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "[[0,0,0,0],[0,1,0,0],[0,0,0,1]]",
+        "[['E','E','E','E'],['E','M','E','E'],['E','E','E','M']]",
+        "[[false,false,false,false],\n [false,true,false,false],\n [false,false,false,true]]",
+        "[[0. 0. 0. 0.]\n [0. 1. 0. 0.]\n [0. 0. 0. 1.]]",
+        "int a[3][4] = {{0,0,0,0},{0,1,0,0},{0,0,0,1}};",
+        "((1, 1, 1, 0), (1, -1, 2, 1), (1, 1, 2, -1))",
+        "0000\n0100\n0001",
+        "0,0,0,0\n0,*,0,0\n0,0,0,*",
+        "1110\n1*21\n112*",
+        "1 1 1 .\n1 9 2 1\n1 1 2 9",
+        "O O O O\nO X O O\nO O O X",
+        "----\n-#--\n---#",
+        "⬜⬜⬜⬜\n⬜💣⬜⬜\n⬜⬜⬜💣",
+        "4x3\n+----+\n|    |\n| *  |\n|   *|\n+----+",
+    ],
+)
+def test_a_layout_is_read_in_the_usual_ways_to_type_one(text):
+    assert parse_board(text) == board_from("..../.*../...*")
+
+
+def test_blanks_within_a_frame_are_safe_cells():
+    board = parse_board("+----+\n|*   |\n|   *|\n| *  |\n+----+")
+    assert board == Board(rows=3, cols=4, mines=[(0, 0), (1, 3), (2, 1)])
+
+
+@pytest.mark.parametrize(
+    ("text", "symbols"),
+    [
+        ("aab\nbaa", {"a": "safe", "b": "mine"}),
+        ("110\n011", {0: "mine", 1: "safe"}),
+        ("##*\n*##", {"#": "hidden"}),
+        ("..Q\nQ..", {"Q": "mine"}),
+        (",,*\n*,,", {"": "zero"}),
+        ("grass grass bomb\nbomb grass grass", {"grass": "safe", "bomb": "mine"}),
+    ],
+)
+def test_a_caller_can_say_what_a_symbol_means(text, symbols):
+    assert parse_board(text, symbols=symbols) == BOARD
+    assert read_board(io.BytesIO(text.encode()), symbols=symbols) == BOARD
+
+
+def test_a_puzzle_keeps_its_start_in_any_text_and_is_not_written_without_it(tmp_path):
+    puzzle = Puzzle(BOARD, (1, 2))
+    write_board(puzzle, tmp_path / "a.txt")
+    assert (
+        read_puzzle(tmp_path / "a.txt") == read_puzzle(io.BytesIO(puzzle.code.encode())) == puzzle
+    )
+    with pytest.raises(FormatError, match="MBF cannot hold a start"):
+        write_board(puzzle, tmp_path / "a.mbf")
+    with pytest.raises(FormatError, match="has no start"):
+        read_puzzle(io.BytesIO(MBF))
+
+
+@pytest.mark.parametrize(
     ("name", "data"), [("a.mbf", MBF), ("a.ABF", MBF), ("a.txt", b"..*\n*..\n")]
 )
 def test_the_extension_chooses_what_is_written(tmp_path, name, data):
@@ -67,8 +131,18 @@ def test_a_written_board_reads_back(tmp_path_factory, board, name):
         (MBF[:-2] + b"\2\0", r"\(0, 2\) is listed twice"),
         (bytes(4), "binary data"),
         (b"..*\n*.\n...", "line 2 has 2 cells"),
-        (b"..*\n*1.", "line 2: '1' is not a cell of a layout"),
-        (b"3x2x5\n..*\n*..", "header says 5 mines, but the grid has 2"),
+        (b"..*\n*1.", "line 1: cell 1 is '.', but touches 1 mine"),
+        (b"3x2x5\n..*\n*..", "mine total of 5, not 2"),
+        (b"01H\n01H", "'H' is not a cell of a layout"),
+        (b"*x.\n...", "'x' is unclear"),
+        (b"###\n###", "'#' may be a mine or a safe cell"),
+        (b"*\n   *\n *", "may be 4x3, or have more blank cells"),
+        (b"|* *|\n|  *|", "may be 2x2 or 3x2"),
+        (b"| *  |\n|  * |", "may be 4x2 or 2x2"),
+        (b"[(0, 1), (1, 0)]", "line 1"),
+        (b"Start at (0, 2)\n..*\n*..", r"\(0, 2\) holds a mine"),
+        (b"Start at (5, 0)\n..*\n*..", "off the board"),
+        (b"Start at (0, 0)\nStart at (0, 1)\n..*\n*..", "starts at both"),
     ],
 )
 def test_a_broken_board_is_refused_with_its_cause(data, message):

@@ -82,6 +82,8 @@ def test_a_game_id_as_a_position_is_its_start():
         (f"{CALCULATOR}?b=32&m=60", board_from("..*/*..")),
         ("https://llamasweeper.com/#/game/board-editor?b=32&m=60", board_from("..*/*..")),
         ("Try ?m=60&b=32, it is short.", board_from("..*/*..")),
+        ("?b=210&m=g000", Board(rows=10, cols=2, mines=[(0, 0)])),
+        ("?b=32&m=60&analysis=adacaaacX", board_from("..*/*..")),
         ("b=1201&m=g08", board_from("*..........*")),
         ("b=1&m=" + "0" * 16 + "g", Board(rows=9, cols=9, mines=[(8, 8)])),
         ("b=2&m=" + "0" * 51 + "g", Board(rows=16, cols=16, mines=[(15, 15)])),
@@ -105,7 +107,7 @@ def test_published_boards_have_their_published_3bv(corpus):
         (parse_board, "b=32&m=6", "has 2 characters after m=, but this has 1"),
         (parse_board, "b=32&m=6z", "'z' has no place"),
         (parse_board, "b=32&m=61", "runs past the board"),
-        (parse_board, "b=302&m=60", "not the size"),
+        (parse_board, "b=7&m=60", "not the size"),
         (parse_board, "b=99999999&m=0", "1 to 1,000 rows"),
         (parse_board, ANALYSIS, "holds a position"),
         (parse_board, "9x9n10#12345", "holds a seed"),
@@ -142,6 +144,17 @@ def test_a_real_scrambled_id_is_read_and_written_back():
     assert format_game_id(board, start) == REAL
 
 
+@pytest.mark.parametrize(
+    "text", ["4:0,0,u0001", "4x4n3:0,0,u0001", "4:0,0,0001", "Try\n4:0,0,u0001"]
+)
+def test_an_id_may_give_one_side_or_any_mine_count_as_tathams_mines_allows(text):
+    assert parse_board(text) == Board(rows=4, cols=4, mines=[(3, 3)])
+
+
+def test_a_link_with_a_layout_and_a_position_gives_the_position_too():
+    assert parse_position("?b=32&m=60&analysis=adacaaacX") == position_from("HHH/HHH", 2)
+
+
 def test_an_id_may_leave_out_its_start():
     assert parse_game_id("4x3:u102") == (board_from("...*/..../..*."), None)
 
@@ -153,6 +166,9 @@ def test_an_id_may_leave_out_its_start():
         f"{REAL[:15]}\n{REAL[15:]}",
         REAL[:9] + REAL[9:].upper(),
         REAL.replace("9x9", "9x9n10"),
+        REAL.replace("9x9", "9x9n11"),
+        REAL.replace("9x9", "9"),
+        REAL.replace("9x9", "9n10a"),
         REAL.replace("9x9", "9x9n10aX7Y8"),
         PAGE + REAL,
         PAGE + quote(REAL),
@@ -167,12 +183,12 @@ def test_an_id_reads_the_same_however_it_was_passed_on(text):
     ("text", "cause"),
     [
         ("9x9n10#12345", "holds a seed"),
+        ("9n10#12345", "holds a seed"),
         (PAGE + "9x9n10%2312345", "holds a seed"),
         ("9x9:r10,u,0a1b2c", "holds a seed"),
         (REAL[:-1], "21 digits, but this has 20"),
         (REAL + ".", r"'\.' has no place"),
         (REAL[:-1] + "1", "runs past the board"),
-        (REAL.replace("9x9", "9x9n11"), "says 11 mines, but its layout has 10"),
         ("4x3:3,0,u102", r"starts on a mine, at \(0, 3\)"),
         ("4x3:4,0,u102", r"\(0, 4\) is off the board"),
         ("0x3:0,0,u", "1 to 1,000 rows"),
@@ -185,7 +201,10 @@ def test_a_broken_id_is_known_for_an_id_and_refused_with_the_cause(text, cause):
         parse_game_id(text)
 
 
-@pytest.mark.parametrize("text", ["", "board.txt", "9x9x10\n..*", "3x1:\n..*", "0: ..*", PAGE])
+@pytest.mark.parametrize(
+    "text",
+    ["", "board.txt", "9x9x10\n..*", "3x1:\n..*", "0: ..*", "0:..*", "1:0,0,1", "12:30", PAGE],
+)
 def test_other_text_is_no_id(text):
     assert not is_game_id(text)
     with pytest.raises(FormatError, match="is not a game id"):

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from minesweeper import FormatError, Game, MoveLogger, Rules, Status, analyze
-from minesweeper.formats import parse_position
+from minesweeper.formats import parse_fragment, parse_position
 from minesweeper.render import to_text
-from tests.formats.notations import NOTATIONS, as_written, pasted, played
+from tests.formats.pastes import paste, read
 from tests.oracle import position_from
 
 PLAIN, FLAGGED = "01HH/02HH/01HH", "01HH/02HH/01FH"
@@ -56,7 +56,7 @@ def lines(text):
         ("---- / 01?? / 02?? / 01?? / ----", 3, PLAIN),
         (".----. / |01??| / |02??| / |01??| / '----'", 3, PLAIN),
         ("|---| / |-1-|", 1, "HHH/H1H"),
-        ("--- / 111 / ???", 1, "000/111/HHH"),
+        ("--- / -11 / -1?", 1, "000/011/01H"),
         # Labels.
         ("  A B C D / 1 ? ? ? ? / 2 ? ? 1 ? / 3 ? ? ? ?", 2, "HHHH/HH1H/HHHH"),
         ("A B C D / ? ? ? ? / ? ? 1 ?", 2, "HHHH/HH1H"),
@@ -73,6 +73,10 @@ def lines(text):
             PLAIN,
         ),
         ("  1 2 3 4 5 / 1   1 # 1 / 2   1 1 1", 1, "01H10/01110"),
+        ("3x2 / 1 H H H / 2 H H H", 3, "HHH/HHH"),
+        ("3x3x1 / . . . / 1 1 1 / ", 1, "HHH/111/000"),
+        ("5x3 / .1 / 11 / ", 1, "H1000/11000/00000"),
+        ("4x3 /   1? /   11 / ", 1, "001H/0011/0000"),
         ("1 2 2 / H H H", 2, "122/HHH"),
         ("0 0 1 H / 1 1 2 H / 1 H H H", 2, "001H/112H/1HHH"),
         ("3x2 / 123 / HHH", 2, "123/HHH"),
@@ -104,24 +108,31 @@ def test_an_array_reads_as_numpy_prints_it():
         ("0 open 1 H / 0 1 2 H / 0 1 H H", 2, "line 1 may be a row with a word"),
         ("001HH / 012FH / 01Hflag", 4, "line 3 may be a row with a word"),
         ("001hh / 012fh / 01hhflag", 4, "line 3 may be a row with a word"),
-        ('"1" / "x" / "1" / " "', 1, "may be 1x3 or 1x4"),
+        ('"1" / "x" / "1" / " "', 1, "may be 1x4 or 1x3"),
         ("0 1 H H / 0 2 H H / nil one H H", 3, "line 3 may be a row with a word"),
         ("0 ? ? ? / 1 ? 1 ? / 2 ? ? ?", 2, "the first column may be labels"),
         ("***** / *01?* / *01?* / *****", 1, r"'\*' may be a frame"),
-        ("# 0 1 . / # 0 1 .", 1, "'#' may be a frame"),
-        ("3 4 / 01?? / 02??", 1, "lay out every line alike"),
+        ("# 0 1 . / # 0 1 .", 1, "'#' is not a cell that goes with"),
+        ("3 4 / 01?? / 02??", 1, "line 1 has 2 cells"),
         ("1,H / bomb,hidden", 1, "line 2 may be a row with a word"),
-        (",1,?,? / ,2,?,? / ,1,?,?", 3, "may be a margin or cells.* 4x3"),
-        (",, / 1,1,1 / ?,?,?", 1, "may be a margin or cells.* 3x3"),
-        ("  1 ? ? /   2 ? ? /   1 ? ?", 3, "may be a margin or zeros"),
-        ("|    | / | 11 | / | 1F |", 1, "may be a margin or zeros"),
+        (",1,?,? / ,2,?,? / ,1,?,?", 3, "may be 3x3, or have more blank cells"),
+        (",, / 1,1,1 / ?,?,?", 1, "may be 3x2, or have more blank cells"),
+        ("  1 ? ? /   2 ? ? /   1 ? ?", 3, "look like a margin.* header"),
+        ("|    | / | 11 | / | 1F |", 1, "may be (4x3 or 2x2|2x2 or 4x3)"),
         ("?   ? / ? 1 ?", 1, "line 1: cell 2 is empty"),
         ("3*2 / ??? / ???", 4, "may be 3x3 or 3x2"),
+        ("1 H H H / 2 H H H", 1, "may be labels or clues, so the grid may be 3x2 or 4x2"),
+        ("1,2 / H,H", 1, "may be labels or clues, so the grid may be 2x1 or 2x2"),
+        ("H H 1 / H H 2", 1, "the last column may be labels"),
+        ("--- / 111 / ???", 1, "may be 3x3 or 3x2"),
+        ("..1 / ..1 / ..1", 2, "may be 3x3, or have more blank cells.* such as 3x3"),
+        (". . . / 1 1 1 / ", 1, "may be 3x2, or have more blank cells"),
+        (",1,H / H,1,", 1, "cell 1 is empty"),
         ("1 ? ? / 2 ? 1 / 3 ? ?", 2, "the first column may be labels"),
         ("1 2 3 4 / ? ? ? ?", 2, "line 1 may be labels"),
         ("  3 4 5 / 7 # 1 # / 8 # # #", 2, "only part of a board"),
         ("  C D E / 1 # 1 # / 2 # # #", 2, "only part of a board"),
-        ("My game / ---- / 1??? / ????", 2, "line 2: '-' may be a frame or cells"),
+        ("My game / ---- / 1??? / ????", 2, "line 2: the grid may be 4x3 or 4x2"),
         ("##### / #01?# / #####", 1, "is not a cell that goes with"),
         ("01@ / 01@", 1, "'@' is not a cell.*--hidden=\"@\""),
         ("-8# / -1#", 1, "no reading is a possible position .*the 8 at"),
@@ -150,6 +161,7 @@ def test_what_may_be_two_things_is_refused_by_name(text, mines, message):
             {"empty": "zero", "covered": "hidden", "bang": "exploded"},
             "01H/01X",
         ),
+        ("1k / hh", {"k": "known"}, "1K/HH"),
         ("[[0, 0, 9], [0, 1, 9]]", {0: "hidden", 9: "mine"}, "HHH/H1H"),
         ("01   / 01  ", {" ": "hidden"}, "01HH/01HH"),
         (",1,?,? / ,1,?,?", {"": "zero"}, "01HH/01HH"),
@@ -180,34 +192,27 @@ def test_a_meaning_that_is_none_is_refused(symbols, error, message):
         parse_position("1.", mines=1, symbols=symbols)
 
 
-@pytest.mark.parametrize("notation", NOTATIONS, ids=lambda notation: ascii(tuple(notation)))
-def test_a_real_position_in_any_form_gives_itself_or_a_format_error(notation):
-    rng, unread = Random(repr(notation)), []
-    meanings = {notation.hidden: "hidden", notation.zero: "zero", notation.flag or "F": "flag"}
-    for _ in range(40):
-        position = played(rng, largest=rng.choice([3, 9]))
-        text, mines = pasted(position, notation, rng)
-        try:
-            read = parse_position(text, mines=mines)
-        except FormatError:
-            try:
-                read = parse_position(text, mines=mines, symbols=meanings)
-            except FormatError:
-                unread.append(text)
-                continue
-        if notation == ("#", ".", "*") and not read.flags:
-            position = as_written(position, notation._replace(flag=None))  # As to_text shows mines.
-        assert read == as_written(position, notation), text
-    assert len(unread) <= (6 if notation.zero == " " else 1), (
-        unread
-    )  # Only blank margins stay unclear.
+def test_a_generated_paste_is_read_rightly_or_refused():
+    """A sample of tests/benchmarks/pastes.py. A header and the symbols settle most doubts."""
+    refused = unread = 0
+    for seed in range(400):
+        text = paste(seed)
+        if isinstance(found := read(text), FormatError):
+            refused += 1
+            found = read(paste(seed, headed=True), symbols=text.symbols)
+        if isinstance(found, FormatError):
+            unread += 1
+        else:
+            assert found == text.rows, seed
+    assert 0 < refused < 50
+    assert unread < 15
 
 
 def random_game(seed, observers=()):
     rng = Random(seed)
     rows, cols = rng.choice([(1, 7), (12, 1), (2, 2), (3, 3), (9, 9), (12, 13), (3, 103)])
     rules = Rules(rows=rows, cols=cols, mines=1 + rows * cols // 7, first_click="unprotected")
-    game = Game(rules, seed=seed, observers=observers)
+    game = Game(rules, seed=seed, lives=rng.choice([1, 1, 2]), observers=observers)
     for _ in range(rng.randint(0, 10)):
         if game.status is Status.PLAYING:
             rng.choice([game.reveal, game.reveal, game.flag, game.chord])(rng.choice(rules.cells()))
@@ -246,8 +251,10 @@ def test_a_finished_game_reads_back_from_its_log_and_from_str():
 
 @pytest.mark.parametrize("narrow", [False, True])
 @pytest.mark.parametrize("corner", [(0, 0), (1, 1), (0, 3), (5, 8)])
-def test_a_cropped_board_is_refused(corner, narrow):
+def test_a_cropped_board_is_read_only_as_a_fragment(corner, narrow):
     game = Game(Rules(rows=12, cols=13, mines=20), seed=1)
     game.reveal((3, 3))
     with pytest.raises(FormatError, match="only part of a board"):
         parse_position(to_text(game.position, crop=[corner, (8, 11)], narrow=narrow), mines=20)
+    piece = parse_fragment(to_text(game.position, crop=[corner, (8, 11)], narrow=narrow))
+    assert str(piece).split() == [row[corner[1] : 12] for row in str(game).split()[corner[0] : 9]]

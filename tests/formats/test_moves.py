@@ -106,6 +106,18 @@ def test_anything_short_of_one_clear_move_is_refused_with_an_example(text):
         parse_move(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["ACTION: R(0,2)", "L(0,2)", "r (0, 2)", "R[0][2]", "R: (0, 2)", "(0, 2) R", "**R**(0,2)"],
+        *['{"action": "R", "cell": [0, 2]}', "R(row=0, col=2)", "It is a mine.\nAnswer: R(0,2)"],
+    ],
+)
+def test_a_letter_that_may_name_a_mouse_button_is_refused(text):
+    with pytest.raises(FormatError, match="ambiguous"):
+        parse_move(text)
+
+
 @pytest.mark.parametrize("name", ["knowledge", "lookahead"])
 def test_the_moves_that_the_library_prints_read_back(name):
     for seed in range(5):

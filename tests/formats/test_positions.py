@@ -9,11 +9,22 @@ from minesweeper import (
     ContradictionError,
     FirstClick,
     FormatError,
+    Fragment,
     Game,
     Rules,
     analyze,
 )
-from minesweeper.formats import DIALECTS, format_position, parse_position, read_position
+from minesweeper.formats import (
+    DIALECTS,
+    MissingTotalError,
+    format_position,
+    parse_board,
+    parse_fragment,
+    parse_position,
+    read_fragment,
+    read_position,
+)
+from minesweeper.render import to_text
 from tests.oracle import board_from, position_from, positions
 
 ROWS = ["001HH", "012FH", "01HHH"]
@@ -106,7 +117,7 @@ def test_any_usual_encoding_is_read(encoding, tmp_path):
 )
 def test_dialects_are_read_by_their_own_symbols(text, dialect, expected):
     if expected is None:  # A zero cannot touch a hidden cell, so the short row lost something.
-        with pytest.raises(FormatError, match=r"line \d has 3 cells"):
+        with pytest.raises(FormatError, match=r"line 1: cell 4 is empty"):
             parse_position(text, mines=2, dialect=dialect)
     else:
         assert parse_position(text, mines=2, dialect=dialect) == position_from(expected, 2)
@@ -139,7 +150,7 @@ def test_dialects_are_read_by_their_own_symbols(text, dialect, expected):
         ("1,10,H\n1,2,H", 1, "line 1: cell 2 is '10'"),
         ("..1x\n..1x", 1, r"line 1: '\.' can be read .* minesolve or minesweepr"),
         ("..1?\n..1?", 1, r"'\.' can be read .* minesolve or codingame"),
-        ("  1..\n  1..", 1, "may be a margin or zeros"),
+        ("  1..\n  1..", 1, "look like a margin"),
         ("*.\n..", 1, "layout of mines, not a position"),
         ("99999x99999x1\nH", None, "line 1: a board has 1 to 1,000 rows"),
         pytest.param("9" * 5000 + "x1x1\nH", None, "far too large", id="huge size"),
@@ -163,6 +174,104 @@ def test_an_impossible_position_is_left_for_analysis_to_refuse(text, mines):
     assert position.rules.first_click is FirstClick.UNPROTECTED
     with pytest.raises(ContradictionError):
         analyze(position)
+
+
+@pytest.mark.parametrize("text", [GRID, f"5x3\n{GRID}", "  1..\n 12..\n.1..."])
+def test_a_sound_grid_with_no_total_has_an_error_of_its_own(text):
+    with pytest.raises(MissingTotalError):
+        parse_position(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["121\nHHF", "1 2 1\n? ? *\n", "3x2x99\n121\nHHF", "  5 6 7\n3 1 2 1\n4 # # F", "121/HHF"],
+)
+def test_a_fragment_needs_no_total_and_no_whole_board(text):
+    expected = Fragment.from_grid(["121", "HHF"], hidden="H", flag="F", edges=["left"], density=0.3)
+    assert parse_fragment(text, edges=iter(["left"]), density=0.3) == expected
+    assert read_fragment(io.BytesIO(text.encode("utf-16")), edges="left", density=0.3) == expected
+
+
+def test_the_edges_of_a_fragment_can_settle_its_symbols():
+    with pytest.raises(FormatError, match="can be read as hidden or as zero"):
+        parse_fragment("121\n...")
+    assert str(parse_fragment("121\n...", edges=["top", "left", "right"])) == "121\nHHH"
+
+
+def test_a_fragment_keeps_its_mines_and_reads_back():
+    fragment = parse_fragment("232\nKH💥")
+    assert fragment.known_mines == {(1, 0), (1, 2)}
+    assert parse_fragment(str(fragment)) == parse_fragment(to_text(fragment)) == fragment
+
+
+@pytest.mark.parametrize(("rows", "mines"), [("1*H/HHH", 1), ("2*H/FHH", 3), ("2*H/XHH", 2)])
+def test_known_and_exploded_mines_read_back_from_what_the_library_prints(rows, mines):
+    position = position_from(rows, mines)
+    assert parse_position(str(position), mines=mines) == position
+    assert parse_position(to_text(position), mines=mines) == position
+
+
+def test_a_known_mine_is_written_as_a_flag_with_a_note_and_reads_back():
+    position = position_from("2*H/FHH", 3)
+    text = format_position(position)
+    assert text == "3x2x3\n2FH\nFHH\nMSG: known mines at (0, 1)\n"
+    assert parse_position(text) == position
+    with pytest.raises(FormatError, match="no F is there"):
+        parse_position(text.replace("(0, 1)", "(0, 2)"))
+
+
+def test_a_star_is_a_flag_and_is_never_trusted():
+    assert parse_position("1*H/HHH", mines=1) == position_from("1FH/HHH", 1)
+
+
+METASWEEPER = """# MINESWEEPER-BOARD v0.1
+# Render: ascii
+
+author: someone
+rows: 3
+columns: 4
+mines: 2
+game_mode: classic
+
+[real]
+001*
+0122
+01*1
+
+[view]
+001U
+012U
+01UU
+"""
+
+
+def test_a_metasweeper_file_holds_a_position_and_its_board():
+    assert parse_position(METASWEEPER) == position_from("001H/012H/01HH", 2)
+    assert analyze(parse_position(METASWEEPER)).layouts == 2
+    assert parse_board(METASWEEPER) == board_from("...*/..../..*.")
+
+
+@pytest.mark.parametrize("view", ["001@\n012#\n01X?", "0️⃣0️⃣1️⃣💣\n0️⃣1️⃣2️⃣❌\n0️⃣1️⃣💥❓"])
+def test_a_lost_game_of_metasweeper_is_read_in_either_render(view):
+    text = METASWEEPER.partition("[real]")[0] + f"[view]\n{view}\n# A comment\n"
+    assert parse_position(text) == position_from("001H/012F/01XH", 2)
+
+
+@pytest.mark.parametrize(
+    ("parse", "old", "new", "message"),
+    [
+        (parse_position, "[view]", "", r"needs one \[view\] section"),
+        (parse_board, "[real]", "", r"needs one \[real\] section"),
+        (parse_position, "mines: 2", "", "no line such as 'mines: 9'"),
+        (parse_position, "rows: 3", "rows: 4", "says 4x4, but the grid is 4x3"),
+        (parse_position, "012U", "012", "line 17 has 3 cells"),
+        (parse_board, "mines: 2", "mines: 3", "total of 3, not 2"),
+        (parse_board, "0122", "0123", "line 12: cell 4 is '3', but touches 2 mines"),
+    ],
+)
+def test_a_broken_metasweeper_file_is_refused_with_its_cause(parse, old, new, message):
+    with pytest.raises(FormatError, match=message):
+        parse(METASWEEPER.replace(old, new))
 
 
 def test_a_wrong_flag_does_not_change_the_odds():

@@ -189,7 +189,6 @@ def _words(text: str) -> list[str]:
 
 _BY = r" *[xX*\N{MULTIPLICATION SIGN}] *"
 _SIZE = re.compile(rf"(\d+){_BY}(\d+)(?:(?:{_BY}| */ *)(\d+))?", re.ASCII)
-_SIZE_OR_CELLS = r"\s*[0-3][0-8\sxX*]*"  # A corner has three neighbours.
 _TOTAL = re.compile(r'"?([1-9]\d{0,5})"?[\s,;]*')
 _COUNT = r"(\d{1,3}(?:,\d{3})?)"
 _PRINTED_RULES = re.compile(rf"\b{_COUNT} rows? x {_COUNT} columns?, {_COUNT} mines?, \w+ first")
@@ -214,12 +213,11 @@ def _find_grid(table: Table) -> Iterator[Table]:
     if not (rows := table.written):
         raise FormatError(_NO_GRID)
     sized = next((line for line in rows if _size_on(line.text)), None)
-    if sized is None or re.fullmatch(_SIZE_OR_CELLS, sized.text) or sized != rows[0]:
+    as_cells = r"\s*[0-3][0-8\sxX*]*" if len(rows) > 1 else r"[0-2\sxX*]*"  # By their neighbours.
+    if sized != rows[0] or re.fullmatch(as_cells, rows[0].text):
         header = _printed_rules([line for line in prose if line.number < rows[0].number])
         whole = evolve(table, header=header, own=bool(header.cols), guessed=bool(sized))
-        if not sized or not (
-            _prose_fault(whole, prose) or (len(rows) == 1 and re.search("[3-8]", sized.text))
-        ):
+        if not (sized and _prose_fault(whole, prose)):
             yield _without_prose(whole, prose)
     if sized:
         yield _without_prose(_below(_header_on(sized, rows), table), prose)
@@ -539,7 +537,8 @@ def _by_column(table: Table) -> Iterator[Table]:
             cut_up = evolve(table, cells=cells, blank="0" if zeros else BLANK)
             yield from _with_blanks(cut_up, intact, " ")
         elif is_even:
-            for pad in range(min(first, len(texts[0]) - last - 1, 3) + 1):  # Padding, or cells.
+            room = 0 if table.listed else min(first, len(texts[0]) - last - 1, 3)
+            for pad in range(room + 1):  # Spaces within the bars may be padding, or cells.
                 start, end = pad + (first - pad) % step, len(texts[0]) - pad
                 yield evolve(table, cells=[list(text[start:end:step]) for text in texts])
 
@@ -575,8 +574,8 @@ def _with_blanks(table: Table, intact: bool, delimiter: str) -> Iterator[Table]:
             trimmed = [False] * 4
         elif table.kind == "board" or table.given or not symbols.isdisjoint("HhU"):
             return  # Those who write H for a hidden cell write their zeros.
-        elif table.kind == "fragment" and not table.width:
-            return  # What is written is a true piece of the board in any case.
+        elif symbols <= set("12345678FfK") or (table.kind == "fragment" and not table.width):
+            return  # The library may have printed it, or it is a true piece in any case.
         elif "." not in symbols:  # Only dots suggest blank zeros, as minesolve writes them.
             trimmed = [False, False, False, trimmed[3] and len(core) > 1]
     is_even = len({*map(len, rows)}) == 1

@@ -74,6 +74,11 @@ _SECOND_THOUGHT = re.compile(
     r"|\bno[,.!]|\bno$|(?:\n|\. )or\b"
 )
 _UNFINISHED = re.compile(r"\b(?:to|if|or|not|never|t|cannot|avoid|can|could|would|might)[\s,]*$")
+# Some programs write L(3, 4) and R(3, 4) for the mouse buttons, where R sets a flag.
+_BUTTON = re.compile(
+    r"(?<![^\W\d])[lr][\s,:=-]*(?:(?:cell|position|at)[\s:=]*)?[(\[{]\s*(?:\d|r)"
+    r"|\d ?[)\]}][\s,:=-]*[lr]$"
+)
 _OTHER_AXES = re.compile(
     r"\b(?:1|one).?(?:based|indexed)|\bfrom (?:1|one)\b|\bcol(?:umn)?,? ?row\b|\bx ?[,=:]"
 )
@@ -105,6 +110,10 @@ def parse_move(text: str) -> Move:
         raise FormatError(f"{quote(axes[0])} may count cells in another way: {_WAY_OUT}")
     marked = _ANSWER.search(words)
     answer = words[marked.start(1) :] if marked else words
+    if _BUTTON.search(answer):
+        raise FormatError(
+            f"R and L are ambiguous, as R may be a reveal or a right click: {_WAY_OUT}"
+        )
     if cell := re.fullmatch(_ONLY_A_CELL, answer):
         if any(_action(verb) is not Action.REVEAL for verb in _verbs_in(words)):
             raise FormatError(f"{_cell(cell)} may be meant to open or to flag: {_WAY_OUT}")

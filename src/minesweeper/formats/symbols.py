@@ -296,8 +296,9 @@ def _board_keys(table: Table) -> Iterator[Reading]:
     if twins := sorted(_twins(free, free)):
         odd = [symbol for symbol in twins if symbol not in "*.0"] or twins
         raise _stranger(table, odd, f"is unclear, with {listed(map(quote, twins))} in one layout")
-    if {*free.values()} == {MINE} == {*key.values()} and free.keys().isdisjoint(_SURE_MINES):
-        raise _stranger(table, free, "may be a mine or a safe cell")
+    shown = set().union(*table.cells)
+    if all(free.get(symbol) == MINE for symbol in shown) and shown.isdisjoint(_SURE_MINES):
+        raise _stranger(table, shown, "may be a mine or a safe cell")
     reading = Reading(table, {symbol: MINE if key[symbol] == MINE else SAFE for symbol in key})
     if not {*safe.values()} <= {MINE, SAFE}:
         _check_numbers(table, key, board_in(reading.rows))
