@@ -84,7 +84,7 @@ def test_a_second_flag_takes_it_off_and_a_flag_on_a_number_never_chords():
 def test_a_lost_life_is_told_and_counted_and_can_be_undone():
     hit, undone = transcript(["2 2", "0 8", "u"], "--mode", "lives").split("> ")[2:4]
     assert "9 mines left, and 2 of 3 lives\n(0, 8) was a mine" in hit
-    assert (hit.count(" K"), undone.count(" K")) == (1, 0)
+    assert (hit.count("K"), undone.count("K")) == (1, 0)
     assert "10 mines left, and 3 of 3 lives" in undone
 
 
