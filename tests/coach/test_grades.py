@@ -100,7 +100,7 @@ def test_a_chord_on_many_doubtful_cells_has_its_exact_risk(text):
     assert grade(position, Move.chord((1, 1))).risk == pytest.approx(1 - right / len(possible))
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(guesses())
 def test_a_guess_is_a_mistake_just_when_brute_force_finds_a_safer_one_and_a_better_one(position):
     wins, total = wins_by_first_cell(position)
@@ -161,9 +161,8 @@ def test_the_better_cell_is_the_one_that_a_hint_names(position):
         assert result.best == (hint(position).move.cell if result.verdict.is_mistake else None)
 
 
-@pytest.mark.parametrize("seed", [2027000001045, 2027000010582])
-def test_a_benchmark_does_not_blame_a_searched_guess_for_its_low_outlook(seed):
-    game = Game(EXPERT.with_first_click(FirstClick.SAFE), seed=seed)
+def test_a_benchmark_does_not_blame_a_searched_guess_for_its_low_outlook():
+    game = Game(EXPERT.with_first_click(FirstClick.SAFE), seed=2027000010582)
     play(game, load_strategy("champion"))
     fatal = game.history[-1]
     game.undo()

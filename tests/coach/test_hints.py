@@ -327,6 +327,20 @@ def test_past_the_budget_it_still_reasons_and_then_estimates(too_complex):
     assert 0 < advice.risk < 1 / 3
 
 
+def test_past_every_budget_a_pair_of_numbers_still_proves_a_cell(too_complex, monkeypatch):
+    monkeypatch.setattr(hint_module, "_INFERENCE_BUDGET", 0)
+    assert hint(position_from("HHH/121", 2)).pattern == "1-2-1"
+
+
+def test_past_the_budget_a_fragment_still_gets_a_hint(monkeypatch):
+    monkeypatch.setattr(hint_module, "analyze", lambda piece, **_: analyze(piece, budget=0))
+    piece = Fragment.from_grid(["HHH", "11H"], hidden="H", edges=["left", "bottom"])
+    assert hint(piece).pattern == "1-1"
+    advice = hint(Fragment.from_grid(["HHHH", "H3HH", "HHHH"], hidden="H"))
+    assert (advice.kind, advice.move.cell[1], advice.risk) == (HintKind.ESTIMATE, 3, 0.2)
+    assert "density" in advice.text
+
+
 def test_past_the_quick_budget_a_guess_still_gets_exact_odds(monkeypatch):
     monkeypatch.setattr(hint_module, "_QUICK_BUDGET", 0)
     assert "forced 50/50" in hint(position_from("11/HH", 1)).text

@@ -148,6 +148,7 @@ def deduce(
 ) -> list[Clue]:
     """Mark what follows from one clue or two, and return the clues without the marked cells.
 
+    The rules in ``logic`` find the same, but ten times as slowly (tests/benchmarks/pairwise.py).
     On a board a clue meets only a few others. Sentences can all overlap, so they pass a budget.
     """
     clues_at = clues_by_cell(clues)

@@ -281,7 +281,7 @@ def _flags_of(position: Position, move: Move) -> list[Cell]:
 
 def _beats(rival: Candidate, played: Candidate) -> bool:
     """Return whether a rival is clearly better, for a reason that a player can follow."""
-    if played.score is None or not rival.score:
+    if played.score is None or not rival.score or played.kind is Kind.FIFTY_FIFTY:
         return False
     share = played.score / rival.score
     if played.kind is Kind.ENDGAME:

@@ -1,4 +1,4 @@
-"""The next move, with the shortest true reason."""
+"""The next move, with the simplest true reason."""
 
 from collections.abc import Mapping, Set
 from contextlib import suppress
@@ -76,7 +76,7 @@ class Hint:
 
 
 def hint(position: Position | Fragment, *, effort: float = HINT_EFFORT) -> Hint:
-    r"""Return the next move, with the shortest true reason for it.
+    r"""Return the next move, with the simplest true reason for it.
 
     A flag that is provably wrong comes first, and then the safe cell with the simplest proof. If no
     cell is safe, it is the guess that wins most often, as far as the effort can tell.
@@ -100,17 +100,15 @@ def hint(position: Position | Fragment, *, effort: float = HINT_EFFORT) -> Hint:
     steps = as_steps(effort)
     # This comes first, so that an impossible position is never called a won one.
     safes, mines = certainties(position, max(steps, DEFAULT_BUDGET))
-    if isinstance(position, Position):
+    if isinstance(position, Fragment):
+        if not (targets := safes & position.hidden):
+            return _guess_in_fragment(position)
+    else:
         check_playing(position)
         if not position.started:
             return _first_click(position, steps)
-    targets = safes & position.hidden if isinstance(position, Fragment) else safes
-    if not targets:
-        return (
-            _guess_in_fragment(position)
-            if isinstance(position, Fragment)
-            else _guess(position, steps)
-        )
+        if not (targets := safes):
+            return _guess(position, steps)
     wrong = frozenset(filter(shown_cells(position).is_flagged, targets))
     return _advise(position, prove(position, wrong or targets, safes, mines))
 
@@ -158,12 +156,24 @@ def certainties(
 
     with suppress(TooComplexError):
         return counted(_QUICK_BUDGET)
-    knowledge = knowledge_of(position, position.known_mines)[0]
-    for _ in rounds(knowledge, Budget(_INFERENCE_BUDGET)):
-        pass
-    if knowledge.safes.isdisjoint(copy(position).hidden):
+    safes, mines = _inferred(position)
+    if safes.isdisjoint(copy(position).hidden):
         with suppress(TooComplexError):
             return counted(budget)
+    return safes, mines
+
+
+def _inferred(position: Position | Fragment) -> tuple[frozenset[Cell], frozenset[Cell]]:
+    """Return what single numbers and pairs settle, or if no cell is safe, what the rules add."""
+    mines = position.known_mines
+    if isinstance(position, Position):
+        risks = estimate(position)
+        safes, mines = (frozenset(c for c in risks if risks[c] == risk) for risk in (0, 1))
+        if safes:
+            return safes, mines
+    knowledge = knowledge_of(position, mines)[0]
+    for _ in rounds(knowledge, Budget(_INFERENCE_BUDGET)):
+        pass
     return knowledge.safes, knowledge.mines
 
 

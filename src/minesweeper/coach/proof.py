@@ -100,7 +100,8 @@ class NearbyDeductions:
     Knowing the answers makes this direct. A number with no undecided cell shows its safe cells
     once its mines are shown, and its mines once its safe cells are. Two numbers with the same
     undecided cells do likewise for the cells that they do not share. The inference rules stop at
-    the first proof of a cell, and read the whole board, so they give longer proofs more slowly.
+    the first proof of a cell, and read the whole board, so they give longer proofs, and take
+    four times as long (tests/benchmarks/pairwise.py).
     """
 
     def __init__(self, goal: Goal, with_pairs: bool) -> None:

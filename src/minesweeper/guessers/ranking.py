@@ -348,10 +348,11 @@ class Ranking:
         """The best cell to look ahead from, and its close rivals, or none if over the budget."""
         odds, budget = self._odds, self._budget(_OUTLOOK_SHARE)
         wanted = DEFAULT_CANDIDATES if self._is_quick else CHAMPION["candidates"]
+        margin = 0.0 if self._is_quick else CLOSE_CALL
         if candidates := min(wanted, budget.left // (_COUNTS_PER_CANDIDATE * odds.steps + 1)):
             with suppress(TooComplexError):
                 safest = odds.grid.index(safest_of(odds).cell)
-                return shortlist(odds, self._defused, candidates, budget, CLOSE_CALL) or [
+                return shortlist(odds, self._defused, candidates, budget, margin) or [
                     prospect(odds, safest, self._defused.get(safest, 0.0), budget)
                 ]
         return []
