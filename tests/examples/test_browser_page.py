@@ -70,6 +70,7 @@ def visit(tab, server, client):
 
     def open_page(width=1280, height=720, *, touch=False):
         page = tab(touch)
+        page.bring_to_front()  # In Firefox, only one tab has the keyboard's focus.
         page.context.add_cookies([{"name": COOKIE, "value": "token", "url": address}])
         page.set_viewport_size({"width": width, "height": height})
         for event, watcher in watchers.items():
@@ -308,10 +309,11 @@ def test_a_long_hint_leaves_the_board_where_it_was_and_its_cell_in_view(visit, c
         page.reload()
         expect(page.locator("#mines")).not_to_be_empty()
         frame, safe = page.locator("#scroller").bounding_box(), page.locator("td [data-mark=safe]")
-        tap(button(page, "Hint"))
+        page.mouse.click(*center(button(page, "Hint")))  # Firefox's driver would scroll the page.
         for part in [safe, *map(page.locator, ["#mines", "#hint", "#reset"])]:
             expect(part).to_be_in_viewport(ratio=0.99)
-        safe.click(trial=True)  # Nothing covers it.
+        on_top = "([x, y]) => document.elementFromPoint(x, y).dataset.mark"
+        assert page.evaluate(on_top, list(center(safe))) == "safe"
         assert page.locator("#scroller").bounding_box() == frame
         assert min(frame["width"], frame["height"]) >= 5 * 34
         assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -418,6 +420,20 @@ def test_a_double_tap_on_the_dialog_does_not_reach_the_board(visit, client, answ
     page.clock.run_for(500)
     with page.expect_request(re.compile("/api/click")):
         press(x + 12, y + 12)
+
+
+def test_a_double_tap_on_a_lists_entry_does_not_answer_the_dialog(visit, client):
+    under_way(client)
+    page = visit()
+    page.dispatch_event("#mode", "mousedown")
+    page.clock.run_for(2000)
+    with stopped_clock(page):
+        page.select_option("#mode", "cruel")
+        button(page, "New game").click()
+        assert page.get_by_role("dialog").is_visible()
+    page.clock.run_for(500)
+    button(page, "New game").click()
+    expect(page.locator("#message")).to_contain_text("Cruel")
 
 
 @pytest.mark.parametrize("key", ["Enter", "Space"])

@@ -169,9 +169,10 @@ function dropRepeatedPress(event) {
   if (event.type === "keydown" || event.type === "mousedown") {
     const { key, clientX: x = 0, clientY: y = 0 } = event;
     const press = { key, x, y, at: performance.now(), inDialog: $("confirm").open };
+    press.opensList = Boolean(event.target.closest("select")); // Its entries can lie anywhere.
     const isSoon = event.repeat || event.detail > 1 || press.at - lastPress.at < REACTION;
-    const isSame = key === lastPress.key && Math.hypot(x - lastPress.x, y - lastPress.y) < SAME_SPOT;
-    isDropping = isSoon && isSame && press.inDialog !== lastPress.inDialog;
+    const isNear = lastPress.opensList || Math.hypot(x - lastPress.x, y - lastPress.y) < SAME_SPOT;
+    isDropping = isSoon && isNear && key === lastPress.key && press.inDialog !== lastPress.inDialog;
     if (!isDropping) lastPress = press;
   }
   if (!isDropping) return;
@@ -209,7 +210,10 @@ onBoard("click", (event) => click(event, { flag: isOn("flag-mode"), always_chord
 onBoard("contextmenu", (event) => click(event, { flag: true }, "closed"));
 onBoard("auxclick", (event) => event.button === MIDDLE && click(event, {}, "open"));
 onBoard("mousedown", (event) => event.button === MIDDLE && event.preventDefault()); // No scrolling.
-for (const id of ["level", "mode"]) $(id).onchange = () => startGame({ [id]: $(id).value });
+$("level").onchange = $("mode").onchange = ({ target }) => {
+  lastPress.at = performance.now(); // The page hears no press on a list's entry.
+  startGame({ [target.id]: target.value });
+};
 $("reset").onclick = () => startGame();
 $("hint").onclick = askForHint;
 $("undo").onclick = () => {
