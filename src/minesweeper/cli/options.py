@@ -65,14 +65,19 @@ def add_position_options(parser: argparse.ArgumentParser) -> None:
         add(f"--{meaning}", action="append", metavar="SYMBOL", help=f"this stands for {thing}")
 
 
-def position_from(name: str, args: argparse.Namespace) -> Position:
-    """Return the position in a file, code or link, read as the position options say."""
+def symbols_from(args: argparse.Namespace) -> dict[str, str]:
+    """Return the meaning that the position options give to each symbol."""
     symbols: dict[str, str] = {}
     for meaning in _MEANINGS:
         for symbol in getattr(args, meaning) or ():
             if (first := symbols.setdefault(symbol, meaning)) != meaning:
                 raise UsageError(f"{symbol!r} is given to both --{first} and --{meaning}: drop one")
-    data = read_bytes(source(name))
+    return symbols
+
+
+def position_from(name: str, args: argparse.Namespace) -> Position:
+    """Return the position in a file, code or link, read as the position options say."""
+    symbols, data = symbols_from(args), read_bytes(source(name))
     position = read_position(
         io.BytesIO(data), mines=args.mines, dialect=args.dialect, symbols=symbols
     )

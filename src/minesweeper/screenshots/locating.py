@@ -30,7 +30,7 @@ class Found(NamedTuple):
 
     @property
     def score(self) -> float:
-        """How many cells are read with confidence. Blank ones could be any grid's, so count less."""
+        """How many cells are read with confidence. Any grid has blank ones, which count less."""
         weights = np.array([0.3 if symbol in "H0" else 1 for symbol in SYMBOLS[2:]])
         return float((self.chances[..., 2:] ** 4 @ weights).sum())
 
