@@ -1,16 +1,15 @@
-from random import Random
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 
+from minesweeper import analyze, hint, rank_moves, solve_endgame
 from minesweeper.cli.overwriting import PNG
-from minesweeper.render import to_text
-from tests.screenshots.pictures import MARGIN, ROWS, picture, played
-from minesweeper import Action, analyze, hint, load_strategy, rank_moves, solve_endgame
 from minesweeper.formats import parse_position
+from minesweeper.render import to_text
 from tests.cli.command import answer, output, refusal, run
 from tests.oracle import wins_by_first_cell
+from tests.screenshots.pictures import MARGIN, ROWS, picture, played
 
 
 def test_the_odds_are_rows_with_null_where_open():
@@ -134,13 +133,19 @@ def test_a_mine_that_went_off_is_certain_and_ends_the_game():
 def test_the_sides_of_text_with_no_total_are_open_unless_they_are_named():
     assert answer("analyze", "-", stdin="11H\nHHH")["safes"] == []
     told = answer("analyze", "-", "--edges", "top,left", stdin="11H\nHHH")
-    assert (told["safes"], told["edges"], told["total"]) == ([[0, 2], [1, 2]], ["top", "left"], None)
+    assert (told["safes"], told["edges"], told["total"]) == (
+        [[0, 2], [1, 2]],
+        ["top", "left"],
+        None,
+    )
 
 
 @pytest.mark.parametrize("text", ["11H\nHHH", "2H\nHH", "3H\nHH"])
 def test_every_output_for_a_fragment_names_the_density(tmp_path, text):
     words = "analyze", "-", "--edges", "all"
-    assert "density of 20" in " ".join(output(*words, "--svg", tmp_path / "a.svg", stdin=text).split())
+    assert "density of 20" in " ".join(
+        output(*words, "--svg", tmp_path / "a.svg", stdin=text).split()
+    )
     drawn = " ".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
     assert "density of 20" in " ".join(drawn.split())
     assert answer(*words, stdin=text)["density"] == 0.2

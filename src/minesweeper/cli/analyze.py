@@ -128,7 +128,9 @@ def run(args: argparse.Namespace) -> int:
         options.print_json(_fields(subject, found, args))
         return 0
     if subject.shot:
-        print(f"The picture reads as:\n\n{to_text(position, narrow=True, color=supports_color())}\n")
+        print(
+            f"The picture reads as:\n\n{to_text(position, narrow=True, color=supports_color())}\n"
+        )
     if subject.shot and (shown := subject.shot.shown_mines):
         print(f"The game may be over: the picture shows {plural(len(shown), 'mine')}.\n")
     if subject.note:
@@ -146,7 +148,9 @@ def _read_text(data: bytes, args: argparse.Namespace) -> _Subject:
     if args.edges in (None, frozenset(SIDES)):
         with suppress(MissingTotalError):
             stream = io.BytesIO(data)
-            position = read_position(stream, mines=args.mines, dialect=args.dialect, symbols=symbols)
+            position = read_position(
+                stream, mines=args.mines, dialect=args.dialect, symbols=symbols
+            )
             options.note_if_puzzle(args.file, data)
             return _Subject(position)
     options.refuse_given(args, ["mines"], "a piece of a board has no mine total")
