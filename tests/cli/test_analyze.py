@@ -186,6 +186,6 @@ def test_a_total_is_used_only_for_a_whole_board(tmp_path):
 
 @pytest.mark.slow
 def test_a_standard_size_with_too_many_mines_is_a_fragment(tmp_path):
-    rows = ("HHHHHHHHH", "H8H7H6H5H", *["HHHHHHHHH"] * 7)
+    rows = ("HHHHHHHHH", "H3HH4HH3H", "HHHHHHHHH") * 3
     told = answer("analyze", screenshot(tmp_path / "dense.png", rows))
     assert (tuple(told["rows"]), len(told["edges"]), told["total"]) == (rows, 4, None)
