@@ -4,7 +4,7 @@ import threading
 from contextlib import contextmanager
 from unittest import mock
 
-from minesweeper import EXPERT, Game
+from minesweeper import EXPERT, Game, hint
 from minesweeper.frontend import Session
 from tests.browsers import launched
 from tests.examples.pictures import IMAGES, advance, shrink
@@ -22,6 +22,7 @@ def server_with(game):
 
     client, app = Client(), create_app()
     client.level, client.session = "expert", Session(game)
+    client.session.show_hint(hint(game.position))
     client.session.stopwatch = mock.Mock(seconds=47, running=False)
     app.extensions["clients"][""] = client  # The token of a request with no cookie.
     server = make_server("127.0.0.1", 0, app)
@@ -38,7 +39,6 @@ def browser():
             page = running.new_page(**device)
             page.goto(address)
             page.wait_for_selector("td")
-            page.click("#hint")
             page.wait_for_selector("#board [data-mark]")
             page.mouse.move(0, 0)
             page.screenshot(path=IMAGES / name)

@@ -1,13 +1,17 @@
+import io
 import os
 import shlex
 import shutil
 import subprocess
 import sys
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from examples.terminal import main
 from minesweeper import BEGINNER, EXPERT, Game, hint
 from minesweeper.formats import parse_position
 
@@ -15,17 +19,12 @@ ROOT = Path(__file__).parents[2]
 
 
 def transcript(lines, *options):
-    """Type the lines into the real program, and return all that it printed."""
+    """Type the lines into the program, and return all that it printed."""
     typed = b"\n".join(line if isinstance(line, bytes) else line.encode() for line in lines)
-    done = subprocess.run(
-        [sys.executable, "-m", "examples.terminal", "--seed", "1", *options],
-        input=typed,
-        cwd=ROOT,
-        env=os.environ | {"PYTHONIOENCODING": "utf-8:strict"},
-        capture_output=True,
-    )
-    assert (done.returncode, done.stderr) == (0, b"")
-    return done.stdout.decode().strip()
+    stdin, argv = io.TextIOWrapper(io.BytesIO(typed), "utf-8"), ["terminal", "--seed=1", *options]
+    with mock.patch.multiple(sys, stdin=stdin, argv=argv), redirect_stdout(io.StringIO()) as out:
+        main()
+    return out.getvalue().strip()
 
 
 def opened_game():
