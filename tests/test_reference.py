@@ -21,9 +21,9 @@ PLAIN_ARGUMENTS = {
 }
 # Users read these, and the library makes them.
 RESULTS = {
-    "Disagreement",
     *(
         "Analysis",
+        "Disagreement",
         "FragmentAnalysis",
         "Candidate",
         "Grade",

@@ -385,7 +385,8 @@ class Processes:
             if self._pool is not None:
                 (timer := threading.Timer(GRACE_SECONDS, self._parent_end.close)).start()
                 self._resources.callback(timer.cancel)
-                self._pool.shutdown(kill_workers=bool(self._unfinished))
+                is_busy = not all(future.done() for future in self._unfinished.copy())
+                self._pool.shutdown(kill_workers=is_busy)
                 self._pool = None
 
     def _start(self) -> None:
