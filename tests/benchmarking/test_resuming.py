@@ -53,9 +53,6 @@ class Slotted:
     def __init__(self, weight):
         self.__weight = weight
 
-    def __getstate__(self):
-        return None
-
 
 def holding(thing):
     return Wrap(top_left, thing)
@@ -89,7 +86,7 @@ HOLDERS = {
     "bound method": lambda n: holding(n).__call__,
     "class attribute": lambda n: type("Agent", (Wrap,), {"weight": n})(top_left),
     "property": lambda n: type("Agent", (Wrap,), {"weight": property(lambda _: n)})(top_left),
-    "slot left out of the pickle": lambda n: holding(Slotted(n)),
+    "slot": lambda n: holding(Slotted(n)),
     "helper's global": lambda n: holding(with_global(n)),
     "cached function": lambda n: holding(cache(with_global(n))),
     "beside a lock": lambda n: holding((threading.Lock(), [n])),

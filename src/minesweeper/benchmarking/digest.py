@@ -29,6 +29,9 @@ _AGENTS = (f"{_LIBRARY}.strategies.", f"{_LIBRARY}.guessers.")
 _HANDLES = {"asyncio", "concurrent", "multiprocessing", "os", "socket", "subprocess", "threading"}
 # Python and attrs fill these in with values that differ between processes.
 _BOOKKEEPING = {"__hash__", "__annotate__", "__annotate_func__", "_abc_impl"}
+_DESCRIPTORS = {property: "fget", cached_property: "func"}
+_DESCRIPTORS |= {classmethod: "__func__", staticmethod: "__func__"}
+_PYTHON_HOMES = sys.base_prefix, sys.base_exec_prefix
 _SCALARS = (type(None), type(...), bool, float, complex, str)
 
 
@@ -110,8 +113,8 @@ class Digest:
             if not self._is_own(home) and vars(sys.modules[home]).get(thing.__name__) == thing:
                 return _installed(home, thing.__name__)
             return thing.__name__, getattr(thing, "__func__", None), thing.__self__
-        if isinstance(thing, (property, cached_property)):
-            return (thing.fget if isinstance(thing, property) else thing.func,)
+        if kind in _DESCRIPTORS:
+            return (getattr(thing, _DESCRIPTORS[kind]),)
         return kind, *self._state(thing)
 
     def _function(self, function: FunctionType) -> tuple[object, ...]:
@@ -156,7 +159,7 @@ class Digest:
         if _package(module) == "torch" and hasattr(thing, "data_ptr"):
             # The pickle of a tensor holds a memory address.
             return (thing.detach().cpu().double().numpy(),)
-        if wrapped := _attributes(thing).get("__wrapped__"):  # A cache, or a static method.
+        if wrapped := _attributes(thing).get("__wrapped__"):  # A cache round a function.
             return (wrapped,)
         if _package(module) == _LIBRARY and hasattr(thing, "fresh"):
             thing = thing.fresh()  # Without its notes on the last game.
@@ -165,11 +168,8 @@ class Digest:
     def _is_own(self, module: str) -> bool:
         """Return whether to read a module's code. An installed plug-in is the user's own too."""
         package = _package(module)
-        if package == _LIBRARY or _is_standard(package):
-            return False
-        folders = Path(_location(package)).parts
-        is_installed = "site-packages" in folders or "dist-packages" in folders
-        return package in (self._home, "__main__") or not is_installed
+        is_home = package in (self._home, "__main__") and package not in sys.stdlib_module_names
+        return package != _LIBRARY and (is_home or not _is_installed(package))
 
 
 def _instructions(code: CodeType, nested: bool = False) -> Iterator[tuple[str, Any]]:
@@ -195,27 +195,18 @@ def _reduced(thing: object) -> object:
 
 
 def _attributes(thing: object) -> dict[str, object]:
-    """Return what an object holds in its dictionary and its slots."""
-    held: dict[str, object] = {}
-    with suppress(AttributeError):
-        held |= object.__getattribute__(thing, "__dict__")
-    for kind in type(thing).__mro__:
-        if "__slots__" in vars(kind) or kind in (classmethod, staticmethod):
-            for name, slot in vars(kind).items():
-                if inspect.ismemberdescriptor(slot):
-                    with suppress(AttributeError):
-                        held[name] = slot.__get__(thing)
-    return held
+    return getattr(thing, "__dict__", {})
 
 
-def _sort_key(thing: Any, depth: int = 4) -> str:
+def _sort_key(thing: Any, depth: int = 8) -> str:
     """Describe an object by its content, to put a set in an order that no address or hash sets."""
     if type(thing) in (*_SCALARS, bytes, int):
         return repr(thing)
     if isinstance(thing, type) or inspect.isroutine(thing) or not depth:
         return str(getattr(thing, "__qualname__", ""))
+    thing = list(thing.items()) if isinstance(thing, dict) else thing
     is_set = isinstance(thing, (set, frozenset))
-    parts = thing if is_set or isinstance(thing, (tuple, list)) else _attributes(thing).values()
+    parts = thing if is_set or isinstance(thing, (tuple, list)) else [_reduced(thing)]
     keys = [_sort_key(part, depth - 1) for part in parts]
     return f"{type(thing).__name__}({','.join(sorted(keys) if is_set else keys)})"
 
@@ -228,17 +219,13 @@ def _package(module: object) -> str:
     return str(module).partition(".")[0]
 
 
-def _is_standard(package: str) -> bool:
-    """Return whether a package is Python's, and not a user's file of the same name."""
-    homes = (sys.base_prefix, sys.base_exec_prefix)
-    return package in sys.stdlib_module_names and (_location(package) or homes[0]).startswith(homes)
-
-
 @cache
-def _location(package: str) -> str:
-    """Return a package's file or folder without importing it, or "" if it is only in memory."""
-    with suppress(ImportError, ValueError):
+def _is_installed(package: str) -> bool:
+    """Return whether a package is Python's or an installer's, without importing it."""
+    with suppress(ImportError, ValueError):  # It may be only in memory.
         if spec := find_spec(package):
-            places = [spec.origin] if spec.has_location else spec.submodule_search_locations
-            return next(iter(places or ()), None) or ""
-    return ""
+            place = Path(spec.origin or next(iter(spec.submodule_search_locations or [""])))
+            is_standard = not spec.has_location or str(place).startswith(_PYTHON_HOMES)
+            is_standard &= package in sys.stdlib_module_names
+            return is_standard or not {"site-packages", "dist-packages"}.isdisjoint(place.parts)
+    return False

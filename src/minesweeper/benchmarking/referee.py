@@ -3,15 +3,15 @@
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from contextvars import copy_context
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import takewhile
 from pathlib import Path
 from random import Random
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 
@@ -46,7 +46,6 @@ MAX_ERROR_LENGTH = 4_000
 _FRAMES_SHOWN = 8
 _OUR_FOLDER = Path(__file__).parent
 _REVEAL, _CHORD = Action.REVEAL, Action.CHORD
-_T = TypeVar("_T")
 
 # Where there are no threads, as under Pyodide, the wall clock is the nearest thing.
 cpu_seconds: Callable[[], float] = getattr(time, "thread_time", time.perf_counter)
@@ -67,7 +66,7 @@ def record_game(setup: Setup, name: str, task: Task) -> Record:
     """Play one game of a benchmark. A fault of the strategy is recorded, not raised."""
     referee = Referee(setup, task)
     try:
-        return referee.run(_Guarded(setup.strategies[name]))
+        return referee.run(setup.strategies[name], guarded=True)
     except _StrategyRaised as raised:
         return referee.close(Ending.RAISED, str(raised))
     except IllegalMoveError as error:
@@ -88,15 +87,18 @@ class Referee:
         self._deadline = None if setup.time_limit is None else Deadline(setup.time_limit)
         self._clock = cpu_seconds()
 
-    def run(self, strategy: Strategy) -> Record:
+    def run(self, strategy: Strategy, *, guarded: bool = False) -> Record:
         """Play the game, with the same ``rng`` as :func:`play` gives. Errors are raised."""
+        call = partial(_call, guarded)
+        if self._deadline:
+            call = partial(self._deadline.call, call)
 
-        def ask(position: Position, rng: Random) -> Sequence[Move]:
+        def ask(position: Position, rng: Random) -> Any:
             self._prover.start_turn(position)
-            return player(position, rng)
+            return call(player, position, rng)
 
         try:
-            player = self._deadline.binding(strategy) if self._deadline else fresh(strategy)
+            player = call(fresh, strategy)
             stop = take_turns(
                 self.game,
                 ask,
@@ -130,7 +132,10 @@ class Referee:
             ending = cause_of_loss(before.position, move)
         engine, rules, errors = engine_of(game), game.rules, self._errors
         moves, safe_cells = len(engine.steps), rules.rows * rules.cols - rules.mines
-        three_bv, won = _three_bv(game), ending is Ending.WON
+        start, board, won = game.start, game.board, ending is Ending.WON
+        three_bv = None
+        if board is not None:  # What was open at the start came free.
+            three_bv = three_bv_from(board, start, start)[0] if start.started else board.three_bv
         return Record(
             score=score,
             ending=ending,
@@ -166,7 +171,9 @@ class Referee:
 
         Whether a guess is weighed or played for real must never depend on where the mines are.
         """
-        odds = _exact_odds(position) if self._weight >= MIN_WEIGHT else None
+        odds = None
+        with suppress(TooComplexError):
+            odds = analyze(position) if self._weight >= MIN_WEIGHT else None
         if odds is not None and (risk := odds.probability(cell)) <= MAX_WEIGHED_RISK:
             self._weight *= 1 - risk
             if board.is_mine(cell):
@@ -253,21 +260,6 @@ class Prover:
             yield count_layouts(position).certain(SAFE)
 
 
-def _three_bv(game: Game) -> int | None:
-    """Return the 3BV that the strategy had to clear. What was open at the start came free."""
-    if game.board is None:
-        return None
-    start = game.start
-    return three_bv_from(game.board, start, start)[0] if start.started else game.board.three_bv
-
-
-def _exact_odds(position: Position) -> Analysis | None:
-    try:
-        return analyze(position)
-    except TooComplexError:
-        return None
-
-
 @lru_cache(maxsize=32)  # Games from one position often end on their first move.
 def cause_of_loss(position: Position, move: Move) -> Ending:
     """Say why a move that hit a mine lost the game."""
@@ -280,29 +272,17 @@ def cause_of_loss(position: Position, move: Move) -> Ending:
 class _StrategyRaised(Exception):
     """Carries the traceback of a strategy's own error, as text."""
 
-    @classmethod
-    def of(cls, error: BaseException) -> "_StrategyRaised":
+
+def _call(guarded: bool, function: Callable[..., Any], *arguments: object) -> Any:
+    """Call a strategy. A guard marks its errors, so that it is not blamed for the dealer's."""
+    try:
+        return function(*arguments)
+    except (Exception, SystemExit) as error:
+        if not guarded:
+            raise
         below_guard = error.__traceback__ and error.__traceback__.tb_next
-        return cls("".join(traceback.format_exception(type(error), error, below_guard)).rstrip())
-
-
-@attrs.frozen
-class _Guarded:
-    """Marks a strategy's errors, so that it is not blamed for those of the dealer."""
-
-    strategy: Strategy
-
-    def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
-        try:
-            return self.strategy(position, rng)
-        except (Exception, SystemExit) as error:
-            raise _StrategyRaised.of(error) from None
-
-    def fresh(self) -> "_Guarded":
-        try:
-            return _Guarded(fresh(self.strategy))
-        except (Exception, SystemExit) as error:
-            raise _StrategyRaised.of(error) from None
+        lines = traceback.format_exception(type(error), error, below_guard)
+        raise _StrategyRaised("".join(lines).rstrip()) from None
 
 
 class OutOfTime(BaseException):
@@ -317,16 +297,7 @@ class Deadline:
         self.cpu_seconds = 0.0
         """The CPU time of the calls, which the caller's own clock misses."""
 
-    def binding(self, strategy: Strategy) -> Strategy:
-        """Return the strategy, ready for a new game, and raising OutOfTime once it is late."""
-        player: Strategy = self._call(fresh, strategy)
-
-        def timed(position: Position, rng: Random) -> Sequence[Move]:
-            return self._call(player, position, rng)
-
-        return timed
-
-    def _call(self, function: Callable[..., _T], *arguments: object) -> _T:
+    def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Make the call in a thread, which can be left behind even while it waits on a socket."""
         outcome: dict[str, Any] = {}
 
@@ -354,8 +325,7 @@ class Deadline:
             _stop(thread)
         if "error" in outcome:
             raise outcome.pop("error")
-        answer: _T = outcome["answer"]
-        return answer
+        return outcome["answer"]
 
 
 def over_limit(seconds: float | None) -> str:

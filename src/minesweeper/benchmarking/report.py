@@ -233,8 +233,12 @@ class Report:
         return "\n".join(_html(block) for block in self._blocks() if block)
 
     def _blocks(self) -> "list[Block]":
+        setup, games = self._archive.setup, plural(self.games, f"{self.method} game")
+        where = (
+            " from a position" if setup.start else " on given boards" * bool(setup.boards_digest)
+        )
         return [
-            _heading(self._archive.setup, self.games),
+            f"{self.rules}: {games}{where}, seed {self.seed}",
             _standings_table(self.strategies),
             _comparisons_table(self.strategies, self.comparisons),
             _losses_table(self.strategies),
@@ -298,12 +302,10 @@ def _short_checksums(record: Record) -> list[int]:
 
 
 class _Choice(NamedTuple):
-    """A guess or a first click, with the cells that it risks, and how many were open before it."""
+    """A guess or a first click, with the cells that it risks."""
 
     position: Position
-    move: Move
     cells: set[Cell]
-    opened: int
 
 
 def _choices(played: Game) -> Iterator[_Choice]:
@@ -313,7 +315,7 @@ def _choices(played: Game) -> Iterator[_Choice]:
     for move in played.history:
         cells = prover.unproven(move) if engine.open_count else {move.cell}
         if cells and move.action in (Action.REVEAL, Action.CHORD):
-            yield _Choice(game.position, move, cells, engine.open_count)
+            yield _Choice(game.position, cells)
         engine.make(move)
 
 
@@ -323,7 +325,7 @@ def _first_disagreement(first: Game, second: Game) -> tuple[Position, Move, Move
         if one and other and one.cells == other.cells:
             continue
         # If one guessed while safe cells were left, the other's move there is to open one of those.
-        position = min(filter(None, (one, other)), key=lambda choice: choice.opened).position
+        position = max((c.position for c in (one, other) if c), key=lambda p: len(p.hidden))
         mine, theirs = (_next_opening(game, position) for game in (first, second))
         return (position, mine, theirs) if mine and theirs else None
     return None
@@ -357,12 +359,6 @@ _CAUSES = {
     Ending.ABSTAINED: "abstained",
     Ending.TIMED_OUT: "timed out",
 }
-
-
-def _heading(setup: Setup, games: int) -> Block:
-    """Say what was played."""
-    where = " from a position" if setup.start else " on given boards" if setup.boards_digest else ""
-    return f"{setup.rules}: {plural(games, f'{setup.method} game')}{where}, seed {setup.seed}"
 
 
 def _standings_table(strategies: Mapping[str, Standing]) -> Block:

@@ -62,11 +62,8 @@ class Header:
 
 def settings_of(setup: Setup) -> dict[str, Any]:
     """Return what must match for a run to resume. The games and the time limit need not."""
-    return (
-        rules_json(setup.rules)
-        | {"seed": setup.seed, "method": setup.method}
-        | conditions_of(setup)
-    )
+    chance = {"seed": setup.seed, "method": setup.method}
+    return rules_json(setup.rules) | chance | conditions_of(setup)
 
 
 def header_line(header: Header) -> bytes:
@@ -133,11 +130,13 @@ def game_line(seed: int, number: int, records: Round) -> bytes:
     return _line({"game": number, "seed": game_seed(seed, number), "results": results})
 
 
-def _parse_game(stored: dict[str, Any], seed: int) -> tuple[int, Round]:
-    number, results = required(stored, "game", int), required(stored, "results", dict)
-    if number < 0 or required(stored, "seed", int) != game_seed(seed, number):
-        raise FormatError("the game is of another benchmark")
-    return number, {name: _record(required(results, name, dict)) for name in results}
+def _parse_game(stored: dict[str, Any], seed: int) -> tuple[int, Round] | None:
+    """Return the number and records on a line, unless it is no game of this benchmark."""
+    with suppress(ValueError):
+        number, results = required(stored, "game", int), required(stored, "results", dict)
+        if number >= 0 and required(stored, "seed", int) == game_seed(seed, number):
+            return number, {name: _record(required(results, name, dict)) for name in results}
+    return None
 
 
 def _plain(record: Record) -> dict[str, Any]:
@@ -154,9 +153,7 @@ def _plain(record: Record) -> dict[str, Any]:
 
 
 def _plain_trace(trace: Trace) -> dict[str, Any]:
-    return {"checksum": trace.checksum} | (
-        {"recording": trace.recording} if trace.recording else {}
-    )
+    return {key: value for key, value in trace._asdict().items() if value is not None}
 
 
 def _record(stored: dict[str, Any]) -> Record:
@@ -236,14 +233,6 @@ def load_report(path: str | os.PathLike[str]) -> Report:
     return report_of(totals, Archive(setup, stored.rounds))
 
 
-@attrs.define
-class _Places:
-    """Where in the file each game of one strategy is, and whether it failed."""
-
-    offsets: "array[int]" = attrs.Factory(lambda: array("q"))
-    failed: bytearray = attrs.Factory(bytearray)
-
-
 class StoredGames:
     """The games in the first ``size`` bytes of a results file. The file only ever grows.
 
@@ -262,7 +251,9 @@ class StoredGames:
         """For each strategy, the line that brought it in."""
         self.torn = False
         """Whether an unreadable last line follows those bytes."""
-        self._places: dict[str, _Places] = {}
+        self.failed: dict[str, bytearray] = {}
+        """For each strategy, whether each of its games failed."""
+        self._offsets: dict[str, array[int]] = {}
         self._scanned = False
         self._stream: BinaryIO | None = None
 
@@ -286,95 +277,76 @@ class StoredGames:
 
     def count(self, name: str) -> int:
         """Return how many games a strategy has played. They are numbered from 0."""
-        return len(self._places[name].offsets) if name in self._places else 0
+        return len(self._offsets.get(name, ()))
 
     @property
     def longest(self) -> int:
         """The most games that any strategy has played."""
-        return max(map(self.count, self._places))
-
-    def failed(self, name: str, number: int) -> bool:
-        """Return whether a stored game failed."""
-        return bool(self._places[name].failed[number])
+        return max(map(len, self._offsets.values()))
 
     def round(self, number: int) -> Round:
         """Return whatever records a game has."""
-        assert self._stream is not None
-        lines: dict[int, Round] = {}
-        found = {}
-        for name, places in self._places.items():
-            if number < len(places.offsets):
-                if (offset := places.offsets[number]) not in lines:
-                    lines[offset] = self._game_at(self._stream, offset, number)
-                found[name] = lines[offset][name]
-        return found
+        offsets = {name: each[number] for name, each in self._offsets.items() if number < len(each)}
+        lines = {offset: self._game_at(offset, number) for offset in set(offsets.values())}
+        return {name: lines[offset][name] for name, offset in offsets.items()}
 
     def rounds(self, numbers: Iterable[int]) -> Iterator[Round]:
         """Open the file, and yield the records of these games."""
         with self.opened():
             yield from map(self.round, numbers)
 
-    def _game_at(self, stream: BinaryIO, offset: int, number: int) -> Round:
-        stream.seek(offset)
-        with suppress(ValueError):
-            found, records = _parse_game(_object_in(stream.readline()), self.first.setup.seed)
-            if found == number:
-                return records
-        raise FormatError(f"{self.name} has been rewritten since it was read: load it again")
+    def _game_at(self, offset: int, number: int) -> Round:
+        assert self._stream is not None
+        self._stream.seek(offset)
+        game = _parse_game(_object_in(self._stream.readline()), self.first.setup.seed)
+        if game is None or game[0] != number:
+            raise FormatError(f"{self.name} has been rewritten since it was read: load it again")
+        return game[1]
 
     def _scan(self, stream: BinaryIO, first_line: bytes, end: int) -> None:
-        self.first = _first_header(first_line, self.name)
-        self.headers, self._places = {}, {}
-        self._take_header(self.first, 1)
+        self.first = _header(_object_in(first_line), self.name)
         lines = _lines(stream, end)
-        next(lines)
         for place, offset, line in lines:
-            entry = self._parse(line)
-            if isinstance(entry, Header):
-                self._take_header(entry, place)
-            elif entry is not None:
-                self._take_game(*entry, place, offset)
+            if (stored := _object_in(line)).get("format") == FORMAT:
+                fault = self._take_header(_header(stored, self.name))
+            elif game := _parse_game(stored, self.first.setup.seed):
+                fault = self._take_game(*game, offset)
             elif next(lines, None):
-                raise self._damaged(place, "is not a game's record")
+                fault = "is not a game's record"
             else:
-                end, self.torn = offset, True  # Its game will be played again.
+                fault, end, self.torn = None, offset, True  # Its game will be played again.
+            if fault:
+                raise FormatError(
+                    f"{self.name}: line {place} {fault}; delete the lines from there on to resume"
+                )
         self.size, self._scanned = end, True
 
-    def _parse(self, line: bytes) -> Header | tuple[int, Round] | None:
-        """Return the settings or the game that a line holds, if either."""
-        if (stored := _object_in(line)).get("format") == FORMAT:
-            return _header(stored, self.name)
-        with suppress(ValueError):
-            return _parse_game(stored, self.first.setup.seed)
-        return None
-
-    def _take_header(self, header: Header, place: int) -> None:
+    def _take_header(self, header: Header) -> str | None:
+        """Note a line's strategies, or return what is wrong with it."""
         if settings_of(header.setup) != settings_of(self.first.setup):
-            raise self._damaged(place, "starts a run with other settings")
+            return "starts a run with other settings"
         for name, identity in header.strategies.items():
-            if self.headers.setdefault(name, header).strategies[name] != identity:
-                raise self._damaged(place, f"brings in a second strategy named {name!r}")
-            self._places.setdefault(name, _Places())
-        if len(self.headers) > MAX_STRATEGIES:
-            raise self._damaged(place, f"goes past {MAX_STRATEGIES:,} strategies")
+            if name not in self.headers:
+                self.headers[name] = header
+                self._offsets[name], self.failed[name] = array("q"), bytearray()
+            elif self.headers[name].strategies[name] != identity:
+                return f"brings in a second strategy named {name!r}"
+        return "names too many strategies" if len(self.headers) > MAX_STRATEGIES else None
 
-    def _take_game(self, number: int, records: Round, place: int, offset: int) -> None:
+    def _take_game(self, number: int, records: Round, offset: int) -> str | None:
+        """Note where a line's records are, or return what is wrong with it."""
         for name, record in records.items():
-            if (places := self._places.get(name)) is None:
-                raise self._damaged(place, f"holds a game of {name!r}, which no settings name")
-            if number > (due := len(places.offsets)):
-                raise self._damaged(place, f"holds game {number}, but game {due} is missing")
-            if number == due:
-                places.offsets.append(offset)
-                places.failed.append(bool(record.error))
-            elif record.redone and places.failed[number]:
-                places.offsets[number], places.failed[number] = offset, bool(record.error)
-            # Any other repeat comes from two runs at once.
-
-    def _damaged(self, place: int, fault: str) -> FormatError:
-        return FormatError(
-            f"{self.name}: line {place} {fault}; delete the lines from there on to resume"
-        )
+            if name not in self.headers:
+                return f"holds a game of {name!r}, which no settings name"
+            offsets, failed = self._offsets[name], self.failed[name]
+            if number > len(offsets):
+                return f"holds game {number}, but game {len(offsets)} is missing"
+            if number == len(offsets):
+                offsets.append(offset)
+                failed.append(bool(record.error))
+            elif record.redone and failed[number]:  # Any other repeat is from two runs at once.
+                offsets[number], failed[number] = offset, bool(record.error)
+        return None
 
 
 def check_ordinary(path: Path, name: str) -> None:
@@ -398,21 +370,14 @@ def _first_line(stream: BinaryIO, name: str) -> bytes:
     _, offset, line = next(_lines(stream, MAX_LINE), (1, 0, b""))
     if offset + len(line) == MAX_LINE:
         raise FormatError(f"{name} is not a results file: line 1 is too long")
+    if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in line[:4]:
+        raise FormatError(f"{name} is in UTF-16 or is not text, but a results file is in UTF-8")
     return line.rstrip()
 
 
-def _first_header(line: bytes, name: str) -> Header:
-    if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in line[:4]:
-        raise FormatError(f"{name} is in UTF-16 or is not text, but a results file is in UTF-8")
-    if (stored := _object_in(line)).get("format") != FORMAT:
-        raise FormatError(
-            f"{name} is not a results file, as its first line is not a benchmark's settings: "
-            "choose another file"
-        )
-    return _header(stored, name)
-
-
 def _header(stored: dict[str, Any], name: str) -> Header:
+    if stored.get("format") != FORMAT:
+        raise FormatError(f"{name} is not a results file, by its first line: choose another file")
     if (version := stored.get("version")) not in range(1, VERSION + 1):
         raise FormatError(
             f"{name} has format version {printable(repr(version))}, and this release reads up to "

@@ -4,6 +4,7 @@ A sample of the stored games is played again. That shows a change in anything th
 such as a data file or a package. A digest adds what a sample can miss: an edit that seldom matters.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from os import PathLike
@@ -35,7 +36,7 @@ SAMPLE_SIZE = 100
 _ACCIDENTS = (Ending.RAISED, Ending.TIMED_OUT)
 
 # Play changes a digest when it fills a cache. For each that it left in this process, the earlier.
-_before_play: dict[str, set[str]] = {}
+_before_play: dict[str, set[str]] = defaultdict(set)
 
 
 @contextmanager
@@ -44,17 +45,20 @@ def open_results(path: str | PathLike[str], setup: Setup) -> Iterator["ResultsFi
     stored, wanted = StoredGames(path), _header_of(setup)
     with stored.path.open("a+b") as stream:
         check_ordinary(stored.path, stored.name)
-        _start_if_empty(stream, header_line(wanted))
+        stream.seek(0)
+        start = stream.read(len(header := header_line(wanted)))
+        if len(start) < len(header) and header.startswith(start):  # It is empty, or was torn.
+            stream.truncate(0)
+            stream.write(header)
+            stream.flush()
         with stored.opened():
             try:
                 yield ResultsFile(stream, stored, wanted)
             finally:
                 now = _header_of(setup)
-                pairs = zip(wanted.strategies.values(), now.strategies.values(), strict=True)
-                for before, after in (*pairs, (wanted.dealer, now.dealer)):
-                    _before_play.setdefault(after, set()).update(
-                        _before_play.get(before, ()), [before]
-                    )
+                changes = [(was, now.strategies[name]) for name, was in wanted.strategies.items()]
+                for before, after in [*changes, (wanted.dealer, now.dealer)]:
+                    _before_play[after] |= _before_play[before] | {before}
 
 
 class ResultsFile:
@@ -89,9 +93,7 @@ class ResultsFile:
             if not (can_tell and Digest(_unwrapped(strategy)).wraps_declared):
                 to_play.append(name)
         if not dealer_is_shown and not (to_play := to_play or known[:1]):
-            raise self._refusal(
-                "none of its strategies is here to show that the dealer is the same"
-            )
+            raise self._refusal("no stored strategy is here to check the dealer by")
         for name in to_play:
             self._check_by_playing(name, workers, redo_failed)
 
@@ -144,7 +146,7 @@ class ResultsFile:
         It skips games that raised or timed out, unless no other games are stored.
         """
         kept = range(self.stored.count(name))
-        numbers = [n for n in kept if not self.stored.failed(name, n)] if redo_failed else kept
+        numbers = [n for n in kept if not self.stored.failed[name][n]] if redo_failed else kept
         size = min(len(numbers), SAMPLE_SIZE)
         picked = [numbers[place * len(numbers) // size] for place in range(size)]
         sample = {number: self.stored.round(number)[name] for number in picked}
@@ -203,13 +205,3 @@ def _is_same(stored: str, now: str) -> bool:
 def _header_of(setup: Setup) -> Header:
     strategies = {name: identity_of(one) for name, one in setup.strategies.items()}
     return Header(setup, identity_of(setup.dealer), strategies)
-
-
-def _start_if_empty(stream: BinaryIO, header: bytes) -> None:
-    """Write the first line, if the file has none or only the torn start of this one."""
-    stream.seek(0)
-    start = stream.read(len(header))
-    if len(start) < len(header) and header.startswith(start):
-        stream.truncate(0)
-        stream.write(header)
-        stream.flush()

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from hashlib import sha256
-from math import isfinite
+from math import inf
 from numbers import Real
 from os import PathLike
 from random import Random
@@ -113,7 +113,12 @@ def benchmark(
             same name. It is left as it was.
         BenchmarkInterrupted: On Ctrl-C. It is a :class:`KeyboardInterrupt` that holds a report.
     """
+    if time_limit is not None and not (
+        isinstance(time_limit, Real) and 0 < float(time_limit) < inf
+    ):
+        raise RulesError(f"a time limit is a number of seconds above 0, not {time_limit!r}")
     given = _given_boards(boards)
+    layouts = "".join(f"{one.start} {one.board} " for one in given)
     setup = Setup(
         strategies=_named(strategies),
         rules=_rules_in_force(rules, start, given),
@@ -122,23 +127,24 @@ def benchmark(
         dealer=dealer,
         start=start,
         boards=given,
-        boards_digest=_boards_digest(given),
+        boards_digest=sha256(layouts.encode()).hexdigest()[:16] if given else None,
         patience=checked_count("patience", patience, 1),
         retries=checked_count("retries", retries, 0),
-        time_limit=_checked_time_limit(time_limit),
+        time_limit=None if time_limit is None else float(time_limit),
         record=bool(record),
     )
     _check_setup(setup)
     if redo_failed and out is None:
         raise RulesError("only stored games can be played again: name their results file")
-    ledger = Ledger(setup, games := _checked_games(games, setup), redo_failed)
+    if games is None and not given:
+        raise TypeError("say how many games to play, as in games=1000")
+    games = (
+        len(given) if games is None else checked_count("games", games, 1, len(given) or MAX_GAMES)
+    )
     workers = None if workers is None else checked_count("workers", workers, 1, 100_000)
     if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
-        raise TypeError(
-            "executor takes an Executor, such as ProcessPoolExecutor(), or a Dask Client, "
-            f"not {executor!r}"
-        )
-    tell = progress or (lambda done: None)
+        raise TypeError(f"executor takes an Executor or a Dask Client, not {executor!r}")
+    ledger, tell = Ledger(setup, games, redo_failed), progress or (lambda done: None)
     try:
         with ExitStack() as stack:
             file = None if out is None else stack.enter_context(open_results(out, setup))
@@ -286,7 +292,7 @@ class Ledger:
         return tuple(
             name
             for name in self._setup.strategies
-            if number >= stored.count(name) or (self._redo_failed and stored.failed(name, number))
+            if number >= stored.count(name) or (self._redo_failed and stored.failed[name][number])
         )
 
     def _stored(self, number: int) -> Round:
@@ -335,14 +341,6 @@ def _given(item: object, place: int) -> GivenBoard:
     return GivenBoard(item.position, item.board)
 
 
-def _boards_digest(boards: tuple[GivenBoard, ...]) -> str | None:
-    """Return what tells one list of boards from another."""
-    digest = sha256()
-    for start, board in boards:
-        digest.update(f"{start} {board} ".encode())
-    return digest.hexdigest()[:16] if boards else None
-
-
 def _rules_in_force(
     rules: Rules | None, start: Position | None, boards: tuple[GivenBoard, ...]
 ) -> Rules:
@@ -371,23 +369,6 @@ def _check_alike(label: str, found: Rules, wanted: Rules) -> None:
 
     if size(found) != size(wanted):
         raise RulesError(f"{label} is {size(found)}, but this benchmark is of {size(wanted)}")
-
-
-def _checked_time_limit(seconds: float | None) -> float | None:
-    """Return a time limit as a plain float."""
-    if seconds is None:
-        return None
-    if not (isinstance(seconds, Real) and isfinite(seconds) and float(seconds) > 0):
-        raise RulesError(f"a time limit is a number of seconds above 0, not {seconds!r}")
-    return float(seconds)
-
-
-def _checked_games(games: int | None, setup: Setup) -> int:
-    """Return how many games to play, which a list of boards decides or limits."""
-    if games is None and not setup.boards:
-        raise TypeError("say how many games to play, as in games=1000")
-    most = len(setup.boards) or MAX_GAMES
-    return most if games is None else checked_count("games", games, 1, most)
 
 
 def _check_setup(setup: Setup) -> None:

@@ -276,11 +276,13 @@ class Totals:
         )
 
 
+_AVERAGED = ("score", "guesses", "seconds", "retries", "cleared", "wasted", "efficiency")
+
+
 class _StrategyTotals:
     def __init__(self, seed: int) -> None:
         self.seed = seed
-        self.scores, self.guesses, self.seconds = Sums(), Sums(), Sums()
-        self.cleared, self.efficiency, self.wasted, self.retries = Sums(), Sums(), Sums(), Sums()
+        self.sums = {figure: Sums() for figure in _AVERAGED}
         self.redone = 0
         self.slowest_game, self.slowest_seconds = 0, 0.0
         self.endings = dict.fromkeys(Ending, 0)
@@ -289,17 +291,10 @@ class _StrategyTotals:
         self.failures: list[Failure] = []
 
     def add(self, number: int, record: Record) -> None:
-        self.scores.add(record.score)
-        self.guesses.add(record.guesses)
-        self.seconds.add(record.seconds)
-        self.retries.add(record.retries)
+        for figure, sums in self.sums.items():
+            if (value := getattr(record, figure)) is not None:
+                sums.add(value)
         self.redone += record.redone > 0
-        if record.cleared is not None:
-            self.cleared.add(record.cleared)
-        if record.wasted is not None:
-            self.wasted.add(record.wasted)
-        if record.efficiency is not None:
-            self.efficiency.add(record.efficiency)
         if record.seconds > self.slowest_seconds:
             self.slowest_game, self.slowest_seconds = number, record.seconds
         self.endings[record.ending] += 1
@@ -313,31 +308,29 @@ class _StrategyTotals:
                 self.failures.append(failure)
 
     def standing(self) -> Standing:
-        low, high = rate_interval(self.scores)
+        scores, guesses, seconds, retries, cleared, wasted, efficiency = self.sums.values()
+        low, high = rate_interval(scores)
         # A mean of only some of the games could be biased, so then there is none.
-        games, wins = self.scores.count, self.endings[Ending.WON]
-        has_cleared, has_efficiency = (
-            0 < games == self.cleared.count,
-            0 < wins == self.efficiency.count,
-        )
+        has_cleared = 0 < scores.count == cleared.count
+        has_efficiency = 0 < self.endings[Ending.WON] == efficiency.count
         return Standing(
-            win_rate=self.scores.mean,
+            win_rate=scores.mean,
             low=low,
             high=high,
-            variance=self.scores.spread / max(self.scores.count - 1, 1),
-            guesses_per_game=self.guesses.mean,
-            seconds_per_game=self.seconds.mean,
+            variance=scores.spread / max(scores.count - 1, 1),
+            guesses_per_game=guesses.mean,
+            seconds_per_game=seconds.mean,
             slowest_game=self.slowest_game,
             slowest_seconds=self.slowest_seconds,
             endings=dict(self.endings),
             examples={ending: tuple(numbers) for ending, numbers in self.examples.items()},
             failed=self.failed,
             failures=tuple(self.failures),
-            cleared=self.cleared.mean if has_cleared else None,
-            cleared_interval=rate_interval(self.cleared) if has_cleared else None,
-            efficiency=self.efficiency.mean if has_efficiency else None,
-            efficiency_interval=mean_interval(self.efficiency) if has_efficiency else None,
-            wasted_per_game=self.wasted.mean if self.wasted.count == games else None,
-            retries_per_game=self.retries.mean,
+            cleared=cleared.mean if has_cleared else None,
+            cleared_interval=rate_interval(cleared) if has_cleared else None,
+            efficiency=efficiency.mean if has_efficiency else None,
+            efficiency_interval=mean_interval(efficiency) if has_efficiency else None,
+            wasted_per_game=wasted.mean if wasted.count == scores.count else None,
+            retries_per_game=retries.mean,
             redone=self.redone,
         )

@@ -17,7 +17,7 @@ from itertools import islice
 from math import inf
 from time import monotonic, perf_counter
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
@@ -49,13 +49,7 @@ _PLAYING = struct.Struct("qqd")
 _local = threading.local()  # What a worker keeps between jobs.
 
 Job = list[Task]
-
-
-class Done(NamedTuple):
-    """A finished job."""
-
-    batch: Batch
-    seconds: float
+Done = tuple[Batch, float]  # A finished job's games, and the seconds that they took.
 
 
 def has_processes() -> bool:
@@ -92,10 +86,9 @@ class Workers:
                 results = (play_job(self._payload, job) for job in jobs)
             else:
                 stack.callback((results := self._share_out(jobs)).close)
-            for done in results:
-                self._games += len(done.batch)
-                self._seconds += done.seconds
-                yield done.batch
+            for batch, seconds in results:
+                self._games, self._seconds = self._games + len(batch), self._seconds + seconds
+                yield batch
 
     def close(self) -> None:
         """End the processes that were started. A user's executor is left open."""
@@ -193,7 +186,7 @@ def play_job(
                 if name in task.names:
                     playing.append((name, task.number))
                     batch[task.number][name] = play_game(setup, name, task)
-    return Done(batch, perf_counter() - started)
+    return batch, perf_counter() - started
 
 
 def _call(function: Callable[..., object], *arguments: object) -> object:
@@ -320,15 +313,6 @@ def _unsendable(label: str, cause: Exception) -> str:
     )
 
 
-class _Seen(NamedTuple):
-    """A process at the moment that its pool broke."""
-
-    exit_code: int | None
-    game: tuple[str, int] | None
-    seconds: float
-    """How long that game had lasted."""
-
-
 class Processes:
     """loky's executor, with processes that end with this one and show which game each is at."""
 
@@ -347,7 +331,7 @@ class Processes:
         self._pool: Any = None
         self._resources = ExitStack()
         self._unfinished: set[Future[Done]] = set()
-        self._last_seen: list[_Seen] = []
+        self._death: str | None = None  # Empty if the processes that ended were stuck.
 
     def submit(self, job: Job) -> "Future[Done]":
         """Hand out a job. The processes start with the first, and get the payload only once."""
@@ -360,24 +344,10 @@ class Processes:
         return future
 
     def recover(self, error: Exception) -> None:
-        """After a process has ended: note its game if that was stuck, or else name it and raise."""
+        """After the pool broke: return if that was to end a stuck game, or else name the cause."""
         self.shutdown()
-        setup = self._payload.open()
-        overdue = (setup.time_limit or inf) + GRACE_SECONDS / 2
-        if stuck := {game for _, game, age in self._last_seen if game and age >= overdue}:
-            self._stuck |= stuck
-            return
-        for code, game, _ in self._last_seen:
-            if code is not None:
-                how = (
-                    f"signal {-code}, {signal.strsignal(-code)}"
-                    if code < 0
-                    else f"exit status {code}"
-                )
-                where = f"at {_describe(setup, *game)}" if game else "outside any game"
-                advice = f". {_MAIN_GUARD}" if self._payload.pickled.needs_main and not game else ""
-                raise StrategyError(f"a worker died, {where}: {how}{advice}") from error
-        raise StrategyError(printable(f"a worker was lost: {error}")) from error
+        if self._death != "":
+            raise StrategyError(self._death or printable(f"a worker was lost: {error}")) from error
 
     def shutdown(self) -> None:
         """End the processes. Idle ones get a moment to clean up after themselves."""
@@ -399,16 +369,12 @@ class Processes:
         if pickled.error:
             raise StrategyError(pickled.error)
         self._started: list[Any] = []
-        self._last_seen = []
+        self._death = None
         self._memory: Any = SharedMemory(create=True, size=self._count * _PLAYING.size)
         worker_end, self._parent_end = Pipe(duplex=False)
-        for close in (
-            self._memory.unlink,
-            self._memory.close,
-            worker_end.close,
-            self._parent_end.close,
-        ):
-            self._resources.callback(close)
+        self._resources.callback(self._memory.unlink)
+        for resource in (self._memory, worker_end, self._parent_end):
+            self._resources.callback(resource.close)
 
         def process(**options: object) -> object:
             new = loky.backend.process.LokyProcess(**options, init_main_module=pickled.needs_main)
@@ -431,12 +397,20 @@ class Processes:
     def _finished(self, future: "Future[Done]") -> None:
         """Look for the dead process, before loky kills the rest of a broken pool."""
         self._unfinished.discard(future)
-        if isinstance(future.exception(), BrokenExecutor) and not self._last_seen:
-            names = list(self._payload.open().strategies)
-            for process in self._started:
-                place, number, since = _PLAYING.unpack_from(self._memory.buf, process.offset)
-                game = (names[place], number) if since else None
-                self._last_seen.append(_Seen(process.exitcode, game, monotonic() - since))
+        if self._death is not None or not isinstance(future.exception(), BrokenExecutor):
+            return
+        setup = self._payload.open()
+        for process in self._started:
+            place, number, since = _PLAYING.unpack_from(self._memory.buf, process.offset)
+            name, code = list(setup.strategies)[place], process.exitcode
+            if since and monotonic() - since >= (setup.time_limit or inf) + GRACE_SECONDS / 2:
+                self._stuck.add((name, number))
+                self._death = ""
+            elif code is not None and self._death is None:
+                how = f"signal {-code}" if code < 0 else f"exit status {code}"
+                where = f"at {_describe(setup, name, number)}" if since else "outside any game"
+                needs_guard = self._payload.pickled.needs_main and not since
+                self._death = f"a worker died, {where}: {how}" + f". {_MAIN_GUARD}" * needs_guard
 
 
 @contextmanager
