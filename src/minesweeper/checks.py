@@ -24,7 +24,7 @@ from minesweeper.strategies.protocol import Strategy, check_callable, fresh
 from minesweeper.wording import plural
 
 # Square, wide and tall, to catch swapped rows and columns; then a strip, and the two extremes.
-SMALL_BOARDS = (
+_SMALL_BOARDS = (
     BEGINNER,
     Rules(rows=4, cols=9, mines=6, first_click=FirstClick.SAFE),
     Rules(rows=8, cols=3, mines=4, first_click=FirstClick.UNPROTECTED),
@@ -33,7 +33,7 @@ SMALL_BOARDS = (
     Rules(rows=2, cols=2, mines=0),
 )
 # Up to Expert, then wider and taller, to catch a size that is written into a strategy.
-OTHER_BOARDS = (
+_OTHER_BOARDS = (
     Rules(rows=12, cols=12, mines=20),
     Rules(rows=4, cols=33, mines=14),
     Rules(rows=33, cols=4, mines=14, first_click=FirstClick.SAFE),
@@ -41,14 +41,15 @@ OTHER_BOARDS = (
     Rules(rows=1, cols=1, mines=0),
     EXPERT,
 )
-FLAGGED_BOARDS = (
+_FLAGGED_BOARDS = (
     Rules(rows=6, cols=7, mines=7),
     Rules(rows=5, cols=4, mines=4, first_click=FirstClick.SAFE),
 )
+_GAMES, _FLAGGED_GAMES = 30, 6
 
 
 @attrs.frozen
-class Setup:
+class _Setup:
     """A game as it is handed to the strategy: new, or after a person's reveals and then flags."""
 
     rules: Rules
@@ -78,38 +79,38 @@ class Setup:
         return "\n".join(["", f"game = {new}", *steps, "play(game, strategy)"])
 
 
-def new_games(boards: Sequence[Rules], count: int) -> list[Setup]:
+def _new_games(boards: Sequence[Rules], count: int) -> list[_Setup]:
     """Return games that take turns on these boards."""
-    return [Setup(rules, seed) for seed, rules in enumerate(islice(cycle(boards), count))]
+    return [_Setup(rules, seed) for seed, rules in enumerate(islice(cycle(boards), count))]
 
 
-def rightly_flagged(setup: Setup) -> Iterator[Setup]:
+def _rightly_flagged(setup: _Setup) -> Iterator[_Setup]:
     """Yield a new game once it is under way, with flags on half of the mines and on all."""
-    if begun := _begun(setup):
-        setup, mines, _ = begun
+    if started := _under_way(setup):
+        setup, mines, _ = started
         for flags in (mines[::2], mines):
             yield attrs.evolve(setup, flags=flags)
 
 
-def wrongly_flagged(setup: Setup) -> Iterator[Setup]:
+def _wrongly_flagged(setup: _Setup) -> Iterator[_Setup]:
     """Yield a new game with each kind of wrong flag.
 
     One hidden cell is always left bare, so that a search for such a cell ends.
     """
-    if begun := _begun(setup):
-        under_way, mines, safes = begun
-        proven = analyze(under_way.game().position).safes
+    if started := _under_way(setup):
+        opened, mines, safes = started
+        proven = analyze(opened.game().position).safes
         for flags in (
             [cell for cell in safes if cell in proven][:1],  # A slip, which the numbers give away.
             [cell for cell in safes if cell not in proven][::2],  # Hunches, which they do not.
             safes + mines[1:] if mines else [],  # More flags than mines.
         ):
             if flags:
-                yield attrs.evolve(under_way, flags=flags)
+                yield attrs.evolve(opened, flags=flags)
     yield attrs.evolve(setup, flags=setup.rules.cells()[:-1])  # Before the first click.
 
 
-def _begun(setup: Setup) -> tuple[Setup, list[Cell], list[Cell]] | None:
+def _under_way(setup: _Setup) -> tuple[_Setup, list[Cell], list[Cell]] | None:
     """Make a few lucky reveals, and add the mines and hidden safe cells. None if the game ends."""
     game, rng = setup.game(), Random(setup.seed)
     safes = setup.rules.cells()
@@ -120,11 +121,6 @@ def _begun(setup: Setup) -> tuple[Setup, list[Cell], list[Cell]] | None:
         mines = game.board.mines
         safes = sorted(game.position.hidden - mines)
     return attrs.evolve(setup, reveals=[move.cell for move in game.history]), sorted(mines), safes
-
-
-_GAMES = 30
-# Each of these is played with every kind of flag.
-_FLAGGED_GAMES = 6
 
 
 def check_strategy(
@@ -159,7 +155,7 @@ def check_strategy(
         check_callable(strategy)
     except TypeError as error:
         raise AssertionError(str(error)) from None
-    games = new_games(SMALL_BOARDS if rules is None else [rules], _GAMES)
+    games = _new_games(_SMALL_BOARDS if rules is None else [rules], _GAMES)
     _play_twice(strategy, games, may_abstain)
     for circumstance, games in _further_games(rules).items():
         try:
@@ -171,17 +167,17 @@ def check_strategy(
             warnings.warn(f"{circumstance}, {fault}", stacklevel=2)
 
 
-def _further_games(rules: Rules | None) -> dict[str, list[Setup]]:
-    shapes = OTHER_BOARDS if rules is None else ()
-    games = new_games(FLAGGED_BOARDS if rules is None else [rules], _FLAGGED_GAMES)
+def _further_games(rules: Rules | None) -> dict[str, list[_Setup]]:
+    shapes = _OTHER_BOARDS if rules is None else ()
+    games = _new_games(_FLAGGED_BOARDS if rules is None else [rules], _FLAGGED_GAMES)
     return {
-        "on a board of another shape": new_games(shapes, len(shapes)),
-        "among a person's right flags": [s for new in games for s in rightly_flagged(new)],
-        "among a person's wrong flags": [s for new in games for s in wrongly_flagged(new)],
+        "on a board of another shape": _new_games(shapes, len(shapes)),
+        "among a person's right flags": [s for new in games for s in _rightly_flagged(new)],
+        "among a person's wrong flags": [s for new in games for s in _wrongly_flagged(new)],
     }
 
 
-def _play_twice(strategy: Strategy, games: list[Setup], may_abstain: bool) -> None:
+def _play_twice(strategy: Strategy, games: list[_Setup], may_abstain: bool) -> None:
     histories = [_play_checked(strategy, setup, may_abstain) for setup in games]
     # Backwards, so that each game follows a different one, and leftover state shows.
     for setup, history in reversed(list(zip(games, histories, strict=True))):
@@ -193,7 +189,7 @@ def _play_twice(strategy: Strategy, games: list[Setup], may_abstain: bool) -> No
             )
 
 
-def _play_checked(strategy: Strategy, setup: Setup, may_abstain: bool) -> tuple[Move, ...]:
+def _play_checked(strategy: Strategy, setup: _Setup, may_abstain: bool) -> tuple[Move, ...]:
     game, judge = setup.game(), Judge(advises=False)
     false_claims: list[Move] = []
 
@@ -219,7 +215,7 @@ def _play_checked(strategy: Strategy, setup: Setup, may_abstain: bool) -> tuple[
     return game.history
 
 
-def _fault(fault: str, setup: Setup) -> AssertionError:
+def _fault(fault: str, setup: _Setup) -> AssertionError:
     return AssertionError(f"the strategy {fault}\nTo see it: {setup.code()}")
 
 
@@ -265,14 +261,14 @@ def check_inference_rule(
     if isinstance(positions, Position):
         raise TypeError("positions takes several: pass [position]")
     tried = _usual_positions() if positions is None else list(positions)
-    if not sum([_Audit(rule, position).run() for position in tried]):
+    if not sum([_RuleCheck(rule, position).run() for position in tried]):
         raise AssertionError(
             f"the rule never fired in {plural(len(tried), 'position')}, so nothing was checked: "
             "pass positions=[...] with one that it is made for"
         )
 
 
-class _Audit:
+class _RuleCheck:
     """One run of a rule in one position."""
 
     def __init__(self, rule: InferenceRule, position: Position) -> None:

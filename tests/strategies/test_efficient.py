@@ -1,12 +1,16 @@
+import ctypes
+import shutil
 from random import Random
 from statistics import mean
 
+import attrs
 import pytest
 from hypothesis import given, settings
 
 import minesweeper
 from minesweeper import (
     Action,
+    Board,
     ContradictionError,
     FirstClick,
     Game,
@@ -17,7 +21,8 @@ from minesweeper import (
     play,
 )
 from minesweeper.efficiency import fewest_clicks
-from minesweeper.strategies.efficient import Efficient
+from minesweeper.strategies.efficient import Efficient, Forecast, Play, Weights, plays
+from tests.benchmarks import fit_efficient
 from tests.oracle import lattice, layouts, position_from, positions
 
 CROWDED = Rules(rows=8, cols=10, mines=15, first_click=FirstClick.SAFE)
@@ -123,3 +128,25 @@ def test_a_position_that_is_too_complex_to_count_still_gets_its_safe_reveals():
 def test_an_impossible_position_is_refused():
     with pytest.raises(ContradictionError):
         moves_in("12/HH", mines=1)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
+@pytest.mark.parametrize("seed", range(3))
+def test_the_compiled_agent_that_fits_the_weights_scores_plays_as_this_one_does(seed):
+    mines, record = fit_efficient.deal(Random(seed)), (ctypes.c_double * 4 * 480)()
+    clicks = fit_efficient.clicks(mines, attrs.astuple(Weights()), record)
+    cells = [divmod(index, 30) for index, is_mine in enumerate(mines) if is_mine]
+    game, recorded = Game.from_board(Board(rows=16, cols=30, mines=cells)), iter(record)
+    while game.status is Status.PLAYING:
+        row, col, score, place = next(recorded)
+        cell = int(row), int(col)
+        if place == 0:
+            position, analysis = game.position, minesweeper.analyze(game.position)
+            found = plays(Forecast(analysis, Weights()), sorted(analysis.safes))
+            assert score == pytest.approx(max((play.score for play in found), default=0))
+        chosen = {play.cell: play for play in found}[cell] if found else Play(cell, 0)
+        assert score == pytest.approx(chosen.score)
+        for move in chosen.moves(position):
+            game.apply(move)
+    assert (game.status, len(game.history)) == (Status.WON, clicks)

@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
     """Play the game and print it. A lost game is no failure of the command."""
     check_outputs(args, [args.board], [args.strategy])
     game, puzzle = _new_game(args)
-    guesses = _Guesses(game)
+    guesses = _GuessRecorder(game)
     game.subscribe(guesses)
     with prints_to_stderr():
         result = _play_and_record(game, load_strategy(args.strategy), args)
@@ -106,7 +106,7 @@ class _Guess:
     lives_left: int
 
 
-class _Guesses:
+class _GuessRecorder:
     """An observer that finds the guesses from the position, whatever the strategy claims."""
 
     def __init__(self, game: Game) -> None:

@@ -44,8 +44,9 @@ class Trial:
     Knowing more never spoils a deduction, so the order of steps does not matter: when the easier
     ones run out here, they run out for every player. That makes :attr:`hardest` exact.
 
-    It works on grid indexes, and mines may be moved while it is under way. A deduction reads the
-    layout only through :meth:`need`, :attr:`mines_left` and :meth:`position`, which a player sees.
+    It repeats the inference rules on grid indexes, since mines may be moved while it is under way,
+    and a :class:`KnowledgeBase` takes about 8 times as long. A deduction reads the layout only
+    through :meth:`need`, :attr:`mines_left` and :meth:`position`, which a player sees.
     """
 
     def __init__(self, rules: Rules, mines: set[int], first: int) -> None:

@@ -13,86 +13,80 @@ from minesweeper.core import Action, Cell, Move, Position, Rules, Status
 from minesweeper.errors import TooComplexError
 from minesweeper.strategies.lookahead import Lookahead
 
-# What each feature of a play is worth.
-# The values are fitted to self-play on classic Expert, and `tests/benchmarks/fit_efficient.py` can
-# tune them further. The features overlap, so a value says little apart from the others.
-
 
 @attrs.frozen(kw_only=True)
 class Weights:
-    """The terms are explained in ``forecast``. A *rival* is another site that would open a cell."""
+    """What each feature of a play is worth, as ``tests/benchmarks/fit_efficient.py`` prints it.
 
-    shared_risk: float = 1.1
+    An *isolated* number touches no zero, so no cascade opens it. A *site* is a cell that may be
+    chorded, now or later, and a *rival* is another site that would open the same cell. The features
+    overlap, so one weight says little by itself.
+    """
+
+    shared_risk: float = 1.2
     """How much less likely than independent cells two risky neighbours are to be both clear."""
 
     # The log odds that a site is chorded in the end.
-    site: float = -3.38
+    site: float = -3.24
     """To begin with."""
-    site_isolated: float = 0.94
+    site_isolated: float = 2.21
     """For each isolated number that it would open."""
-    site_flag: float = -1.21
+    site_flag: float = -2.05
     """For each proven mine beside it that has no flag."""
-    site_risk: float = -0.86
+    site_risk: float = -2.61
     """For each further mine that is expected beside it."""
-    site_hidden: float = -0.83
+    site_hidden: float = -1.01
     """If it must be opened first."""
-    site_unproven: float = -1.52
+    site_unproven: float = -2.4
     """If it is not even known to be safe."""
-    site_decided: float = -1.01
+    site_decided: float = 0.16
     """If its neighbours are all decided, so that no news can make it better."""
 
     # The score of a chord, in units of the click that each of its flags costs.
-    chord: float = -0.41
+    chord: float = 0.26
     """To begin with."""
     chord_isolated: float = 1.06
     """For each isolated number that it opens."""
-    chord_any_rival: float = -1.13
+    chord_any_rival: float = -0.41
     """For each of those that a rival would open anyway."""
-    chord_best_rival: float = -0.89
+    chord_best_rival: float = -1.62
     """For the chance of the likeliest rival."""
-    chord_site: float = 3.17
+    chord_site: float = 3.43
     """For the chance that it would be made sooner or later."""
-    chord_zero: float = 1.36
+    chord_zero: float = 1.67
     """For the chance that it finds an opening."""
-    chord_new_site: float = 0.96
+    chord_new_site: float = 0.33
     """For each cell that it opens which will be chorded in turn."""
-    chord_shared_flag: float = 0.69
+    chord_shared_flag: float = 0.34
     """For each later chord that will use one of its new flags."""
-    chord_follow_up: float = 0.82
+    chord_follow_up: float = 1.51
     """For each click that the best chord straight after it is expected to save."""
-    chord_news: float = 0.35
+    chord_news: float = 0.68
     """If it shows a number beside an undecided cell."""
 
     # The score of a reveal, in the same units.
-    reveal_isolated: float = 0.71
+    reveal_isolated: float = 1.82
     """For the chance that the cell is an isolated number."""
-    reveal_zero: float = 1.71
+    reveal_zero: float = 2.88
     """For the chance that it is a zero."""
-    reveal_site: float = 0.31
+    reveal_site: float = 0.13
     """For the chance that it will be chorded."""
-    reveal_follow_up: float = 1.16
+    reveal_follow_up: float = 2.19
     """For each click that a chord on it straight away is expected to save."""
-    reveal_news: float = 0.54
+    reveal_news: float = 1.06
     """If it is beside an undecided cell."""
-    reveal_undecided: float = -0.1
+    reveal_undecided: float = -0.17
     """For each such cell, since a number says less about many than about a few."""
-    reveal_any_rival: float = -1.32
+    reveal_any_rival: float = -0.86
     """For the chance that a rival would open it anyway."""
-    reveal_rivals: float = -0.82
+    reveal_rivals: float = -0.59
     """For each rival that is expected to be chorded."""
-    reveal_ready_rival: float = -0.88
+    reveal_ready_rival: float = 0.37
     """For the chance of the likeliest rival that is safe and has no undecided neighbour."""
 
 
-# What the cells near the safe ones are likely to turn out to be.
-# An *isolated* number touches no zero, and so counts towards 3BV. Any other number opens for
-# nothing when the zero beside it does. A *site* is a cell that may be chorded, now or later.
-
-
 class Forecast:
-    """Rough chances for one position, as tables that each follow from the one before.
-
-    They cover only the cells near the safe ones.
+    """Rough chances for the cells near the safe ones. Each table follows from the one before.
 
     Attributes:
         risks: The chance of a mine in each hidden cell.
@@ -101,7 +95,7 @@ class Forecast:
         ready: The open numbers beside a safe cell that have no undecided neighbour.
         zero: The chance that a hidden cell is a zero.
         isolated: The chance that a hidden cell is an isolated number.
-        pull: What a hidden cell adds to the appeal of each site beside it.
+        appeal_from: What a hidden cell adds to the appeal of each site beside it.
         appeal: The log odds that a site is chorded in the end, if it is safe.
         chorded: The chance that a site is safe, and is chorded in the end.
     """
@@ -112,19 +106,19 @@ class Forecast:
         odds, mines = analysis.probabilities, analysis.mines
         hidden = odds.keys()
 
-        beside_safes = self._blocks(analysis.safes)
+        beside_safes = self._with_neighbors(analysis.safes)
         numbers = [cell for cell in beside_safes if cell not in hidden]
-        blocked = (self._blocks(numbers) & hidden) - mines - analysis.safes
+        blocked = (self._with_neighbors(numbers) & hidden) - mines - analysis.safes
         self.ready = sorted([number for number in numbers if blocked.isdisjoint(neighbors(number))])
         marked = analysis.position.flags | analysis.position.known_mines
-        flaggable = (self._blocks(self.ready) & mines) - marked
+        flaggable = (self._with_neighbors(self.ready) & mines) - marked
 
         # Only the sites that a play can affect are rated, so a large board costs little more. Each
         # table that feeds theirs needs one more ring of cells.
-        sites = (beside_safes | self._blocks(flaggable)) - mines
-        in_reach = (self._blocks(sites) & hidden) - mines
-        beyond = (self._blocks(in_reach) & hidden) - mines
-        nearby = self._blocks(beyond | sites) & hidden
+        sites = (beside_safes | self._with_neighbors(flaggable)) - mines
+        in_reach = (self._with_neighbors(sites) & hidden) - mines
+        beyond = (self._with_neighbors(in_reach) & hidden) - mines
+        nearby = self._with_neighbors(beyond | sites) & hidden
         self.risks = risks = {cell: odds[cell] for cell in nearby}
         self.unflagged = (nearby & mines) - marked
         self.undecided = nearby - mines - analysis.safes
@@ -135,17 +129,19 @@ class Forecast:
         self.zero = {c: (1 - risks[c]) * self.clear_chance(neighbors(c)) for c in beyond}
         no_zero = {cell: 1 - chance for cell, chance in self.zero.items()}
         self.isolated = {
-            c: (1 - risks[c]) * prod(values(no_zero, neighbors(c), 1)) for c in in_reach
+            c: (1 - risks[c]) * prod(_values(no_zero, neighbors(c), 1)) for c in in_reach
         }
-        self.pull = dict.fromkeys(self.unflagged, weights.site_flag)
+        self.appeal_from = dict.fromkeys(self.unflagged, weights.site_flag)
         for cell, chance in self.isolated.items():
-            self.pull[cell] = weights.site_isolated * chance + weights.site_risk * risks[cell]
+            self.appeal_from[cell] = (
+                weights.site_isolated * chance + weights.site_risk * risks[cell]
+            )
         self.appeal = {site: self._appeal(site) for site in sites}
         self.chorded = {site: self.chance(site, appeal) for site, appeal in self.appeal.items()}
 
     def clear_chance(self, cells: Iterable[Cell]) -> float:
         """Return the chance that none of some cells that lie together holds a mine."""
-        return prod(values(self._clear, cells, 1))
+        return prod(_values(self._clear, cells, 1))
 
     def chance(self, site: Cell, appeal: float) -> float:
         """Return the chance that a site of some appeal is safe, and is chorded in the end."""
@@ -153,17 +149,16 @@ class Forecast:
 
     def _appeal(self, site: Cell) -> float:
         weights, around = self.weights, self.neighbors(site)
-        appeal = weights.site + sum(values(self.pull, around, 0))
+        appeal = weights.site + sum(_values(self.appeal_from, around, 0))
         if site in self.risks:
             appeal += weights.site_hidden + weights.site_unproven * (site in self.undecided)
         return appeal + weights.site_decided * self.undecided.isdisjoint(around)
 
-    def _blocks(self, cells: Collection[Cell]) -> set[Cell]:
-        """Return some cells together with their neighbours."""
+    def _with_neighbors(self, cells: Collection[Cell]) -> set[Cell]:
         return set(cells).union(*map(self.neighbors, cells))
 
 
-def values(table: Mapping[Cell, float], cells: Iterable[Cell], default: float) -> Iterator[float]:
+def _values(table: Mapping[Cell, float], cells: Iterable[Cell], default: float) -> Iterator[float]:
     """Look each cell up in a table, with no loop in Python: this is most of the agent's work."""
     return map(table.get, cells, repeat(default))
 
@@ -173,34 +168,22 @@ def _neighbors_under(rules: Rules) -> Callable[[Cell], tuple[Cell, ...]]:
     return lru_cache(maxsize=65_536)(rules.neighbors)
 
 
-# The safe plays of a position, each with a score for making it now and not later.
-# Every safe cell is opened in the end, so the question is which to open first and how. A play
-# scores well if it saves clicks and sets up further chords, and badly if it takes cells that a
-# later chord would open for nothing.
-
-
 @attrs.frozen
-class Reveal:
-    """A click on a safe cell."""
+class Play:
+    """A reveal of a safe cell, or a chord on a number whose mines are all proven.
+
+    Every safe cell is opened in the end, so the score is for making this play now and not later.
+    """
 
     cell: Cell
     score: float
+    flags: Sequence[Cell] = ()
+    """The flags that a chord needs first."""
 
     def moves(self, position: Position) -> list[Move]:
-        """Return the one move."""
-        return [Move.reveal(self.cell, reason="no layout that fits has a mine here", risk=0)]
-
-
-@attrs.frozen
-class Chord:
-    """A chord on a number whose mines are all proven, after the flags that it lacks."""
-
-    cell: Cell
-    score: float
-    flags: list[Cell]
-
-    def moves(self, position: Position) -> list[Move]:
-        """Return the flags, and then the chord."""
+        """Return the reveal, or the flags and then the chord."""
+        if position.number(self.cell) is None:
+            return [Move.reveal(self.cell, reason="no layout that fits has a mine here", risk=0)]
         number = f"the {position.number(self.cell)} at {self.cell}"
         why = f"every layout that fits has a mine here, and a chord on {number} needs the flag"
         flags = [Move.flag(cell, reason=why) for cell in self.flags]
@@ -208,23 +191,20 @@ class Chord:
         return [*flags, Move.chord(self.cell, reason=why, risk=0)]
 
 
-Play = Reveal | Chord
-
-
 def plays(forecast: Forecast, safes: list[Cell]) -> list[Play]:
     """Return a reveal of each safe cell, and each chord of safe cells that could pay."""
-    found: list[Play] = [Reveal(cell, _reveal_score(forecast, cell)) for cell in safes]
+    found = [Play(cell, _reveal_score(forecast, cell)) for cell in safes]
     for number in forecast.ready:
         opened = [cell for cell in forecast.neighbors(number) if forecast.risks.get(cell) == 0]
         flags = [cell for cell in forecast.neighbors(number) if cell in forecast.unflagged]
         if len(opened) > 1 and len(opened) >= len(flags):
-            found.append(Chord(number, _chord_score(forecast, number, opened, flags), flags))
+            found.append(Play(number, _chord_score(forecast, number, opened, flags), flags))
     return found
 
 
 def _reveal_score(forecast: Forecast, cell: Cell) -> float:
     weights, around, undecided = forecast.weights, forecast.neighbors(cell), forecast.undecided
-    rivals = list(values(forecast.chorded, around, 0))
+    rivals = list(_values(forecast.chorded, around, 0))
     ready_rivals = [
         chance
         for near, chance in zip(around, rivals, strict=True)
@@ -246,13 +226,13 @@ def _reveal_score(forecast: Forecast, cell: Cell) -> float:
 
 def _chord_score(forecast: Forecast, number: Cell, opened: list[Cell], flags: list[Cell]) -> float:
     weights, neighbors = forecast.weights, forecast.neighbors
-    done = {cell: forecast.pull[cell] for cell in opened + flags}
+    done = {cell: forecast.appeal_from[cell] for cell in opened + flags}
 
     def chorded_after(site: Cell) -> float:
         """Return what becomes of another site's chance of a chord, once this one is made."""
         if site == number or site not in forecast.appeal:
             return 0
-        lost = sum(values(done, neighbors(site), 0)) + weights.site_hidden * (site in done)
+        lost = sum(_values(done, neighbors(site), 0)) + weights.site_hidden * (site in done)
         return forecast.chance(site, forecast.appeal[site] - lost)
 
     score = weights.chord - len(flags) + weights.chord_site * forecast.chorded[number]
@@ -267,7 +247,7 @@ def _chord_score(forecast: Forecast, number: Cell, opened: list[Cell], flags: li
     return (
         score
         + weights.chord_best_rival * best_rival
-        + weights.chord_zero * _any_of(values(forecast.zero, opened, 0))
+        + weights.chord_zero * _any_of(_values(forecast.zero, opened, 0))
         + weights.chord_new_site * sum(map(chorded_after, opened))
         + weights.chord_shared_flag * sum([chorded_after(s) for f in flags for s in neighbors(f)])
         + weights.chord_follow_up * max([_follow_up(forecast, cell, done) for cell in opened])
@@ -283,7 +263,7 @@ def _follow_up(forecast: Forecast, cell: Cell, done: Container[Cell]) -> float:
     """
     saving, opened = -1.0, []
     for near in forecast.neighbors(cell):
-        if near in forecast.pull and near not in done:
+        if near in forecast.appeal_from and near not in done:
             if near in forecast.unflagged:
                 saving -= 1
             else:
