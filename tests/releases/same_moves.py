@@ -18,7 +18,8 @@ from time import process_time
 from zlib import crc32
 
 ROOT = Path(__file__).parents[2]
-AGENTS = "random", "basic", "knowledge", "safest", "lookahead", "champion", "efficient"
+# Not `efficient`, whose weights were fitted anew for version 2.0.
+AGENTS = "random", "basic", "knowledge", "safest", "lookahead", "champion"
 BOARDS = list(product(("BEGINNER", "INTERMEDIATE", "EXPERT"), ("safe", "opening")))
 CLASSIC = "EXPERT", "safe"
 GAMES, EXPERT_GAMES, BATCH = 300, 1_000, 25
