@@ -20,7 +20,7 @@ from minesweeper import (
     review,
 )
 from minesweeper.coach.review_page import FACES, INTERIOR, frames
-from minesweeper.core.recorded import rewound
+from minesweeper.core.game import rewound
 from tests.browsers import tap
 from tests.coach.games import careless, far_guesses, forgiven, lucky, played
 

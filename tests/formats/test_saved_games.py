@@ -24,7 +24,7 @@ from minesweeper import (
     play,
     uniform,
 )
-from minesweeper.core.recorded import rewound
+from minesweeper.core.game import rewound
 from minesweeper.formats import (
     format_game,
     load_game,

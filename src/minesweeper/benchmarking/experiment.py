@@ -22,9 +22,8 @@ from minesweeper.core import (
     Redealer,
     Rules,
 )
-from minesweeper.core.game import engine_of
+from minesweeper.core.game import engine_of, recorded_game
 from minesweeper.core.position import position_from_rows
-from minesweeper.core.recorded import recorded_game
 from minesweeper.core.rules import MAX_SIDE
 from minesweeper.errors import FormatError
 from minesweeper.strategies.protocol import Strategy

@@ -25,8 +25,7 @@ from minesweeper.benchmarking.experiment import (
 from minesweeper.benchmarking.referee import Prover, Referee
 from minesweeper.benchmarking.statistics import Comparison, Standing, Totals
 from minesweeper.core import Action, Cell, Game, Move, Observer, Position, Rules
-from minesweeper.core.game import engine_of
-from minesweeper.core.recorded import rewound
+from minesweeper.core.game import engine_of, rewound
 from minesweeper.core.rules import rules_json, whole_number
 from minesweeper.errors import RulesError, StrategyError
 from minesweeper.wording import plural, printable, table

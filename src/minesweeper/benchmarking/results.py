@@ -29,7 +29,8 @@ from minesweeper.benchmarking.report import Archive, Report, report_of
 from minesweeper.benchmarking.statistics import Totals
 from minesweeper.core.rules import rules_json
 from minesweeper.errors import FormatError, StrategyError
-from minesweeper.formats.stored_json import optional, parse_json, required, rules_from, start_from
+from minesweeper.formats.files import optional, parse_json, required
+from minesweeper.formats.saved_games import rules_from, start_from
 from minesweeper.playing import PATIENCE
 from minesweeper.wording import printable
 

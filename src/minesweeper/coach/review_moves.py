@@ -6,11 +6,10 @@ from copy import copy
 import attrs
 
 from minesweeper.coach.grades import Grade, Judge, Verdict
-from minesweeper.core.game import Game, engine_of
+from minesweeper.core.game import Game, engine_of, rewound
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, Status
-from minesweeper.core.recorded import rewound
 from minesweeper.puzzles import cruel, forgiving
 from minesweeper.render.scene import Window, surroundings
 from minesweeper.wording import listed, percent

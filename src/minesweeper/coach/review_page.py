@@ -29,8 +29,8 @@ from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, Status, grid_under, view_of
 from minesweeper.core.rules import FirstClick, Rules
 from minesweeper.errors import RulesError, TooComplexError
-from minesweeper.render import palette, svg
-from minesweeper.render.scene import whole_percent
+from minesweeper.render import svg
+from minesweeper.render.scene import FLAG_COLOR, INK, INKS, heat, whole_percent
 
 MAX_CELLS = 10_000
 _BUDGET = DEFAULT_BUDGET // 20  # It may be spent at every move.
@@ -172,8 +172,8 @@ def page_html(
         "faces": FACES,
         "hidden": HIDDEN,
         "interior": INTERIOR,
-        "heat": [palette.heat(percent / 100) for percent in range(101)],
-        "inks": palette.NUMBERS,
+        "heat": [heat(percent / 100) for percent in range(101)],
+        "inks": INKS,
         "frames": list(frames(game, (graded.move for graded in moves), progress)),
         "moves": list(map(_move_data, moves)),
     }
@@ -202,7 +202,7 @@ def _icons() -> str:
         f'<symbol id="icon-{name.replace(" ", "-")}" viewBox="0 0 28 28">{shapes}</symbol>'
         for name, shapes in icons.items()
     )
-    colors = {palette.INK: "currentColor", palette.FLAG: "var(--mistake)", "#fff": "var(--card)"}
+    colors = {INK: "currentColor", FLAG_COLOR: "var(--mistake)", "#fff": "var(--card)"}
     return re.sub(r"#\w+", lambda color: colors.get(color[0], color[0]), symbols)
 
 

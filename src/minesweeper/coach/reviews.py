@@ -22,9 +22,8 @@ from minesweeper.coach.review_moves import (
 )
 from minesweeper.coach.review_page import Figure, page_html
 from minesweeper.core.board import Board, uniform
-from minesweeper.core.game import Game
+from minesweeper.core.game import Game, first_reveal, given_start, recorded_game
 from minesweeper.core.position import Position, Status
-from minesweeper.core.recorded import first_reveal, given_start, recorded_game
 from minesweeper.core.rules import Rules
 from minesweeper.formats.replays import Replay, replay_of
 from minesweeper.puzzles import NoGuess, cruel, forgiving, no_guess

@@ -7,7 +7,7 @@ import attrs
 
 from minesweeper.core.grid import EXPLODED, HIDDEN, KNOWN, WALL, Cell, as_cell, differences, grid_of
 from minesweeper.core.position import Position, grid_under, view_of
-from minesweeper.core.rules import Rules, check_size, whole_number
+from minesweeper.core.rules import FirstClick, Rules, check_size, whole_number
 from minesweeper.errors import ContradictionError, IllegalMoveError, RulesError
 from minesweeper.wording import plural
 
@@ -108,6 +108,20 @@ def uncover(view: bytearray, truth: bytes, index: int, around: tuple[int, ...]) 
                     view[near] = truth[near]
                     shown.append(near)
     return shown
+
+
+def rules_of(board: Board) -> Rules:
+    """Return the rules of a game that is given this board, where no first click is protected."""
+    mines = len(board.mines)
+    return Rules(rows=board.rows, cols=board.cols, mines=mines, first_click=FirstClick.UNPROTECTED)
+
+
+def check_board(board: Board, rules: Rules) -> None:
+    """Refuse a board of another size than the position that it goes with."""
+    if (board.rows, board.cols) != (rules.rows, rules.cols):
+        raise RulesError(
+            f"the board is {board.rows}x{board.cols}, but the position is {rules.rows}x{rules.cols}"
+        )
 
 
 def check_fit(position: Position, board: Board) -> None:

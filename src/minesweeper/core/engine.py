@@ -1,5 +1,7 @@
 """The rules at work on grid indexes. :class:`Game` wraps them for users."""
 
+from collections import deque
+from collections.abc import Callable, Iterable
 from itertools import count
 from random import Random
 from typing import Any
@@ -13,7 +15,7 @@ from minesweeper.core.events import (
     LifeLost,
     MoveMade,
     MoveUndone,
-    Subscribers,
+    Observer,
 )
 from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, IS_OPEN, KNOWN, Cell, grid_of
 from minesweeper.core.move import Action, Move, not_a_move, targets
@@ -24,7 +26,7 @@ from minesweeper.errors import ContradictionError, IllegalMoveError, RulesError
 # Looking up an enum's member is slow before Python 3.12, and every move needs these.
 _PLAYING, _REVEAL, _FLAG = Status.PLAYING, Action.REVEAL, Action.FLAG
 # How often a redealer is asked about one chord, whose cells may never all be safe together.
-_MOST_REDEALS = 1_000
+_MAX_REDEALS = 1_000
 _game_ids = count(1)
 
 
@@ -38,7 +40,6 @@ class Engine:
     def __init__(
         self,
         rules: Rules,
-        *,
         seed: int | None = None,
         dealer: Dealer | None = None,
         redealer: Redealer | None = None,
@@ -46,6 +47,7 @@ class Engine:
         start: Position | None = None,
         board: Board | None = None,
         first: Cell | None = None,
+        observers: Iterable[Observer] = (),
     ) -> None:
         if seed is not None and (seed := whole_number(seed)) < 0:
             raise RulesError(f"a seed is a whole number from 0, not {seed}")
@@ -53,6 +55,8 @@ class Engine:
             _check_callable(dealer, "a dealer is a function such as uniform or no_guess")
         if redealer is not None:
             _check_callable(redealer, "a redealer is a function such as puzzles.forgiving")
+        if not isinstance(observers, Iterable):
+            raise TypeError(f"give a list of observers, such as [{observers!r}]")
         self.rules, self.seed, self.dealer, self.redealer = rules, seed, dealer, redealer
         self.lives = checked_count("lives", lives, 1)
         self.grid = grid_of(rules.rows, rules.cols)
@@ -66,10 +70,26 @@ class Engine:
         """The steps, from 0, at which the redealer moved a mine out of the way."""
         self._boards_before: dict[int, Board | None] = {}  # By step, where a step changed it.
         self._recorded = {first: board} if dealer and board else {}
-        self._lay(None if dealer else board)
+        self._set_board(None if dealer else board)
         self._safe_count = rules.rows * rules.cols - rules.mines
         self._position: Position | None = None
-        self.subscribers, self._id, self._announced = Subscribers(), next(_game_ids), False
+        self._observers: dict[object, Observer] = {}
+        self._undelivered: deque[Event] = deque()
+        self._id, self._announced = next(_game_ids), False
+        for observer in observers:
+            self.subscribe(observer)
+
+    def subscribe(self, observer: Observer) -> Callable[[], None]:
+        """Add an observer, and return a function that removes it."""
+        if not callable(observer):
+            raise TypeError(f"an observer is called with each event, and {observer!r} cannot be")
+        key = object()
+        self._observers[key] = observer
+
+        def unsubscribe() -> None:
+            self._observers.pop(key, None)
+
+        return unsubscribe
 
     def position(self) -> Position:
         """Return what the player sees now."""
@@ -119,13 +139,9 @@ class Engine:
         if changed:
             self._position = None
             self.steps.append((move, changed))
-            if self.subscribers.observers:
+            if self._observers:
                 self._announce(move, changed, redealt)
         return changed
-
-    def record_forgiven(self) -> None:
-        """Note that the next move is one that the redealer forgave."""
-        self.forgiven.add(len(self.steps))
 
     def undo(self) -> Move:
         """Take back the last move, tell the observers, and return it."""
@@ -137,9 +153,9 @@ class Engine:
             self.view[index] = FLAG if move.action is Action.UNFLAG else HIDDEN
         self.status, self._position = _PLAYING, None
         self.forgiven.discard(len(self.steps))
-        self._lay(self._boards_before.pop(len(self.steps), self.board))
-        if self.subscribers.observers:
-            self.subscribers.send([self._event(MoveUndone, self.position(), move=move)])
+        self._set_board(self._boards_before.pop(len(self.steps), self.board))
+        if self._observers:
+            self._send([self._event(MoveUndone, self.position(), move=move)])
         return move
 
     def opened(self, changed: list[int]) -> tuple[Cell, ...]:
@@ -172,8 +188,7 @@ class Engine:
                 shown += self._mark(self.grid.plain_index(mine), HIDDEN, FLAG)
         return shown
 
-    def _lay(self, board: Board | None) -> None:
-        """Put these mines under the hidden cells."""
+    def _set_board(self, board: Board | None) -> None:
         self.board, self._truth = board, truth_of(board) if board else b""
 
     def _place_mines(self, move: Move, indexes: list[int], redeal: bool) -> Event | None:
@@ -181,30 +196,30 @@ class Engine:
 
         Nothing changes until both have answered, so a refused board leaves the game as it was.
         """
-        board = dealt = self.board or self._dealt(move.cell)
+        board = dealt = self.board or self._deal(move.cell)
         cells = [self.grid.cells[index] for index in indexes]
         if self.redealer and redeal:
-            board = self._redealt(self.redealer, dealt, cells)
+            board = self._redeal(self.redealer, dealt, cells)
         if board is not self.board:
             self._boards_before[len(self.steps)] = self.board
-            self._lay(board)
+            self._set_board(board)
         if board is dealt:
             return None
         spared = board.mines.isdisjoint(cells) and not dealt.mines.isdisjoint(cells)
         if spared:
-            self.record_forgiven()
+            self.forgiven.add(len(self.steps))
         return self._event(BoardRedealt, self.position(), cell=move.cell, spared=spared)
 
-    def _dealt(self, first: Cell) -> Board:
+    def _deal(self, first: Cell) -> Board:
         assert self.dealer is not None
         board = self._recorded.get(first) or self.dealer(self.rules, first, Random(self.seed or 0))
         return self._checked(board, first, "dealer")
 
-    def _redealt(self, redealer: Redealer, board: Board, cells: list[Cell]) -> Board:
+    def _redeal(self, redealer: Redealer, board: Board, cells: list[Cell]) -> Board:
         """Ask about each cell of a move, and again about any that a later answer puts a mine on."""
         rng = Random(f"redeal {self.seed} {self.open_count} {cells[0]}")
         position, waiting = self.position(), list(cells)
-        for _ in range(_MOST_REDEALS):
+        for _ in range(_MAX_REDEALS):
             cell = waiting.pop(0)
             answer = redealer(position, board, cell, rng)
             if answer is not board and answer != board:
@@ -215,24 +230,24 @@ class Engine:
                 break
         return board
 
-    def _checked(self, board: object, cell: Cell, giver: str) -> Board:
+    def _checked(self, board: object, cell: Cell, source: str) -> Board:
         """Refuse a board that breaks the rules, or does not fit what the player has seen."""
         if not isinstance(board, Board):
-            raise RulesError(f"a {giver} returns a Board, not {type(board).__name__}")
+            raise RulesError(f"a {source} returns a Board, not {type(board).__name__}")
         rules = self.rules
         if (board.rows, board.cols, len(board.mines)) != (rules.rows, rules.cols, rules.mines):
             raise RulesError(
-                f"the {giver} gave {board.rows} rows x {board.cols} columns with "
+                f"the {source} gave {board.rows} rows x {board.cols} columns with "
                 f"{len(board.mines)} mines, but the rules are {rules}"
             )
         if self.board is None:
             if mined := board.mines & rules.protected(cell):
-                raise RulesError(f"the {giver} mined {min(mined)}, which the first click protects")
+                raise RulesError(f"the {source} mined {min(mined)}, which the first click protects")
             return board
         try:
             check_fit(self.position(), board)
         except ContradictionError as error:
-            raise RulesError(f"the {giver}'s board does not fit what was seen: {error}") from None
+            raise RulesError(f"the {source}'s board does not fit what was seen: {error}") from None
         return board
 
     def _announce(self, move: Move, changed: list[int], redealt: Event | None) -> None:
@@ -246,7 +261,7 @@ class Engine:
             events += self._lives_lost(changed)
         if self.status is not _PLAYING:
             events.append(self._event(GameEnded, position, board=self.board))
-        self.subscribers.send(events)
+        self._send(events)
 
     def _lives_lost(self, changed: list[int]) -> list[Event]:
         """Return an event for each mine that a move hit while there was a life to lose."""
@@ -257,6 +272,26 @@ class Engine:
             self._event(LifeLost, self.position(), cell=cells[index], lives_left=before - lost)
             for lost, index in enumerate(hit, 1)
         ]
+
+    def _send(self, events: list[Event]) -> None:
+        """Tell every observer of each event, and only then raise the first error of any."""
+        is_delivering = bool(self._undelivered)
+        self._undelivered += events
+        if is_delivering:  # An observer has moved. Its events wait, so that all see one order.
+            return
+        errors = []
+        try:
+            while self._undelivered:
+                for observer in list(self._observers.values()):
+                    try:
+                        observer(self._undelivered[0])
+                    except Exception as error:
+                        errors.append(error)
+                self._undelivered.popleft()
+        finally:
+            self._undelivered.clear()  # After Ctrl-C, they would be out of place at a later move.
+        if errors:
+            raise errors[0]
 
     def _event(self, kind: type[Event], position: Position, **details: Any) -> Event:
         return kind(
@@ -273,12 +308,10 @@ class Engine:
         # Copies and pickles own their view and history, and leave the observers behind.
         mutable = "view", "steps", "forgiven", "_boards_before"
         own = {name: vars(self)[name].copy() for name in mutable}
-        return vars(self) | own | {"subscribers": None}
+        return vars(self) | own | {"_observers": {}, "_undelivered": deque()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.subscribers, self._id = Subscribers(), next(_game_ids)
-        self._announced = bool(self.steps)
+        vars(self).update(state, _id=next(_game_ids), _announced=bool(state["steps"]))
 
 
 def _check_callable(thing: object, wanted: str) -> None:

@@ -1,4 +1,4 @@
-"""A game in progress: the one mutable object of the rules."""
+"""A game in progress, and how a recorded one is set up to be played again."""
 
 import copy
 from collections.abc import Callable, Iterable
@@ -7,14 +7,21 @@ from typing import Any
 
 import attrs
 
-from minesweeper.core.board import Board, Dealer, Redealer, check_fit, uniform
+from minesweeper.core.board import (
+    Board,
+    Dealer,
+    Redealer,
+    check_board,
+    check_fit,
+    rules_of,
+    uniform,
+)
 from minesweeper.core.engine import Engine
 from minesweeper.core.events import Observer
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, Status, check_position
 from minesweeper.core.rules import FirstClick, Rules
-from minesweeper.errors import RulesError
 
 
 @attrs.frozen
@@ -65,8 +72,7 @@ class Game:
         if not isinstance(rules, Rules):
             raise TypeError(f"a game needs Rules, such as EXPERT, not {type(rules).__name__}")
         seed = SystemRandom().getrandbits(32) if seed is None else seed
-        self._engine = Engine(rules, seed=seed, dealer=dealer, redealer=redealer, lives=lives)
-        _subscribe_all(self, observers)
+        self._engine = Engine(rules, seed, dealer, redealer, lives, observers=observers)
 
     @classmethod
     def from_board(
@@ -79,26 +85,16 @@ class Game:
     ) -> "Game":
         """Return a game on this layout, with no first-click protection and no seed.
 
+        ``redealer``, ``lives`` and ``observers`` are as for a new game.
+
         >>> from minesweeper import Board, Game
         >>> Game.from_board(Board(rows=1, cols=3, mines=[(0, 0)])).reveal((0, 2)).opened
         ((0, 2), (0, 1))
-
-        Args:
-            board: Where the mines are.
-            redealer: As for a new game.
-            lives: As for a new game.
-            observers: As for a new game.
         """
         if not isinstance(board, Board):
             raise TypeError(f"expected a Board, not {type(board).__name__}")
-        rules = Rules(
-            rows=board.rows,
-            cols=board.cols,
-            mines=len(board.mines),
-            first_click=FirstClick.UNPROTECTED,
-        )
         return cls.from_position(
-            Position(rules), board, redealer=redealer, lives=lives, observers=observers
+            Position(rules_of(board)), board, redealer=redealer, lives=lives, observers=observers
         )
 
     @classmethod
@@ -113,6 +109,8 @@ class Game:
     ) -> "Game":
         """Return a game that plays on from a position, with no seed and an empty history.
 
+        ``redealer``, ``lives`` and ``observers`` are as for a new game.
+
         >>> from minesweeper import Game, Position
         >>> position = Position.from_grid([[1, None, None, None]], mines=2)
         >>> game = Game.from_position(position, [(0, 1), (0, 3)])
@@ -123,9 +121,6 @@ class Game:
             position: Where to start. Its flags stay, right or wrong. If it has no open cell, the
                 first click is unprotected, since the mines are already placed.
             mines: Every mine, such as :meth:`Analysis.sample` draws, or a :class:`Board`.
-            redealer: As for a new game.
-            lives: As for a new game.
-            observers: As for a new game.
 
         Raises:
             ContradictionError: If the mines do not fit the numbers or the mine total.
@@ -133,19 +128,16 @@ class Game:
         """
         check_position(position)
         rules = position.rules
-        rows, cols = rules.rows, rules.cols
-        board = mines if isinstance(mines, Board) else Board(rows=rows, cols=cols, mines=mines)
-        if (board.rows, board.cols) != (rows, cols):
-            raise RulesError(
-                f"the board is {board.rows}x{board.cols}, but the position is {rows}x{cols}"
-            )
-        check_fit(position, board)
+        if not isinstance(mines, Board):
+            mines = Board(rows=rules.rows, cols=rules.cols, mines=mines)
+        check_board(mines, rules)
+        check_fit(position, mines)
         if not position.started:
             rules = rules.with_first_click(FirstClick.UNPROTECTED)
-        engine = Engine(rules, redealer=redealer, lives=lives, start=position, board=board)
-        game = game_on(engine, cls)
-        _subscribe_all(game, observers)
-        return game
+        engine = Engine(
+            rules, redealer=redealer, lives=lives, start=position, board=mines, observers=observers
+        )
+        return _game_on(engine, cls)
 
     @property
     def rules(self) -> Rules:
@@ -246,7 +238,7 @@ class Game:
 
     def subscribe(self, observer: Observer) -> Callable[[], None]:
         """Add an observer, and return a function that removes it."""
-        return self._engine.subscribers.subscribe(observer)
+        return self._engine.subscribe(observer)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_engine": copy.copy(self._engine)}
@@ -268,15 +260,52 @@ def engine_of(game: Game) -> Engine:
     return game._engine  # noqa: SLF001 (the one way in, which keeps indexes out of the API)
 
 
-def game_on(engine: Engine, kind: type[Game] = Game) -> Game:
-    """Return the game that an engine runs."""
+def _game_on(engine: Engine, kind: type[Game] = Game) -> Game:
     game = kind.__new__(kind)
     vars(game).update(_engine=engine)
     return game
 
 
-def _subscribe_all(game: Game, observers: Iterable[Observer]) -> None:
-    if not isinstance(observers, Iterable):
-        raise TypeError(f"give a list of observers, such as [{observers!r}]")
-    for observer in observers:
-        game.subscribe(observer)
+def first_reveal(moves: Iterable[Move]) -> Cell | None:
+    """Return the cell at which the mines were dealt, if they were."""
+    return next((move.cell for move in moves if move.action is Action.REVEAL), None)
+
+
+def given_start(game: Game) -> Position | None:
+    """Return the position that a game plays on from, or None if it began on a blank board."""
+    start = game.start
+    return None if start == Position(game.rules) else start
+
+
+def recorded_game(
+    rules: Rules,
+    board: Board | None,
+    first: Cell | None,
+    seed: int | None = None,
+    *,
+    start: Position | None = None,
+    dealer: Dealer = uniform,
+    redealer: Redealer | None = None,
+    lives: int = 1,
+) -> Game:
+    """Return a game with no moves yet, in which revealing ``first`` meets this layout.
+
+    With a ``start``, it plays on from there. ``dealer`` makes any deal but the recorded one.
+    """
+    if board and start:
+        check_fit(start, board)
+    is_given = board and (start or (seed is None and rules.first_click is FirstClick.UNPROTECTED))
+    engine = Engine(rules, seed, None if is_given else dealer, redealer, lives, start, board, first)
+    return _game_on(engine)
+
+
+def rewound(game: Game) -> Game:
+    """Return a new game as this one stood before its first move, with no observers.
+
+    The same moves lead to the same positions, with no call to the first game's dealer or redealer:
+    a redealt board fits all that was seen, so the whole history replays on the last board.
+    """
+    first = first_reveal(game.history)
+    return recorded_game(
+        game.rules, game.board, first, game.seed, start=given_start(game), lives=game.lives
+    )

@@ -1,12 +1,14 @@
-"""Bytes in and out: bounded reads, safe writes, and the encodings that people save in."""
+"""Bytes in and out: bounded reads, safe writes, text encodings and checked JSON."""
 
+import json
 import os
 import re
 import shutil
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TextIO, TypeAlias, cast
+from typing import Any, BinaryIO, NamedTuple, TextIO, TypeAlias, TypeVar, cast
 
 from minesweeper.errors import FormatError
+from minesweeper.wording import quote
 
 Target: TypeAlias = str | os.PathLike[str] | BinaryIO | TextIO
 
@@ -125,3 +127,55 @@ def _replace(target: Path, data: bytes) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+_T = TypeVar("_T")
+_KINDS = {
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
+
+
+def parse_json(text: str) -> object:
+    """Return the value of a JSON text in which no object repeats a key."""
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise FormatError(f"line {error.lineno} is not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise FormatError("the JSON is nested too deeply") from None
+    except FormatError:
+        raise
+    except ValueError:
+        raise FormatError("the JSON holds a number too long to read") from None
+
+
+def required(record: dict[str, Any], key: str, kind: type[_T], place: str = "the record") -> _T:
+    """Return a field that must be there, and of this type."""
+    value = optional(record, key, kind, place)
+    if value is None:
+        raise FormatError(f'"{key}" is missing from {place}')
+    return value
+
+
+def optional(
+    record: dict[str, Any], key: str, kind: type[_T], place: str = "the record"
+) -> _T | None:
+    """Return a field of this type, or None if it is absent or null."""
+    value: _T | None = record.get(key)
+    if value is None or type(value) is kind or (kind is float and type(value) is int):
+        return value
+    raise FormatError(f'"{key}" in {place} must be {_KINDS[kind]}')
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in record:
+            raise FormatError(f"the key {quote(key)} appears twice in one object")
+        record[key] = value
+    return record

@@ -9,11 +9,10 @@ from typing import Any, BinaryIO, NamedTuple, NoReturn
 import attrs
 
 from minesweeper.core.board import Board, Dealer, Redealer, uniform
-from minesweeper.core.game import Game, engine_of
+from minesweeper.core.game import Game, engine_of, first_reveal, given_start, recorded_game
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Status
-from minesweeper.core.recorded import first_reveal, given_start, recorded_game
+from minesweeper.core.position import Position, Status, position_from_rows
 from minesweeper.core.rules import MAX_CELLS, Rules, rules_json
 from minesweeper.errors import (
     ContradictionError,
@@ -28,10 +27,12 @@ from minesweeper.formats.files import (
     Target,
     check_length,
     decode,
+    optional,
+    parse_json,
     read_bytes,
+    required,
     write_bytes,
 )
-from minesweeper.formats.stored_json import optional, parse_json, required, rules_from, start_from
 from minesweeper.puzzles import Difficulty, NoGuess, cruel, forgiving, no_guess
 from minesweeper.wording import plural, quote
 
@@ -280,7 +281,7 @@ def _play(game: Game, moves: list[Move], forgiven: list[bool]) -> None:
     engine = engine_of(game)
     for number, move in enumerate(moves, 1):
         if game.redealer and forgiven[number - 1]:
-            engine.record_forgiven()
+            engine.forgiven.add(number - 1)
         try:
             changed = engine.make(move, redeal=False)
         except (IllegalMoveError, RulesError) as error:
@@ -403,3 +404,27 @@ def parse_game(
     if isinstance(game.redealer, _NotGiven) and game.status is Status.PLAYING:
         game.redealer()
     return game
+
+
+def rules_from(record: dict[str, Any]) -> Rules:
+    """Return the rules that these fields give."""
+    with located("the rules"):
+        return Rules(
+            rows=required(record, "rows", int, "the rules"),
+            cols=required(record, "cols", int, "the rules"),
+            mines=required(record, "mines", int, "the rules"),
+            first_click=required(record, "first_click", str, "the rules"),
+        )
+
+
+def start_from(rows: list[Any], rules: Rules) -> Position:
+    """Return the starting position that prints as these rows."""
+    if len(rows) != rules.rows or not all(
+        isinstance(row, str) and len(row) == rules.cols and set(row) <= set("012345678HFXK")
+        for row in rows
+    ):
+        raise FormatError(
+            f"the start must be {plural(rules.rows, 'row')} of {plural(rules.cols, 'symbol')}, "
+            "each 0 to 8, H, F, X or K"
+        )
+    return position_from_rows(rules, rows)

@@ -1,6 +1,7 @@
 """What a picture shows and how each cell looks, decided once for text and for SVG."""
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from numbers import Integral
 from typing import Literal, Protocol, TypeAlias
 
@@ -13,8 +14,29 @@ from minesweeper.core.grid import EXPLODED, HIDDEN, WALL, Cell, as_cell, grid_of
 from minesweeper.core.position import Position, position_of
 from minesweeper.core.rules import FirstClick, Rules
 from minesweeper.errors import RulesError
-from minesweeper.render import palette
 from minesweeper.wording import listed, percent
+
+INK, PAPER, FLAG_COLOR, BEST_COLOR = "#1e293b", "#f6f8fb", "#c9182b", "#0b57d0"
+INKS = (INK, "#1d5fd0", "#1a7f37", "#cf222e", "#5b2fb3", "#8f3a0d", "#0b7a85", INK, "#5b6778")
+"""The colour of each number."""
+_HIDDEN_FILL, _EXPLODED_FILL, _SAFE_FILL, _MINE_FILL = "#b2bfd3", "#ef4b55", "#4ed39a", "#e8737f"
+# Most guesses are between 5% and 35%, so the scale changes fastest there.
+_HEAT = (
+    (0.0, (196, 238, 196)),
+    (0.12, (236, 243, 176)),
+    (0.25, (254, 223, 148)),
+    (0.5, (251, 180, 116)),
+    (1.0, (243, 137, 120)),
+)
+
+
+def heat(chance: float) -> str:
+    """Return the colour for a chance of a mine. The two certainties stand apart from the scale."""
+    if chance in (0, 1):
+        return _MINE_FILL if chance else _SAFE_FILL
+    (low, cool), (high, warm) = next(ends for ends in pairwise(_HEAT) if chance <= ends[1][0])
+    share = (chance - low) / (high - low)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in zip(cool, warm, strict=True)).hex()
 
 
 @attrs.frozen
@@ -216,17 +238,17 @@ class Tile:
     def fill(self) -> str:
         """Its colour, as ``#rrggbb``. Odds run from green through yellow to red."""
         if self.face == "exploded":
-            return palette.RED
+            return _EXPLODED_FILL
         if self.face in ("open", "mine"):
-            return palette.PAPER
+            return PAPER
         if self.chance is None or (self.face == "flag" and self.chance == 1):
-            return palette.HIDDEN
-        return palette.heat(self.chance)
+            return _HIDDEN_FILL
+        return heat(self.chance)
 
     @property
     def ink(self) -> str:
         """The colour of its label, as ``#rrggbb``."""
-        return palette.NUMBERS[self.number or 0]
+        return INKS[self.number or 0]
 
     def __str__(self) -> str:
         shows = self.face if self.number is None else self.number or "empty"

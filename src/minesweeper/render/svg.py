@@ -13,8 +13,10 @@ from minesweeper.core.grid import Cell, as_cell
 from minesweeper.core.position import Position
 from minesweeper.errors import ContradictionError
 from minesweeper.formats.files import write_atomically
-from minesweeper.render import palette
 from minesweeper.render.scene import (
+    BEST_COLOR,
+    FLAG_COLOR,
+    INK,
     Drawable,
     Odds,
     Scene,
@@ -28,26 +30,26 @@ from minesweeper.render.scene import (
 from minesweeper.wording import printable, wrapped
 
 CELL = 28
+_AXIS_COLOR, _GAP_COLOR, _HIGHLIGHT_COLOR = "#64748b", "#dfe5ee", "#9333ea"
+_GROUP_COLORS = ("#d9480f", "#087f5b", "#c2188b", INK, "#a16207")
 
 # Icons are shapes, since an emoji depends on the reader's fonts.
 _FLAG = (
-    f'<path d="M11 6.5l10 4.5-10 4.5z" fill="{palette.FLAG}"/>'
-    f'<path d="M11 6.5v15M8 21.5h8" stroke="{palette.INK}" stroke-width="1.8"/>'
+    f'<path d="M11 6.5l10 4.5-10 4.5z" fill="{FLAG_COLOR}"/>'
+    f'<path d="M11 6.5v15M8 21.5h8" stroke="{INK}" stroke-width="1.8"/>'
 )
 _MINE = (
-    f'<path d="M14 5v18M5 14h18M8 8l12 12M20 8L8 20" stroke="{palette.INK}" stroke-width="1.8"/>'
-    f'<circle cx="14" cy="14" r="6.3" fill="{palette.INK}"/>'
+    f'<path d="M14 5v18M5 14h18M8 8l12 12M20 8L8 20" stroke="{INK}" stroke-width="1.8"/>'
+    f'<circle cx="14" cy="14" r="6.3" fill="{INK}"/>'
     '<circle cx="12" cy="12" r="1.6" fill="#fff"/>'
 )
-_CROSS = f'<path d="M6 6l16 16M22 6L6 22" stroke="{palette.INK}" stroke-width="2"/>'
+_CROSS = f'<path d="M6 6l16 16M22 6L6 22" stroke="{INK}" stroke-width="2"/>'
 ICONS = {"flag": _FLAG, "wrong flag": _FLAG + _CROSS, "mine": _MINE, "exploded": _MINE}
 
 # A proven cell has no digit, which could pass for a clue. Its mine is hollow, since none was seen.
-PROVEN_SAFE = (
-    f'<path d="M9 14.5l3.5 3.5 6.5-8" fill="none" stroke="{palette.INK}" stroke-width="2"/>'
-)
+PROVEN_SAFE = f'<path d="M9 14.5l3.5 3.5 6.5-8" fill="none" stroke="{INK}" stroke-width="2"/>'
 PROVEN_MINE = (
-    f'<g stroke="{palette.INK}" stroke-width="1.5">'
+    f'<g stroke="{INK}" stroke-width="1.5">'
     '<path d="M14 7v14M7 14h14M9.2 9.2l9.6 9.6M18.8 9.2l-9.6 9.6"/>'
     '<circle cx="14" cy="14" r="4.2" fill="#fff"/></g>'
 )
@@ -80,7 +82,7 @@ def _name(label: str) -> str:
     size = min(14, 34 / len(label))
     return (
         f'<text x="14" y="{14 + 0.35 * size:.3g}" font-size="{size:.3g}" font-style="italic" '
-        f'fill="{palette.INK}">{escape(label)}</text>'
+        f'fill="{INK}">{escape(label)}</text>'
     )
 
 
@@ -90,7 +92,7 @@ def _badge(label: str) -> str:
     return (
         f'<rect x="2" y="2" width="{width:.3g}" height="9" rx="2.5" fill="#fff"/>'
         f'<text x="{2 + width / 2:.3g}" y="9.3" font-size="{size:.3g}" font-style="italic" '
-        f'fill="{palette.INK}">{escape(label)}</text>'
+        f'fill="{INK}">{escape(label)}</text>'
     )
 
 
@@ -104,7 +106,7 @@ def ring(x: int, y: int, color: str, thickness: float) -> str:
 
 def group_stroke(index: int) -> str:
     """Return the attributes of a group's line. Dashes keep groups apart without colour."""
-    color = palette.GROUPS[index % len(palette.GROUPS)]
+    color = _GROUP_COLORS[index % len(_GROUP_COLORS)]
     dashes = ("none", "4 4", "0.1 3.5")[index % 3]
     return f'fill="none" stroke="{color}" stroke-width="2.2" stroke-dasharray="{dashes}"'
 
@@ -231,12 +233,12 @@ def to_svg(
         f"{' (cropped)' * scene.is_cropped}</title>",
         f'<rect width="{width}" height="{height}" rx="8" fill="#fff"/>',
         f'<rect x="{_MARGIN - 1}" y="{_MARGIN - 1}" width="{right - _MARGIN + 2}" '
-        f'height="{bottom - _MARGIN + 2}" rx="4" fill="{palette.GAP}"/>',
+        f'height="{bottom - _MARGIN + 2}" rx="4" fill="{_GAP_COLOR}"/>',
         *_axes(window),
         *(_tile(window, t, labelled.get(t.cell, "")) for row in tiles_in(scene) for t in row),
-        *(ring(*_corner(window, cell), palette.HIGHLIGHT, 2) for cell in clues),
+        *(ring(*_corner(window, cell), _HIGHLIGHT_COLOR, 2) for cell in clues),
         *_outlines(window, members),
-        *(ring(*_corner(window, cell), palette.BEST, 3.5) for cell in targets),
+        *(ring(*_corner(window, cell), BEST_COLOR, 3.5) for cell in targets),
         *notes,
         "</svg>",
     ]
@@ -278,7 +280,7 @@ def _corner(window: Window, cell: Cell) -> tuple[int, int]:
 
 
 def _axes(window: Window) -> Iterator[str]:
-    yield f'<g font-size="10" fill="{palette.MUTED}">'
+    yield f'<g font-size="10" fill="{_AXIS_COLOR}">'
     for place, col in enumerate(window.cols):
         yield f'<text x="{_MARGIN + place * CELL + CELL // 2}" y="{_MARGIN - 8}">{col}</text>'
     for place, row in enumerate(window.rows):
@@ -316,7 +318,7 @@ def _notes(names: Sequence[str], caption: str, width: int, top: int) -> Iterator
             sample = f'<path d="M{_MARGIN + 1} {y - 10}h14v11h-14z" {group_stroke(index)}/>'
             yield (
                 f'{sample * (is_name and not number)}<text x="{x}" y="{y}" font-size="13" '
-                f'text-anchor="start" fill="{palette.INK}">{escape(line)}</text>'
+                f'text-anchor="start" fill="{INK}">{escape(line)}</text>'
             )
 
 

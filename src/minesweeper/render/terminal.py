@@ -10,8 +10,7 @@ from typing import TextIO
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell, as_cell
 from minesweeper.errors import UsageError
-from minesweeper.render import palette
-from minesweeper.render.scene import Drawable, Odds, Scene, Tile, scene_of, tiles_in
+from minesweeper.render.scene import FLAG_COLOR, Drawable, Odds, Scene, Tile, scene_of, tiles_in
 from minesweeper.wording import WIDTH, wrapped
 
 _SYMBOLS = {
@@ -145,7 +144,7 @@ def _painted(line: str, row: list[Tile], step: int) -> str:
 
 
 def _paint(text: str, tile: Tile) -> str:
-    ink = palette.FLAG if tile.face in ("flag", "wrong flag") else tile.ink
+    ink = FLAG_COLOR if tile.face in ("flag", "wrong flag") else tile.ink
     return f"\x1b[38;5;{_nearest(ink)};48;5;{_nearest(tile.fill)}m{text}"
 
 

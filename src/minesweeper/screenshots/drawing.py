@@ -7,8 +7,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
 from minesweeper.core import Cell
-from minesweeper.render import palette
-from minesweeper.render.scene import whole_percent
+from minesweeper.render.scene import BEST_COLOR, INK, PAPER, heat, whole_percent
 from minesweeper.screenshots.reader import Screenshot
 from minesweeper.wording import wrapped
 
@@ -41,29 +40,27 @@ def annotated_png(
         if chance == 1 and shot.rows[cell[0]][cell[1]] == "F":
             continue
         x, y = shot.center(cell)
-        draw.rectangle(box(cell, 0.9), (*ImageColor.getrgb(palette.heat(chance)), _OPACITY))
+        draw.rectangle(box(cell, 0.9), (*ImageColor.getrgb(heat(chance)), _OPACITY))
         if chance == 0:
-            draw.line([(x + a * side, y + b * side) for a, b in _TICK], palette.INK, stroke)
+            draw.line([(x + a * side, y + b * side) for a, b in _TICK], INK, stroke)
         elif chance == 1:
-            draw.ellipse(box(cell, 0.42), palette.INK)
+            draw.ellipse(box(cell, 0.42), INK)
         else:
-            draw.text((x, y), f"{whole_percent(chance)}{sign}", palette.INK, letters, "mm")
+            draw.text((x, y), f"{whole_percent(chance)}{sign}", INK, letters, "mm")
     if best is not None:
-        draw.rectangle(box(best, 1.35), outline=palette.PAPER, width=2 * stroke)
-        draw.rectangle(box(best, 1.3), outline=palette.BEST, width=stroke + 1)
+        draw.rectangle(box(best, 1.35), outline=PAPER, width=2 * stroke)
+        draw.rectangle(box(best, 1.3), outline=BEST_COLOR, width=stroke + 1)
     return _png(_captioned(image, caption) if caption else image)
 
 
 def _captioned(image: Image.Image, caption: str) -> Image.Image:
     size = max(12, image.width // 70)
     lines = wrapped(caption, max(4, int(image.width / size * 1.7) - 2))
-    taller = Image.new(
-        "RGB", (image.width, image.height + size * (3 * len(lines) + 2) // 2), palette.PAPER
-    )
+    taller = Image.new("RGB", (image.width, image.height + size * (3 * len(lines) + 2) // 2), PAPER)
     taller.paste(image)
     for at, line in enumerate(lines):
         corner = size / 2, image.height + size * (1.5 * at + 0.6)
-        ImageDraw.Draw(taller).text(corner, line, palette.INK, ImageFont.load_default(size))
+        ImageDraw.Draw(taller).text(corner, line, INK, ImageFont.load_default(size))
     return taller
 
 

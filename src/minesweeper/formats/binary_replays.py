@@ -12,7 +12,7 @@ from minesweeper.core.position import Status
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import board_of
 from minesweeper.formats.files import decode
-from minesweeper.formats.replays.recording import OFF_THE_BOARD, ButtonEvent, Recording, collect
+from minesweeper.formats.rawvf import OFF_THE_BOARD, ButtonEvent, Recording, collect
 
 # EVF and RMV number their game modes alike. "Density" is a classic game on a custom board.
 _CLASSIC_MODES, _RECURSIVE_MODES = (0, 3), range(11, 17)

@@ -10,13 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesweeper import Board, FirstClick, FormatError, Move, Status, Verdict, review
-from minesweeper.formats import load_game, read_replay, save_game
-from minesweeper.formats.replays import binary as evf_reader
-from minesweeper.formats.replays import recording
+from minesweeper.formats import binary_replays, load_game, rawvf, read_replay, save_game
 from tests.formats.videos import EVENTS, avf, evf, rmv
 from tests.oracle import board_from
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parent / "samples"
 RAWVF = (SAMPLES / "game.rawvf").read_text()
 MOVES = (Move.reveal((0, 0)), Move.flag((2, 0)), Move.chord((1, 1)))
 
@@ -400,15 +398,15 @@ def test_a_header_that_claims_much_takes_little_memory(data):
 
 @pytest.mark.parametrize("data", [RAWVF, RAWVF.upper(), *VIDEOS.values()])
 def test_every_format_has_the_same_limit_on_button_events(data, monkeypatch):
-    monkeypatch.setattr(recording, "MAX_BUTTON_EVENTS", 8)
+    monkeypatch.setattr(rawvf, "MAX_BUTTON_EVENTS", 8)
     assert read(data).clicks == 3
-    monkeypatch.setattr(recording, "MAX_BUTTON_EVENTS", 7)
+    monkeypatch.setattr(rawvf, "MAX_BUTTON_EVENTS", 7)
     with pytest.raises(FormatError, match="too many moves: the limit is 7 presses"):
         read(data)
 
 
 def test_endless_motion_in_evf_4_is_refused(monkeypatch):
-    monkeypatch.setattr(evf_reader, "_MAX_STEPS", 100)
+    monkeypatch.setattr(binary_replays, "_MAX_STEPS", 100)
     with pytest.raises(FormatError, match="100 events or more"):
         read(evf(4, extra=b"\xff\0\0" * 100))
 

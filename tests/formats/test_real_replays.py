@@ -9,7 +9,7 @@ import pytest
 
 from minesweeper import Board, Game, Move, Status
 from minesweeper.formats import read_replay
-from tests.formats.replays.peer import answer_of, ask_peer
+from tests.formats.replay_peer import answer_of, ask_peer
 from tests.formats.videos import avf, evf, rmv
 
 

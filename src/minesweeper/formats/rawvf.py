@@ -1,24 +1,28 @@
-"""RAWVF, the text form of a replay: a header, a board and events."""
+"""RAWVF, the text form of a replay: a header, a board and the events of the mouse buttons.
+
+The binary formats hold the same, so their readers return a :class:`Recording` too.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
+
+import attrs
 
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
 from minesweeper.core.position import Status
-from minesweeper.core.rules import check_size
+from minesweeper.core.rules import MAX_CELLS, check_size
 from minesweeper.errors import FormatError, located
 from minesweeper.formats.boards import mines_in
 from minesweeper.formats.files import Line
-from minesweeper.formats.replays.recording import (
-    OFF_THE_BOARD,
-    ButtonEvent,
-    Recording,
-    check_event_count,
-)
 from minesweeper.wording import plural, quote
+
+MAX_BUTTON_EVENTS = 2 * MAX_CELLS
+"""A press and a release on each cell of the largest board."""
+
+OFF_THE_BOARD = (-1, -1)
 
 _MAX_HEADER_LINES = 1_000
 _MAX_LINES = 2_000_000  # More than a file of real events has within the size limit.
@@ -50,6 +54,49 @@ _ENDING = re.compile(rf"(?:{_TIME} )?(won|win|lost|loss|boom)")
 _STATUSES = dict.fromkeys(["won", "win"], Status.WON) | dict.fromkeys(
     ["lost", "loss", "boom"], Status.LOST
 )
+
+
+class ButtonEvent(NamedTuple):
+    """A press or a release, by its RAWVF or EVF code. The cell may be off the board."""
+
+    time: float
+    code: str
+    cell: Cell
+
+
+@attrs.frozen(kw_only=True)
+class Recording:
+    """A replay as its file has it, before it is played."""
+
+    board: Board
+    events: list[ButtonEvent]
+    player: str
+    question_marks: bool
+    marks_in_doubt: bool = False
+    """Whether the format's writers disagree on how to say that question marks are on."""
+    left_chords: bool = False
+    """Whether a left click on a number chords."""
+    openings_clear_flags: bool = False
+    """Whether a cascade opens the flagged cells in its way."""
+    mode: str = ""
+    status: Status | None = None
+    """How the file says that the game ended, if it does."""
+
+
+def collect(events: Iterable[ButtonEvent]) -> list[ButtonEvent]:
+    """Return the events as a list, and stop as soon as they prove too many."""
+    found = list(islice(events, MAX_BUTTON_EVENTS + 1))
+    check_event_count(len(found))
+    return found
+
+
+def check_event_count(count: int) -> None:
+    """Refuse a replay past the limit."""
+    if count > MAX_BUTTON_EVENTS:
+        raise FormatError(
+            f"the replay has too many moves: the limit is {MAX_BUTTON_EVENTS:,} presses and "
+            "releases of the buttons"
+        )
 
 
 class _Click(NamedTuple):
