@@ -19,6 +19,7 @@ from tests.formats.pastes import paste, read
 CAUSES = {
     "can be read as": "a symbol may be zero or hidden",
     "more blank cells": "blanks may have been trimmed, or be a margin",
+    "on either side": "blanks may have been trimmed, or be a margin",
     "labels or clues": "short labels may be clues",
     "the grid may be": "two sizes fit: padding, spacing or an empty heading",
 }

@@ -60,7 +60,7 @@ def code_in(table: Table) -> str | None:
     if not all(not line or is_prose(line, table) or is_code(line) for line in lines):
         return None
     words = [word.strip(".,;:!") for word in re.findall(r"""[^\s<>()\[\]"'`*]+""", text)]
-    codes = list(dict.fromkeys(word for word in words if is_code(word)))
+    codes = [word for word in dict.fromkeys(words) if re.search("[:=#%]", word) and is_code(word)]
     if len(codes) > 1:
         raise FormatError(f"there are {len(codes):,} codes or links: give one at a time")
     if not codes and (link := next(filter(is_address, words), None)):

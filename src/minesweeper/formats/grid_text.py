@@ -6,9 +6,9 @@ symbols their meanings, and chooses among what is left.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 from math import gcd
 from string import ascii_lowercase, digits
 from typing import Literal, NamedTuple
@@ -78,6 +78,11 @@ class Table:
     def symbols(self) -> frozenset[str]:
         """Every symbol that it uses, or would use."""
         return frozenset([BLANK] if self.blank else []).union(*self.cells)
+
+    def only(self, rows: Iterable[int]) -> "Table":
+        """Return the table with only the rows that have these indexes."""
+        lines, cells = zip(*((self.lines[row], self.cells[row]) for row in rows), strict=True)
+        return evolve(self, lines=lines, cells=cells)
 
     def is_written_in(self, characters: str) -> bool:
         """Return whether its lines have no other characters, apart from their margins."""
@@ -223,8 +228,11 @@ def _find_grid(table: Table) -> Iterator[Table]:
         yield _without_prose(_below(_header_on(sized, rows), table), prose)
     total = _TOTAL.fullmatch(rows[0].text.strip())
     if total and not sized and len(rows) > 1 and len(rows[1].text.strip()) != len(total[1]):
-        header = Header(rows[0].number, mines=int(total[1]))
-        yield _without_prose(_below(header, evolve(table, guessed=True)), prose)
+        yield _without_prose(_below(Header(rows[0].number, mines=int(total[1])), table), prose)
+    size = re.fullmatch(r"([1-9]\d{0,3}) ([1-9]\d{0,3})", rows[0].text.strip())
+    if size and table.kind == "board" and len(rows) > 1:  # As in the programming exercise.
+        header = Header(rows[0].number, rows=int(size[1]), cols=int(size[2]))
+        yield _without_prose(_below(header, table), prose)
 
 
 def _size_on(text: str) -> re.Match[str] | None:
@@ -297,7 +305,8 @@ def _prose_fault(table: Table, prose: set[Line]) -> str | None:
         elif re.search("[,;|\t]", row.text.strip()) and " " not in text.strip().replace(", ", ","):
             alike = len(words) == len(model)
         else:
-            alike = abs(len(words) - len(model)) < 2 and marks.count("c") >= max(len(words) / 2, 2)
+            cells = sum(set(word) <= symbols for word in words)
+            alike = abs(len(words) - len(model)) < 2 and cells >= max(len(words) / 2, 2)
         if alike:
             return (
                 f"line {number} may be a row with a word in it, {quote(text.strip())}: "
@@ -550,45 +559,55 @@ def _with_blanks(table: Table, intact: bool, delimiter: str) -> Iterator[Table]:
     as long, with blanks left at some of their ends. Most extents fail later, since a zero cannot
     touch a hidden cell.
     """
-    lines, rows = table.lines, [list(row) for row in table.cells]
     if intact:  # Then a row of blanks is written out, and an empty line is no row.
-        kept = [i for i, line in enumerate(lines) if delimiter in line.text or line.text.strip()]
-        lines, rows = [lines[i] for i in kept], [rows[i] for i in kept]
+        kept = [i for i, (_, text) in enumerate(table.lines) if delimiter in text or text.strip()]
+        table = table.only(kept)
+    rows = table.cells
     places = [[i for i, cell in enumerate(row) if cell != BLANK] for row in rows]
     filled = [index for index, each in enumerate(places) if each]
     top, bottom = (0, len(rows)) if table.labelled_rows else (filled[0], filled[-1] + 1)
     left, right = min(places[i][0] for i in filled), max(places[i][-1] for i in filled) + 1
-    core = [(row[left:right] + [BLANK] * right)[: right - left] for row in rows[top:bottom]]
-    inner = evolve(table, lines=lines[top:bottom], cells=core)
     margins = [top, len(rows) - bottom, left, max(map(len, rows)) - right]
+    is_guess = table.guessed or BLANK not in table.given or len({*map(len, rows)}) > 1
+    cells = [[*row[left:right], *[BLANK] * (right - max(len(row), left))] for row in rows]
+    inner = evolve(table, cells=cells, guessed=is_guess)
     # str.strip takes whole rows from the ends, and leaves the others as they were.
-    cut_end = delimiter == " " and not lines[-1].text.endswith(" ")
-    cut_start = cut_end and lines[0].number == 1 and not lines[0].text.startswith(" ")
+    cut_end = delimiter == " " and not table.lines[-1].text.endswith(" ")
+    cut_start = cut_end and table.lines[0].number == 1 and table.lines[0].text[:1] != " "
     trimmed = [not intact or cut for cut in (cut_start, cut_end, False, False)]
     if BLANK in table.given:
         trimmed[2] = False
-    elif not any(BLANK in row for row in core):  # No blank cell shows, so there may be none.
-        symbols = table.symbols - {BLANK}
-        if table.kind == "board" and len(symbols) == 1:
-            margins[1] -= not lines[-1].text  # The text's last line end.
+    elif not any(BLANK in cells[index] for index in filled):  # No blank cell shows.
+        if not _may_leave_blanks(table, has_margin=any(margins[2:])):
+            return
+        if table.kind == "board":
+            margins[1] -= not table.lines[-1].text  # The text's last line end.
             trimmed = [False] * 4
-        elif table.kind == "board" or table.given or not symbols.isdisjoint("HhU"):
-            return  # Those who write H for a hidden cell write their zeros.
-        elif symbols <= set("12345678FfK") or (table.kind == "fragment" and not table.width):
-            return  # The library may have printed it, or it is a true piece in any case.
-        elif "." not in symbols:  # Only dots suggest blank zeros, as minesolve writes them.
-            trimmed = [False, False, False, trimmed[3] and len(core) > 1]
-    is_even = len({*map(len, rows)}) == 1
-    inner = evolve(inner, guessed=table.guessed or BLANK not in table.given or not is_even)
-    if not intact and _may_have_moved(core, cut_start):
+        elif "." not in table.symbols:  # Only dots suggest blank zeros, as minesolve writes them.
+            trimmed = [False, False, False, trimmed[3] and len(filled) > 1]
+    if not intact and _may_have_moved(inner.only(filled).cells, cut_start):
         inner = _doubting_blanks(inner)
-    if intact or table.labelled_rows or len(filled) == len(core):
-        yield from _extents(inner, margins, trimmed, intact)
-        return
     # An empty line between two rows may be a row of blanks, or only a gap.
-    closed = evolve(inner, lines=[lines[i] for i in filled], cells=[core[i - top] for i in filled])
-    for each, is_sure in (inner, table.header.rows), (closed, table.header.rows == len(filled)):
-        yield from _extents(each if is_sure else _doubting_blanks(each), margins, trimmed, intact)
+    steps = {1} if intact or table.labelled_rows else {b - a for a, b in pairwise(filled)} | {0}
+    height, whole = table.header.rows, inner.only(range(top, bottom))
+    grids = [whole if height or max(steps) < 2 else _doubting_blanks(whole)]
+    if max(steps) > 1 and (height in (None, len(filled)) or 1 not in steps):
+        is_sure = max(steps) == 2 or height == len(filled)
+        grids.append(inner.only(filled) if is_sure else _doubting_blanks(inner.only(filled)))
+    for grid in grids:
+        yield from _extents(grid, margins, trimmed, intact)
+
+
+def _may_leave_blanks(table: Table, has_margin: bool) -> bool:
+    """Return whether blank cells may lie around a grid that shows none within it."""
+    symbols = table.symbols - {BLANK}
+    if table.kind == "board":
+        return len(symbols) == 1
+    if table.given or not symbols.isdisjoint("HhU"):  # Those who write these write their zeros.
+        return False
+    # What is written of a fragment is a true piece in any case, and a won game prints with no H.
+    is_whole = table.kind == "fragment" or (symbols <= set("012345678FfK") and not has_margin)
+    return bool(table.width) or not is_whole
 
 
 def _extents(
@@ -637,10 +656,10 @@ def _doubting_blanks(table: Table) -> Table:
     return evolve(table, guessed=True, doubt=doubt if table.header.cols else doubt + header)
 
 
-def _may_have_moved(core: list[list[str]], first_only: bool) -> bool:
+def _may_have_moved(core: Sequence[Sequence[str]], first_only: bool) -> bool:
     """Return whether a row may have lost zeros at its start, as with ``str.strip``."""
     starts = [row[0] for row in core]
-    is_flush = all(row[0] != BLANK or set(row) == {BLANK} for row in core)
+    is_flush = BLANK not in starts
     short = [
         i for i in range(len(core) if is_flush else first_only) if core[i][-1] == BLANK != starts[i]
     ]

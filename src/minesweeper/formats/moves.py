@@ -76,7 +76,7 @@ _SECOND_THOUGHT = re.compile(
 _UNFINISHED = re.compile(r"\b(?:to|if|or|not|never|t|cannot|avoid|can|could|would|might)[\s,]*$")
 # Some programs write L(3, 4) and R(3, 4) for the mouse buttons, where R sets a flag.
 _BUTTON = re.compile(
-    r"(?<![^\W\d])[lr][\s,:=-]*(?:(?:cell|position|at)[\s:=]*)?[(\[{]\s*(?:\d|r)"
+    r"(?<![^\W\d])[lr][\s,:=-]*(?:(?:cell|position|at)[\s:=]*)?[(\[{]\s*(?:\d+[\s,\]\[]{1,3}\d|r)"
     r"|\d ?[)\]}][\s,:=-]*[lr]$"
 )
 _OTHER_AXES = re.compile(

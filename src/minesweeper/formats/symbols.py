@@ -331,7 +331,7 @@ def _with_total(reading: Reading, mines: int | None) -> Iterator[Reading]:
     if table.kind == "position":
         if (total := stated if total is None else total) is None:
             raise MissingTotalError(
-                f"the mine total is missing: start with a header such as {reading.size}x10, "
+                "the mine total is missing: start with a header such as 30x16x99, "
                 "or give it apart (--mines)"
             )
         with located(f"line {number}" if number else "the mine total"):
@@ -430,10 +430,12 @@ def _impossible(reading: Reading, objection: str | None) -> str:
 def _ambiguous(one: Reading, other: Reading, held: list[Reading]) -> str:
     differing = [s for s in one.table.symbols if other.meanings.get(s) != one.meanings[s]]
     if one.table.cells != other.table.cells or not differing:
+        line = min(one.table.lines[0].number, other.table.lines[0].number)
+        if one.size == other.size:
+            return f"line {line}: blank cells may be missing on either side: write them as symbols"
         return (
-            f"line {min(one.table.lines[0].number, other.table.lines[0].number)}: the grid may be "
-            f"{one.size} or {other.size}: write a symbol in every cell, and start with a header "
-            "that gives the size"
+            f"line {line}: the grid may be {one.size} or {other.size}: write a symbol in every "
+            "cell, or start with a header that gives the size"
         )
     symbol = min(differing, key=one.table.place_of)
     names = {meaning: name for name, meaning in _NAMES.items()}
