@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from minesweeper import Board, FormatError
 from minesweeper.formats import parse_board, parse_position
-from minesweeper.puzzles.game_id import format_game_id, is_game_id, parse_game_id
+from minesweeper.puzzles.puzzle import format_game_id, is_game_id, parse_game_id
 from tests.oracle import board_from, number, position_from, positions
 
 CALCULATOR = "https://pttacgfans.github.io/Minesweeper-ZiNi-Calculator/"

@@ -3,7 +3,7 @@
 import os
 import re
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any, BinaryIO
 
@@ -12,7 +12,7 @@ from minesweeper.core.grid import Cell
 from minesweeper.errors import FormatError, located
 from minesweeper.formats.codes import code_in, parse_layout_code
 from minesweeper.formats.files import Target, decode, read_bytes, suffix_of, write_bytes
-from minesweeper.formats.symbols import board_in, only_reading, table_of
+from minesweeper.formats.symbols import only_reading, table_of
 from minesweeper.puzzles.puzzle import Puzzle
 from minesweeper.wording import plural
 
@@ -187,11 +187,6 @@ def board_of(rows: int, cols: int, mines: list[Cell], place: str) -> Board:
     return board
 
 
-def mines_in(grid: Sequence[Sequence[str]]) -> list[Cell]:
-    """Return the cells of a grid of text that hold a ``*``."""
-    return [(r, c) for r, row in enumerate(grid) for c, symbol in enumerate(row) if symbol == "*"]
-
-
 def _check_board(board: object) -> None:
     if not isinstance(board, Board):
         raise TypeError(
@@ -206,7 +201,7 @@ def _parse_text(text: str, symbols: Mapping[Any, str] | None) -> tuple[Board, Ce
         return _parse_mbf(bytes.fromhex(text)), None
     if code := code_in(table):
         return parse_layout_code(code)
-    board = board_in(only_reading(table, lambda reading: None).rows)
+    board = only_reading(table, lambda reading: None).board
     starts = sorted({(int(row), int(col)) for row, col in _START.findall(text)})
     if len(starts) > 1:
         raise FormatError(f"the board starts at both {starts[0]} and {starts[1]}: keep one")

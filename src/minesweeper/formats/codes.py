@@ -11,7 +11,7 @@ from minesweeper.core.position import Position
 from minesweeper.core.rules import FirstClick, Rules, check_size
 from minesweeper.errors import FormatError, located
 from minesweeper.formats.grid_text import Table, is_prose
-from minesweeper.puzzles.game_id import is_game_id, parse_game_id
+from minesweeper.puzzles.puzzle import is_game_id, parse_game_id
 from minesweeper.wording import plural, quote
 
 _PTTACG_SIZES = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}

@@ -15,8 +15,8 @@ from minesweeper.core.grid import Cell
 from minesweeper.core.position import Status
 from minesweeper.core.rules import MAX_CELLS, check_size
 from minesweeper.errors import FormatError, located
-from minesweeper.formats.boards import mines_in
 from minesweeper.formats.files import Line
+from minesweeper.formats.symbols import mines_in
 from minesweeper.wording import plural, quote
 
 MAX_BUTTON_EVENTS = 2 * MAX_CELLS

@@ -13,6 +13,7 @@ from typing import Any
 import attrs
 
 from minesweeper.core.board import Board
+from minesweeper.core.grid import Cell
 from minesweeper.core.rules import FirstClick, Rules
 from minesweeper.errors import FormatError, MissingTotalError, located
 from minesweeper.formats.files import Line, is_binary, tidy
@@ -74,6 +75,11 @@ class Reading:
         """The rows as the library prints them. In a position, a mine on show is a hidden cell."""
         rows = ["".join(map(self.meanings.__getitem__, row)) for row in self.table.cells]
         return rows if self.table.kind == "board" else [row.replace(MINE, HIDDEN) for row in rows]
+
+    @cached_property
+    def board(self) -> Board:
+        """The board that it gives, if a board is being read."""
+        return Board(rows=len(self.rows), cols=len(self.rows[0]), mines=mines_in(self.rows))
 
     @property
     def size(self) -> str:
@@ -301,7 +307,7 @@ def _board_keys(table: Table) -> Iterator[Reading]:
         raise _stranger(table, shown, "may be a mine or a safe cell")
     reading = Reading(table, {symbol: MINE if key[symbol] == MINE else SAFE for symbol in key})
     if not {*safe.values()} <= {MINE, SAFE}:
-        _check_numbers(table, key, board_in(reading.rows))
+        _check_numbers(table, key, reading.board)
     yield reading
 
 
@@ -315,10 +321,9 @@ def _check_numbers(table: Table, key: dict[str, str], board: Board) -> None:
             )
 
 
-def board_in(rows: Sequence[Sequence[str]]) -> Board:
-    """Return the board with a mine wherever the rows have a ``*``."""
-    mines = [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell == MINE]
-    return Board(rows=len(rows), cols=len(rows[0]), mines=mines)
+def mines_in(rows: Sequence[Sequence[str]]) -> list[Cell]:
+    """Return the cells of a grid of text that hold a ``*``."""
+    return [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell == MINE]
 
 
 def _with_total(reading: Reading, mines: int | None) -> Iterator[Reading]:
