@@ -84,43 +84,30 @@ def _new_games(boards: Sequence[Rules], count: int) -> list[_Setup]:
     return [_Setup(rules, seed) for seed, rules in enumerate(islice(cycle(boards), count))]
 
 
-def _rightly_flagged(setup: _Setup) -> Iterator[_Setup]:
-    """Yield a new game once it is under way, with flags on half of the mines and on all."""
-    if started := _under_way(setup):
-        setup, mines, _ = started
-        for flags in (mines[::2], mines):
-            yield attrs.evolve(setup, flags=flags)
-
-
-def _wrongly_flagged(setup: _Setup) -> Iterator[_Setup]:
-    """Yield a new game with each kind of wrong flag.
+def _flagged_games(setup: _Setup) -> Iterator[tuple[str, _Setup]]:
+    """Yield a game as a person might hand it over, with right flags and each kind of wrong one.
 
     One hidden cell is always left bare, so that a search for such a cell ends.
     """
-    if started := _under_way(setup):
-        opened, mines, safes = started
-        proven = analyze(opened.game().position).safes
-        for flags in (
-            [cell for cell in safes if cell in proven][:1],  # A slip, which the numbers give away.
-            [cell for cell in safes if cell not in proven][::2],  # Hunches, which they do not.
-            safes + mines[1:] if mines else [],  # More flags than mines.
-        ):
-            if flags:
-                yield attrs.evolve(opened, flags=flags)
-    yield attrs.evolve(setup, flags=setup.rules.cells()[:-1])  # Before the first click.
-
-
-def _under_way(setup: _Setup) -> tuple[_Setup, list[Cell], list[Cell]] | None:
-    """Make a few lucky reveals, and add the mines and hidden safe cells. None if the game ends."""
+    yield "wrong", attrs.evolve(setup, flags=setup.rules.cells()[:-1])  # Before the first click.
     game, rng = setup.game(), Random(setup.seed)
     safes = setup.rules.cells()
     for _ in range(1 + setup.seed % 3):
         if game.reveal(rng.choice(safes)).status is not Status.PLAYING:
-            return None
+            return
         assert game.board is not None
-        mines = game.board.mines
-        safes = sorted(game.position.hidden - mines)
-    return attrs.evolve(setup, reveals=[move.cell for move in game.history]), sorted(mines), safes
+        mines = sorted(game.board.mines)
+        safes = sorted(game.position.hidden - game.board.mines)
+    proven, reveals = analyze(game.position).safes, [move.cell for move in game.history]
+    for kind, flags in (
+        ("right", mines[::2]),
+        ("right", mines),
+        ("wrong", [cell for cell in safes if cell in proven][:1]),  # The numbers give it away.
+        ("wrong", [cell for cell in safes if cell not in proven][::2]),  # They do not.
+        ("wrong", safes + mines[1:]),  # More flags than mines.
+    ):
+        if flags and mines:
+            yield kind, attrs.evolve(setup, reveals=reveals, flags=flags)
 
 
 def check_strategy(
@@ -156,7 +143,12 @@ def check_strategy(
     except TypeError as error:
         raise AssertionError(str(error)) from None
     games = _new_games(_SMALL_BOARDS if rules is None else [rules], _GAMES)
-    _play_twice(strategy, games, may_abstain)
+    histories = [_play_checked(strategy, setup, may_abstain) for setup in games]
+    # Backwards, so that each game follows a different one, and leftover state shows.
+    for setup, history in reversed(list(zip(games, histories, strict=True))):
+        if _play_checked(strategy, setup, may_abstain) != history:
+            way_out = "draw all chance from rng, and offer fresh() if it keeps state"
+            raise _fault(f"played one game in two ways: {way_out}", setup)
     for circumstance, games in _further_games(rules).items():
         try:
             for setup in games:
@@ -168,25 +160,13 @@ def check_strategy(
 
 
 def _further_games(rules: Rules | None) -> dict[str, list[_Setup]]:
-    shapes = _OTHER_BOARDS if rules is None else ()
     games = _new_games(_FLAGGED_BOARDS if rules is None else [rules], _FLAGGED_GAMES)
+    flagged = [pair for setup in games for pair in _flagged_games(setup)]
     return {
-        "on a board of another shape": _new_games(shapes, len(shapes)),
-        "among a person's right flags": [s for new in games for s in _rightly_flagged(new)],
-        "among a person's wrong flags": [s for new in games for s in _wrongly_flagged(new)],
+        "on a board of another shape": [] if rules else [_Setup(r, 0) for r in _OTHER_BOARDS],
+        "among a person's right flags": [setup for kind, setup in flagged if kind == "right"],
+        "among a person's wrong flags": [setup for kind, setup in flagged if kind == "wrong"],
     }
-
-
-def _play_twice(strategy: Strategy, games: list[_Setup], may_abstain: bool) -> None:
-    histories = [_play_checked(strategy, setup, may_abstain) for setup in games]
-    # Backwards, so that each game follows a different one, and leftover state shows.
-    for setup, history in reversed(list(zip(games, histories, strict=True))):
-        if _play_checked(strategy, setup, may_abstain) != history:
-            raise _fault(
-                "played one game in two ways: draw all chance from rng, and offer fresh() if "
-                "it keeps state",
-                setup,
-            )
 
 
 def _play_checked(strategy: Strategy, setup: _Setup, may_abstain: bool) -> tuple[Move, ...]:
@@ -260,7 +240,7 @@ def check_inference_rule(
         raise AssertionError(f"an inference rule is a function of news and knowledge, not {rule!r}")
     if isinstance(positions, Position):
         raise TypeError("positions takes several: pass [position]")
-    tried = _usual_positions() if positions is None else list(positions)
+    tried = list(_usual_positions() if positions is None else positions)
     if not sum([_RuleCheck(rule, position).run() for position in tried]):
         raise AssertionError(
             f"the rule never fired in {plural(len(tried), 'position')}, so nothing was checked: "
@@ -275,7 +255,7 @@ class _RuleCheck:
         check_position(position)
         self._rule, self._position = rule, position
         self._odds, self._board = analyze(position), frozenset(position.rules.cells())
-        self._outcomes: dict[Cell, list[Analysis]] = {}
+        self._if_safe = cache(lambda cell: list(self._odds.outcomes(cell).values()))
         self._confirmed: set[Sentence] = set()
 
     def run(self) -> int:
@@ -324,11 +304,6 @@ class _RuleCheck:
             _averages(self._if_safe(cell), cells, count) for cell in cells
         )
 
-    def _if_safe(self, cell: Cell) -> list[Analysis]:
-        if cell not in self._outcomes:
-            self._outcomes[cell] = list(self._odds.outcomes(cell).values())
-        return self._outcomes[cell]
-
     def _fault(self, fault: str) -> AssertionError:
         mines = plural(self._position.rules.mines, "mine")
         return AssertionError(f"the rule {fault}\nThe position, with {mines}:\n{self._position}")
@@ -342,24 +317,18 @@ def _averages(cases: list[Analysis], cells: frozenset[Cell], count: int) -> bool
 
 @cache
 def _usual_positions() -> list[Position]:
-    return [
-        position
-        for rules, games in _RULE_GAMES.items()
-        for seed in range(games)
-        for position in _lucky_game(rules, seed)
-    ]
-
-
-def _lucky_game(rules: Rules, seed: int) -> Iterator[Position]:
-    """Yield positions from all through a game that opens what is safe, and never guesses wrong."""
-    game, rng = Game(rules, seed=seed), Random(seed)
-    game.reveal(rng.choice(rules.cells()))
-    assert game.board is not None
-    while game.status is Status.PLAYING:
-        position = game.position
-        safes = sorted(analyze(position).safes)
-        if not safes or rng.randrange(_ONE_IN) == 0:
-            yield position
-        for cell in safes or [rng.choice(sorted(position.hidden - game.board.mines))]:
-            if game.status is Status.PLAYING:
-                game.reveal(cell)
+    """Return positions from all through games that open what is safe, and never guess wrong."""
+    positions = []
+    for rules, seed in [(r, seed) for r, games in _RULE_GAMES.items() for seed in range(games)]:
+        game, rng = Game(rules, seed=seed), Random(seed)
+        game.reveal(rng.choice(rules.cells()))
+        assert game.board is not None
+        while game.status is Status.PLAYING:
+            position = game.position
+            safes = sorted(analyze(position).safes)
+            if not safes or rng.randrange(_ONE_IN) == 0:
+                positions.append(position)
+            for cell in safes or [rng.choice(sorted(position.hidden - game.board.mines))]:
+                if game.status is Status.PLAYING:
+                    game.reveal(cell)
+    return positions

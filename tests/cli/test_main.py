@@ -76,6 +76,7 @@ def test_ctrl_c_ends_a_command_without_a_traceback(monkeypatch):
     assert run("solve") == (130, "", "minesweeper: interrupted\n")
 
 
+@pytest.mark.slow
 def test_a_reader_that_leaves_ends_the_command_quietly():
     reader, writer = os.pipe()
     os.close(reader)
@@ -84,6 +85,7 @@ def test_a_reader_that_leaves_ends_the_command_quietly():
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.slow
 def test_an_ascii_console_gets_escapes_for_what_it_lacks(tmp_path):
     (tmp_path / "雷.txt").write_text("..*")
     done = subprocess.run(

@@ -137,6 +137,7 @@ def test_an_input_is_never_written_under_any_name(command, force):
     assert "is also an input" in harmless_refusal(f"{command} {force}")
 
 
+@pytest.mark.slow
 def test_a_file_that_is_standard_input_is_an_input():
     words = [sys.executable, "-m", "minesweeper", "analyze", "-", "--svg", "q.mine", "--force"]
     with Path("q.mine").open() as position:

@@ -171,6 +171,7 @@ for labels in (letters, sets, nodes, [*letters[:4], *sets[:4], *nodes[8:], 1, (1
 """
 
 
+@pytest.mark.slow
 def test_reasoning_does_not_depend_on_the_hash_seed(request):
     first, second = (
         subprocess.check_output(

@@ -174,3 +174,11 @@ def test_a_broken_plug_in_fails_only_when_it_is_named(folder, monkeypatch, targe
     assert load_strategy("good").__name__ == "top_left"
     with pytest.raises(StrategyError, match=r"the plug-in 'bad' cannot be called|cannot load bad"):
         load_strategy("bad")
+
+
+def test_loading_again_picks_up_an_edit_to_a_module_beside_the_file(folder):
+    (folder / "mine.py").write_text("from my_helpers import WORD\nagent = lambda p, rng: [WORD]")
+    for word in ("old", "new"):
+        (folder / "my_helpers.py").write_text(f"WORD = {word!r}")
+        assert answer("mine.py:agent") == word
+    assert load_strategy("mine.py:agent").strategy is load_strategy("mine.py:agent").strategy

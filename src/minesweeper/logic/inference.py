@@ -1,4 +1,7 @@
-"""The inference rules. Each takes the sentences that are new to it, and yields what follows."""
+"""The inference rules.
+
+Each takes ``news``, the sentences that it has not seen yet, and the knowledge base that holds them.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from typing import Any, Protocol
@@ -28,18 +31,14 @@ class Known(Protocol[Label]):
 def all_safe(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    r"""Infer from ``{A, B} = 0`` that both are safe.
+    """Infer from ``{A, B} = 0`` in ``news`` that both are safe.
 
     >>> from minesweeper import KnowledgeBase, Sentence
     >>> from minesweeper.logic import all_safe
     >>> knowledge = KnowledgeBase([all_safe])
     >>> knowledge.add(Sentence("AB", 0))
-    >>> print(*knowledge.infer(), sep="\n")
+    >>> print(*knowledge.infer())
     all safe: {A, B} = 0, so A, B are safe
-
-    Args:
-        news: The sentences that this rule has not seen yet.
-        knowledge: The knowledge base that holds them, and all the others.
     """
     return (Inference("all safe", (new,), new) for new in news if new.known_safes)
 
@@ -47,18 +46,14 @@ def all_safe(
 def all_mines(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    r"""Infer from ``{A, B} = 2`` that both are mines.
+    """Infer from ``{A, B} = 2`` in ``news`` that both are mines.
 
     >>> from minesweeper import KnowledgeBase, Sentence
     >>> from minesweeper.logic import all_mines
     >>> knowledge = KnowledgeBase([all_mines])
     >>> knowledge.add(Sentence("AB", 2))
-    >>> print(*knowledge.infer(), sep="\n")
+    >>> print(*knowledge.infer())
     all mines: {A, B} = 2, so A, B are mines
-
-    Args:
-        news: The sentences that this rule has not seen yet.
-        knowledge: The knowledge base that holds them, and all the others.
     """
     return (Inference("all mines", (new,), new) for new in news if new.known_mines)
 
@@ -66,19 +61,15 @@ def all_mines(
 def subset_difference(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    r"""Infer from ``{A, B} = 1`` and ``{A, B, C, D} = 2`` that ``{C, D} = 1``.
+    """Infer from ``{A, B} = 1`` and ``{A, B, C, D} = 2``, one in ``news``, that ``{C, D} = 1``.
 
     >>> from minesweeper import KnowledgeBase, Sentence
     >>> from minesweeper.logic import subset_difference
     >>> knowledge = KnowledgeBase([subset_difference])
     >>> knowledge.add(Sentence("AB", 1))
     >>> knowledge.add(Sentence("ABCD", 2))
-    >>> print(*knowledge.infer(), sep="\n")
+    >>> print(*knowledge.infer())
     subset difference: {A, B} = 1 and {A, B, C, D} = 2, so {C, D} = 1
-
-    Args:
-        news: The sentences that this rule has not seen yet.
-        knowledge: The knowledge base that holds them, and all the others.
     """
     for part, whole in _pairs(news, knowledge):
         if part.cells < whole.cells:
@@ -91,24 +82,19 @@ def subset_difference(
 def overlap_bounds(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    r"""Infer from ``{A, B, C} = 1`` and ``{B, C, D} = 2`` that D is a mine and A is safe.
+    """Infer from ``{A, B, C} = 1`` and ``{B, C, D} = 2`` that D is a mine and A is safe.
 
     The shared cells hold at most the smaller count, so the larger must find the difference in
     cells of its own. If that fills them, the shared cells take all of the smaller count. This
-    gives the 1-2, 1-2-1 and 1-2-2-1 patterns.
+    gives the 1-2, 1-2-1 and 1-2-2-1 patterns. One of the two sentences is in ``news``.
 
     >>> from minesweeper import KnowledgeBase, Sentence
     >>> from minesweeper.logic import overlap_bounds
     >>> knowledge = KnowledgeBase([overlap_bounds])
     >>> knowledge.add(Sentence("ABC", 1))
     >>> knowledge.add(Sentence("BCD", 2))
-    >>> print(*knowledge.infer(), sep="\n")
-    overlap bounds: {A, B, C} = 1 and {B, C, D} = 2, so {D} = 1
-    overlap bounds: {A, B, C} = 1 and {B, C, D} = 2, so {A} = 0
-
-    Args:
-        news: The sentences that this rule has not seen yet.
-        knowledge: The knowledge base that holds them, and all the others.
+    >>> print(*[step.conclusion for step in knowledge.infer()], sep=" and ")
+    {D} = 1 and {A} = 0
     """
     for low, high in _pairs(news, knowledge):
         own, surplus = high.cells - low.cells, high.count - low.count
@@ -123,20 +109,16 @@ def overlap_bounds(
 def mine_count(
     news: Sequence[Sentence[Label]], knowledge: Known[Label]
 ) -> Iterator[Inference[Label]]:
-    r"""Settle the rest of the board, once some sentences account for every mine or safe cell.
+    """Settle the rest of the board, once some sentences account for every mine or safe cell.
 
-    The sentences must share no cell. They are picked greedily, so a deduction can be missed.
+    It picks sentences that share no cell, in ``news`` or not. It is greedy, and can miss some.
 
     >>> from minesweeper import KnowledgeBase, Sentence
     >>> from minesweeper.logic import mine_count
     >>> knowledge = KnowledgeBase([mine_count], total=Sentence("ABCD", 1))
     >>> knowledge.add(Sentence("AB", 1))
-    >>> print(*knowledge.infer(), sep="\n")
+    >>> print(*knowledge.infer())
     mine count: {A, B} = 1 and {A, B, C, D} = 1, so {C, D} = 0
-
-    Args:
-        news: The sentences that this rule has not seen yet.
-        knowledge: The knowledge base that holds them, and all the others.
     """
     unknown, mines_left = knowledge.unknown, knowledge.mines_left
     if mines_left is None:

@@ -1,7 +1,6 @@
 """What is known about a board, and the loop that finds out more."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from copy import copy
 from typing import Any, Generic
 
 from typing_extensions import Self
@@ -42,8 +41,8 @@ class KnowledgeBase(Generic[Label]):
     >>> print(knowledge)
     {A, B} = 1
     safe: C
-    >>> print(knowledge.explain("C"))
-    subset difference: {A, B} = 1 and {A, B, C} = 1, so {C} = 0
+    >>> print(knowledge.proof("C"))
+    1. subset difference: {A, B} = 1 and {A, B, C} = 1, so {C} = 0
 
     Args:
         inference_rules: The rules to reason by, simplest first. By default, all that ship.
@@ -82,10 +81,7 @@ class KnowledgeBase(Generic[Label]):
         """Return the mine total and a sentence for each clue, ready for :meth:`infer`.
 
         Known mines are marked, and flags are ignored. Open cells are not among the :attr:`safes`.
-
-        Args:
-            position: What the player sees.
-            inference_rules: The rules to reason by, simplest first.
+        ``inference_rules`` is as for the class.
         """
         check_position(position)
         # Unlike `position.hidden`, this leaves no board-sized set on a position that is kept.
@@ -144,30 +140,11 @@ class KnowledgeBase(Generic[Label]):
         no steps if the cell is not known, so call :meth:`infer` first.
 
         The result prints one step to a line, and shows as a table in a notebook.
-
-        >>> from minesweeper import KnowledgeBase, Sentence
-        >>> knowledge = KnowledgeBase()
-        >>> for cells, count in [("AB", 1), ("ABC", 2), ("CD", 1)]:
-        ...     knowledge.add(Sentence(cells, count))
-        >>> _ = knowledge.infer()
-        >>> print(knowledge.proof("D"))
-        1. subset difference: {A, B} = 1 and {A, B, C} = 2, so {C} = 1
-        2. all safe: {C, D} = 1 and {C} = 1, so {D} = 0
         """
         return written_out(self._history.chain(as_label(cell)))
 
     def copy(self) -> Self:
-        """Return a knowledge base that knows the same and goes its own way, to ask "what if?".
-
-        >>> from minesweeper import KnowledgeBase, Sentence
-        >>> knowledge = KnowledgeBase()
-        >>> knowledge.add(Sentence("AB", 1))
-        >>> supposing = knowledge.copy()
-        >>> supposing.mark_mine("A")
-        >>> _ = supposing.infer()
-        >>> supposing.safes, knowledge.safes
-        (frozenset({'B'}), frozenset())
-        """
+        """Return an independent knowledge base that knows the same, to ask "what if?"."""
         twin = object.__new__(type(self))
         vars(twin).update(
             vars(self),
@@ -346,9 +323,9 @@ class SentenceStore(Generic[Label]):
 
     def copy(self) -> "SentenceStore[Label]":
         """Return a store with the same sentences, which changes by itself."""
-        twin = copy(self)
+        twin: SentenceStore[Label] = SentenceStore()
         by_cell = {cell: keys.copy() for cell, keys in self._by_cell.items()}
-        vars(twin).update(_all=self._all.copy(), _by_cell=by_cell)
+        vars(twin).update(_all=self._all.copy(), _by_cell=by_cell, _serial=self._serial)
         return twin
 
     def about(self, cells: Set[Label]) -> list[Sentence[Label]]:

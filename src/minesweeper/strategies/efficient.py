@@ -23,66 +23,39 @@ class Weights:
     overlap, so one weight says little by itself.
     """
 
-    shared_risk: float = 1.2
-    """How much less likely than independent cells two risky neighbours are to be both clear."""
+    shared_risk: float = 1.2  # How much less likely two risky neighbours are to be both clear.
 
     # The log odds that a site is chorded in the end.
-    site: float = -3.24
-    """To begin with."""
-    site_isolated: float = 2.21
-    """For each isolated number that it would open."""
-    site_flag: float = -2.05
-    """For each proven mine beside it that has no flag."""
-    site_risk: float = -2.61
-    """For each further mine that is expected beside it."""
-    site_hidden: float = -1.01
-    """If it must be opened first."""
-    site_unproven: float = -2.4
-    """If it is not even known to be safe."""
-    site_decided: float = 0.16
-    """If its neighbours are all decided, so that no news can make it better."""
+    site: float = -3.24  # To begin with.
+    site_isolated: float = 2.21  # For each isolated number that it would open.
+    site_flag: float = -2.05  # For each proven mine beside it that has no flag.
+    site_risk: float = -2.61  # For each further mine that is expected beside it.
+    site_hidden: float = -1.01  # If it must be opened first.
+    site_unproven: float = -2.4  # If it is not even known to be safe.
+    site_decided: float = 0.16  # If its neighbours are all decided, so no news can improve it.
 
     # The score of a chord, in units of the click that each of its flags costs.
-    chord: float = 0.26
-    """To begin with."""
-    chord_isolated: float = 1.06
-    """For each isolated number that it opens."""
-    chord_any_rival: float = -0.41
-    """For each of those that a rival would open anyway."""
-    chord_best_rival: float = -1.62
-    """For the chance of the likeliest rival."""
-    chord_site: float = 3.43
-    """For the chance that it would be made sooner or later."""
-    chord_zero: float = 1.67
-    """For the chance that it finds an opening."""
-    chord_new_site: float = 0.33
-    """For each cell that it opens which will be chorded in turn."""
-    chord_shared_flag: float = 0.34
-    """For each later chord that will use one of its new flags."""
-    chord_follow_up: float = 1.51
-    """For each click that the best chord straight after it is expected to save."""
-    chord_news: float = 0.68
-    """If it shows a number beside an undecided cell."""
+    chord: float = 0.26  # To begin with.
+    chord_isolated: float = 1.06  # For each isolated number that it opens.
+    chord_any_rival: float = -0.41  # For each of those that a rival would open anyway.
+    chord_best_rival: float = -1.62  # For the chance of the likeliest rival.
+    chord_site: float = 3.43  # For the chance that it would be made sooner or later.
+    chord_zero: float = 1.67  # For the chance that it finds an opening.
+    chord_new_site: float = 0.33  # For each cell that it opens which will be chorded in turn.
+    chord_shared_flag: float = 0.34  # For each later chord that will use one of its flags.
+    chord_follow_up: float = 1.51  # For each click that the best chord after it should save.
+    chord_news: float = 0.68  # If it shows a number beside an undecided cell.
 
     # The score of a reveal, in the same units.
-    reveal_isolated: float = 1.82
-    """For the chance that the cell is an isolated number."""
-    reveal_zero: float = 2.88
-    """For the chance that it is a zero."""
-    reveal_site: float = 0.13
-    """For the chance that it will be chorded."""
-    reveal_follow_up: float = 2.19
-    """For each click that a chord on it straight away is expected to save."""
-    reveal_news: float = 1.06
-    """If it is beside an undecided cell."""
-    reveal_undecided: float = -0.17
-    """For each such cell, since a number says less about many than about a few."""
-    reveal_any_rival: float = -0.86
-    """For the chance that a rival would open it anyway."""
-    reveal_rivals: float = -0.59
-    """For each rival that is expected to be chorded."""
-    reveal_ready_rival: float = 0.37
-    """For the chance of the likeliest rival that is safe and has no undecided neighbour."""
+    reveal_isolated: float = 1.82  # For the chance that the cell is an isolated number.
+    reveal_zero: float = 2.88  # For the chance that it is a zero.
+    reveal_site: float = 0.13  # For the chance that it will be chorded.
+    reveal_follow_up: float = 2.19  # For each click that a chord on it at once should save.
+    reveal_news: float = 1.06  # If it is beside an undecided cell.
+    reveal_undecided: float = -0.17  # For each such cell: a number says less about many.
+    reveal_any_rival: float = -0.86  # For the chance that a rival would open it anyway.
+    reveal_rivals: float = -0.59  # For each rival that is expected to be chorded.
+    reveal_ready_rival: float = 0.37  # For the likeliest safe rival with no undecided neighbour.
 
 
 class Forecast:

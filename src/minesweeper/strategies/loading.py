@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 from threading import RLock
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -109,7 +109,7 @@ class FileStrategy:
     strategy: Strategy = attrs.field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        module = import_source(self.source, Path(self.path))
+        module = _module_of(self.source, Path(self.path))
         object.__setattr__(self, "strategy", _strategy_in(module, self.attribute, self.path))
 
     def __call__(self, position: Position, rng: Random, /) -> Sequence[Move]:
@@ -173,30 +173,20 @@ def _takes(function: Callable[..., object], arguments: int) -> bool:
     return True
 
 
-# Running a strategy's file, which may import the modules beside it: its siblings.
-
+# A strategy's file may import the modules beside it, its siblings. Python never reloads those, so
+# the folder, file and text of each are noted, to drop it when it is out of date.
+_siblings: dict[str, tuple[Path, Path, bytes]] = {}
 _lock = RLock()  # A worker's threads may all be sent the same file at once.
+_PREFIX = "_strategy_file_"
 
 
-class _Sibling(NamedTuple):
-    """A module that a strategy's file imported from beside it."""
-
-    folder: Path
-    file: Path
-    text: bytes | None
-
-
-_siblings: dict[str, _Sibling] = {}
-_folders: dict[str, Path] = {}  # Of the modules that `import_source` made.
-
-
-def import_source(source: bytes, path: Path) -> ModuleType:
+def _module_of(source: bytes, path: Path) -> ModuleType:
     """Return the module that ``source`` makes, as if it were read from ``path``.
 
     Its name follows from the path and the text. So two files of one name do not clash, a file
     named ``minesweeper.py`` hides nothing, and a file that was edited is run anew.
     """
-    name = "_strategy_file_" + sha256(bytes(path) + b"\0" + source).hexdigest()[:16]
+    name = _PREFIX + sha256(bytes(path) + b"\0" + source).hexdigest()[:16]
     with _lock:
         if name not in sys.modules:
             module = sys.modules[name] = ModuleType(name)
@@ -206,39 +196,28 @@ def import_source(source: bytes, path: Path) -> ModuleType:
             except BaseException:
                 del sys.modules[name]
                 raise
-            _folders[name] = path.parent
         return sys.modules[name]
 
 
 def _forget_if_edited(folder: Path) -> None:
-    """If a module that a file here imported has been edited, have them all run anew when asked."""
+    """If a sibling in this folder was edited, have the files run anew when they are next loaded."""
     with _lock:
-        siblings = {name: one for name, one in _siblings.items() if one.folder == folder}
-        if any(_text_of(one.file) != one.text for one in siblings.values()):
-            files = [name for name, home in _folders.items() if home == folder]
-            for name in [*siblings, *files]:
-                _forget(name)
+        here = {name: sibling for name, sibling in _siblings.items() if sibling[0] == folder}
+        if any(not file.is_file() or file.read_bytes() != text for _, file, text in here.values()):
+            _forget([*here, *(name for name in list(sys.modules) if name.startswith(_PREFIX))])
             invalidate_caches()
 
 
-def _forget(name: str) -> None:
-    for registry in (_siblings, _folders, sys.modules):
-        registry.pop(name, None)
-
-
-def _text_of(file: Path) -> bytes | None:
-    try:
-        return file.read_bytes()
-    except OSError:
-        return None
+def _forget(names: list[str]) -> None:
+    for name in names:
+        _siblings.pop(name, None)
+        sys.modules.pop(name, None)
 
 
 def _run_beside_siblings(source: bytes, path: Path, module: ModuleType) -> None:
     folder = path.parent
     # Without this, v2/agent.py would silently be given the helpers.py of v1/agent.py.
-    for name, sibling in list(_siblings.items()):
-        if sibling.folder != folder and _holds(folder, name):
-            _forget(name)
+    _forget([n for n, (home, _, _) in _siblings.items() if home != folder and _holds(folder, n)])
     before = set(sys.modules)
     sys.path.insert(0, str(folder))
     # Cached bytecode would hide an edit that kept a file's size, within the same second.
@@ -252,9 +231,9 @@ def _run_beside_siblings(source: bytes, path: Path, module: ModuleType) -> None:
         if str(folder) not in sys.path:
             sys.path.append(str(folder))
         for name in sys.modules.keys() - before:
-            file = getattr(sys.modules[name], "__file__", None)
-            if _holds(folder, name) and file and folder in Path(file).parents:
-                _siblings[name] = _Sibling(folder, Path(file), _text_of(Path(file)))
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if _holds(folder, name) and folder in file.parents and file.is_file():
+                _siblings[name] = folder, file, file.read_bytes()
 
 
 def _holds(folder: Path, module: str) -> bool:
