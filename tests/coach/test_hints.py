@@ -19,6 +19,7 @@ from minesweeper import (
     Position,
     Rules,
     Status,
+    TooComplexError,
     analyze,
     hint,
     no_guess,
@@ -332,13 +333,12 @@ def test_past_every_budget_a_pair_of_numbers_still_proves_a_cell(too_complex, mo
     assert hint(position_from("HHH/121", 2)).pattern == "1-2-1"
 
 
-def test_past_the_budget_a_fragment_still_gets_a_hint(monkeypatch):
+def test_past_the_budget_a_fragment_gets_a_proof_or_a_refusal(monkeypatch):
     monkeypatch.setattr(hint_module, "analyze", lambda piece, **_: analyze(piece, budget=0))
     piece = Fragment.from_grid(["HHH", "11H"], hidden="H", edges=["left", "bottom"])
     assert hint(piece).pattern == "1-1"
-    advice = hint(Fragment.from_grid(["HHHH", "H3HH", "HHHH"], hidden="H"))
-    assert (advice.kind, advice.move.cell[1], advice.risk) == (HintKind.ESTIMATE, 3, 0.2)
-    assert "density" in advice.text
+    with pytest.raises(TooComplexError):
+        hint(Fragment.from_grid(["HHHH", "H3HH", "HHHH"], hidden="H"))
 
 
 def test_past_the_quick_budget_a_guess_still_gets_exact_odds(monkeypatch):

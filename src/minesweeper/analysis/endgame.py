@@ -155,7 +155,7 @@ _REORDERED, _FEW_LAYOUTS = 6, 8
 
 
 def _promise(guess: tuple[int, int, Probe]) -> int:
-    """Estimate a guess's wins. Of n layouts, about n ** 0.75 can be won, so small parts are good."""
+    """Estimate a guess's wins: of n layouts about n ** 0.75 can be won, so small parts help."""
     _, safe, probe = guess
     sizes = [(safe & shown).bit_count() for shown in probe.showings]
     return sum([isqrt(isqrt(size**3 << 16)) for size in sizes])  # Whole, so the same everywhere.

@@ -1,6 +1,6 @@
 """The next move, with the simplest true reason."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from contextlib import suppress
 from copy import copy
 from heapq import nsmallest
@@ -12,7 +12,7 @@ from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, as_steps
 from minesweeper.analysis.odds import analyze, estimate, odds_of
 from minesweeper.analysis.sentences import with_margin
 from minesweeper.coach.explanation import HintKind, HintStep, Reasoning, explain, shown_cells
-from minesweeper.coach.proof import Goal, clues_around, knowledge_of, neighbors, rounds, sentence_of
+from minesweeper.coach.proof import Goal, clues_around, knowledge_of, neighbors, rounds
 from minesweeper.core.fragment import SIDES, Fragment
 from minesweeper.core.grid import Cell
 from minesweeper.core.move import Move
@@ -96,6 +96,7 @@ def hint(position: Position | Fragment, *, effort: float = HINT_EFFORT) -> Hint:
     Raises:
         IllegalMoveError: If the game is over, or no cell of a fragment can be safe.
         ContradictionError: If no layout fits the position.
+        TooComplexError: If a fragment is too complex to count, and no rule finds a safe cell.
     """
     steps = as_steps(effort)
     # This comes first, so that an impossible position is never called a won one.
@@ -105,9 +106,7 @@ def hint(position: Position | Fragment, *, effort: float = HINT_EFFORT) -> Hint:
             return _guess_in_fragment(position)
     else:
         check_playing(position)
-        if not position.started:
-            return _first_click(position, steps)
-        if not (targets := safes):
+        if not (position.started and (targets := safes)):
             return _guess(position, steps)
     wrong = frozenset(filter(shown_cells(position).is_flagged, targets))
     return _advise(position, prove(position, wrong or targets, safes, mines))
@@ -177,46 +176,32 @@ def _inferred(position: Position | Fragment) -> tuple[frozenset[Cell], frozenset
     return knowledge.safes, knowledge.mines
 
 
-def _first_click(position: Position, effort: int) -> Hint:
-    best = best_move(position, effort)
-    chance = f"has a risk of {percent(best.risk)}" if best.risk else "is safe"
-    text = f"Start at {best.cell}. The first click {chance}."
-    return _advise_guess(position, best.cell, HintKind.FIRST_CLICK, text, best.risk)
-
-
 def _guess(position: Position, effort: int) -> Hint:
     best = best_move(position, effort)
     cell, risk = best.cell, percent(best.risk)
+    if best.kind is Kind.FIRST_CLICK:
+        chance = f"has a risk of {risk}" if best.risk else "is safe"
+        text = f"Start at {cell}. The first click {chance}."
+        return _advise_guess(position, cell, HintKind.FIRST_CLICK, text, best.risk)
     if best.kind is Kind.ESTIMATE:
-        kind, text = HintKind.ESTIMATE, _estimate_text(cell, best.risk)
-    elif best.kind is Kind.FIFTY_FIFTY and best.risk == 0.5:
+        text = "This is too complex for exact odds, and no safe cell was found. "
+        text += f"Guess {cell}: its risk is an estimate, {risk}."
+        return _advise_guess(position, cell, HintKind.ESTIMATE, text, best.risk)
+    kind = HintKind.GUESS
+    text = f"No cell is certainly safe. Try {cell}, with a risk of {risk} ({best.reason})."
+    if best.kind is Kind.FIFTY_FIFTY and best.risk == 0.5:
         kind = HintKind.FIFTY_FIFTY
-        text = (
-            "This is a forced 50/50: no later clue can settle it, so guess now. "
-            f"Try {cell}, with a risk of {risk}.{_if_another_is_safer(position, best, effort)}"
-        )
-    else:
-        kind = HintKind.GUESS
-        text = (
-            f"No cell is certainly safe. Try {cell}, with a risk of {risk} ({best.reason})."
-            f"{_if_another_is_safer(position, best, effort)}"
-        )
-    return _advise_guess(position, cell, kind, text, best.risk)
-
-
-def _if_another_is_safer(position: Position, best: Candidate, effort: int) -> str:
+        text = "This is a forced 50/50: no later clue can settle it, so guess now. "
+        text += f"Try {cell}, with a risk of {risk}."
     safest = safest_of(odds_of(analyze(position, budget=max(effort, DEFAULT_BUDGET))))
-    if isclose(safest.risk, best.risk):
-        return ""
-    return f" The safest cell is {safest.cell}, at {percent(safest.risk)}."
+    if not isclose(safest.risk, best.risk):
+        text += f" The safest cell is {safest.cell}, at {percent(safest.risk)}."
+    return _advise_guess(position, cell, kind, text, best.risk)
 
 
 def _guess_in_fragment(fragment: Fragment) -> Hint:
     """Advise the safest cell, and of those the one with the fewest hidden neighbours."""
-    try:
-        kind, risks = HintKind.GUESS, analyze(fragment).probabilities
-    except TooComplexError:
-        kind, risks = HintKind.ESTIMATE, _rough_risks(fragment)
+    risks = analyze(fragment).probabilities
     if min(risks.values(), default=1) == 1:
         raise IllegalMoveError("no hidden cell of the fragment can be safe: there is no move")
 
@@ -224,30 +209,12 @@ def _guess_in_fragment(fragment: Fragment) -> Hint:
         return risks[cell], len(neighbors(fragment, cell)) - len(clues_around(fragment, cell))
 
     cell = min(risks, key=rank)
-    if kind is HintKind.GUESS:
-        text = f"No cell is certainly safe. Try {cell}, with a risk of {percent(risks[cell])}."
-    else:
-        text = _estimate_text(cell, risks[cell])
     elsewhere = "The mine total" if len(fragment.edges) == len(SIDES) else "The rest of the board"
-    text += f" {fragment.assumption} {elsewhere} may show a safe cell."
-    return _advise_guess(fragment, cell, kind, text, risks[cell])
-
-
-def _rough_risks(fragment: Fragment) -> Mapping[Cell, float]:
-    """Give each cell the highest share of mines among the numbers that it touches."""
-
-    def risk(cell: Cell) -> float:
-        sentences = [sentence_of(fragment, clue) for clue in clues_around(fragment, cell)]
-        return max([s.count / len(s.cells) for s in sentences], default=float(fragment.density))
-
-    return {cell: risk(cell) for cell in sorted(fragment.hidden - fragment.known_mines)}
-
-
-def _estimate_text(cell: Cell, risk: float) -> str:
-    return (
-        "This is too complex for exact odds, and no safe cell was found. "
-        f"Guess {cell}: its risk is an estimate, {percent(risk)}."
+    text = (
+        f"No cell is certainly safe. Try {cell}, with a risk of {percent(risks[cell])}. "
+        f"{fragment.assumption} {elsewhere} may show a safe cell."
     )
+    return _advise_guess(fragment, cell, HintKind.GUESS, text, risks[cell])
 
 
 def _advise_guess(

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import exp
+from itertools import product
+from math import exp, prod
 
 import attrs
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET, Budget, as_steps
 from minesweeper.analysis.clues import SAFE
-from minesweeper.analysis.endgame import Region, regions, solve_endgame
+from minesweeper.analysis.endgame import regions, solve_endgame
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts, first_certainties
-from minesweeper.core.grid import FLAG, HIDDEN, Cell, as_cell
-from minesweeper.core.position import Position, check_playing, check_position, grid_under
+from minesweeper.core.grid import Cell, as_cell
+from minesweeper.core.position import Position, check_playing, check_position
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.guessers.endgame import (
     DEFAULT_LAYOUTS,
@@ -35,13 +35,12 @@ from minesweeper.guessers.outlook import (
     shortlist,
 )
 from minesweeper.guessers.safest import (
-    MINE_REASON,
-    SAFE_REASON,
     Candidate,
     Kind,
     estimated_guesses,
     first_click,
     guess,
+    proven,
     safest_of,
 )
 
@@ -57,8 +56,6 @@ _SEARCH_SHARE, _OUTLOOK_SHARE, _SMALL_SHARE = 0.18, 0.04, 0.01
 _STEPS_PER_LAYOUT = 40
 # Looking ahead from one cell of a tangled position takes as long as counting it so many times.
 _COUNTS_PER_CANDIDATE = 10
-# Even the smallest region gets the steps of one with so many layouts.
-_FEW_LAYOUTS = 100
 
 
 def agents_guess(
@@ -114,9 +111,7 @@ def rank_moves(
         rated = [best if c == best.cell else first_click(position.rules, c) for c in starts]
     elif ranking is None:
         most = DEFAULT_CANDIDATES if wanted is None else len(wanted)
-        rated = list(map(_unless_proven, estimated_guesses(position, most, wanted)))
-        if wanted is None and best.cell not in [candidate.cell for candidate in rated]:
-            rated.append(_unless_proven(best))
+        rated = estimated_guesses(position, most, wanted)
     else:
         rated = list(map(ranking.rate, ranking.contenders() if wanted is None else wanted))
     rated = [attrs.evolve(one, score=1.0) if one.cell == best.cell else one for one in rated]
@@ -128,12 +123,8 @@ def best_move(position: Position, effort: int) -> Candidate:
     """Return the first of :func:`rank_moves` in a game that goes on, without its ratings."""
     if not position.started:
         return _best_start(position, int(effort * _SEARCH_SHARE))
-    if ranking := ranking_of(position, effort):
-        return ranking.best
-    if safes := first_certainties(position).safes:
-        cell = grid_under(position).cells[safes[0]]
-        return Candidate(cell=cell, risk=0.0, kind=Kind.SAFE, reason=SAFE_REASON)
-    return estimated_guesses(position)[0]
+    ranking = ranking_of(position, effort)
+    return ranking.best if ranking else estimated_guesses(position)[0]
 
 
 @lru_cache(maxsize=1)
@@ -166,7 +157,6 @@ class Ranking:
     def __init__(self, position: Position, odds: IndexedOdds, effort: int) -> None:
         self._position, self._odds, self._is_quick = position, odds, not effort
         self._steps = max(0, (effort or HINT_EFFORT) - odds.steps)
-        self._searches: dict[int, RegionSearch | None] = {}  # By each region's first cell.
         self._rated: dict[Cell, Candidate] = {}
 
     @cached_property
@@ -175,12 +165,12 @@ class Ranking:
         odds = self._odds
         if self._safes:
             first = (first_certainties(self._position).safes or self._safes)[0]
-            return guess(odds, first, Kind.SAFE, SAFE_REASON)
+            return proven(odds.grid.cells[first])
         if self._is_quick:
             return agents_guess(self._position, odds)
         for forced in self._forced.values():
             return forced
-        for search in filter(None, map(self._search_of, self._small_regions)):
+        for search in self._searches.values():
             return planned_guess(odds, search.plan, search.layouts)
         return self._foreseen
 
@@ -189,7 +179,7 @@ class Ranking:
         odds, cells = self._odds, self._odds.grid.cells
         if self._safes:
             return [cells[index] for index in self._safes]
-        search = None if self._is_quick else self._search_at(odds.grid.index(self.best.cell))
+        search = None if self._is_quick else self._searches.get(odds.grid.index(self.best.cell))
         promising = search.order[:] if search else []
         promising += [index for _, index in at_a_glance(odds, self._defused)]
         named = [self.best, safest_of(odds), *list(self._forced.values())[:2]]
@@ -198,7 +188,7 @@ class Ranking:
 
     def rate(self, cell: Cell) -> Candidate:
         """Rate a hidden cell. One stands for all its mirror images, so that they cannot differ."""
-        images, best = self._mirrors.images(cell), self.best
+        images, best = self._mirror_images(cell), self.best
         stand_in = best.cell if best.cell in images else min(images)
         if stand_in not in self._rated:
             rated = self._by_search(self._by_outlook(self._odds.grid.index(stand_in)))
@@ -211,17 +201,14 @@ class Ranking:
 
     def rivals(self, cell: Cell) -> list[Candidate]:
         """Return the guesses whose scores can be compared with a cell's, with their ratings."""
-        if search := self._search_at(self._odds.grid.index(cell)):
+        if search := self._searches.get(self._odds.grid.index(cell)):
             return [self.rate(self._odds.grid.cells[self._leader(search)])]
         return [self.rate(one.cell) for one in (self._foreseen, safest_of(self._odds))]
 
     def _by_outlook(self, index: int) -> Candidate:
         odds, risk = self._odds, self._odds.risk(index)
-        if risk == 0:
-            return attrs.evolve(guess(odds, index, Kind.SAFE, SAFE_REASON), score=1.0, exact=True)
-        if risk == 1:
-            mine = guess(odds, index, Kind.MINE, MINE_REASON)
-            return attrs.evolve(mine, score=0.0, exact=True, progress=0.0, win_probability=0.0)
+        if risk in (0, 1):
+            return proven(odds.grid.cells[index], is_mine=risk == 1)
         if self._safes:
             return guess(odds, index, Kind.RISK, "a needless guess, as another cell is safe")
         forced = self._forced.get(index)
@@ -240,7 +227,7 @@ class Ranking:
     def _by_search(self, rated: Candidate) -> Candidate:
         """Return a candidate with what a search of its region adds, if there is one."""
         index = self._odds.grid.index(rated.cell)
-        if rated.kind is Kind.MINE or (search := self._search_at(index)) is None:
+        if rated.kind is Kind.MINE or (search := self._searches.get(index)) is None:
             return rated
         if rated.exact:  # It is safe or forced, so it does as well as any.
             plan = search.plan
@@ -256,42 +243,24 @@ class Ranking:
             rated = attrs.evolve(
                 rated, kind=planned.kind, reason=planned.reason, score=score, exact=plan.perfect
             )
-        if plan.perfect and (elsewhere := self._chance_outside(search)) is not None:
-            return attrs.evolve(rated, win_probability=float(plan.chance * elsewhere))
+        if plan.perfect and self._searches.keys() >= self._playable:
+            others = [each.plan for each in set(self._searches.values()) - {search}]
+            if all(other.perfect for other in others):
+                chance = prod([other.chance for other in others], start=plan.chance)
+                return attrs.evolve(rated, win_probability=float(chance))
         return rated
 
     def _leader(self, search: RegionSearch) -> int:
         """Return the cell that scores 1 in a region."""
         best = self._odds.grid.index(self.best.cell)
-        return best if self._search_at(best) is search else search.order[0]
+        return best if self._searches.get(best) is search else search.order[0]
 
-    def _chance_outside(self, search: RegionSearch) -> Fraction | None:
-        """Return the exact chance of clearing every other region, if it is known."""
-        if len(self._small_regions) < len(self._regions):
-            return None
-        chance = Fraction(1)
-        for other in map(self._search_of, self._small_regions):
-            if other is not search:
-                if other is None or not other.plan.perfect:
-                    return None
-                chance *= other.plan.chance
-        return chance
-
-    def _search_at(self, index: int) -> RegionSearch | None:
-        region = self._small_region_at.get(index)
-        return self._search_of(region) if region else None
-
-    def _search_of(self, region: Region) -> RegionSearch | None:
-        """Search a region once, with a part of the steps in proportion to its layouts."""
-        if (key := region.cells[0]) not in self._searches:
-            budget = self._budget(_SEARCH_SHARE * _size(region) / self._size_of_all)
-            is_large = not (self._safes or region.total.has_at_most(DEFAULT_LAYOUTS))
-            favorite = self._odds.grid.index(self._foreseen.cell) if is_large else None
-            try:
-                self._searches[key] = RegionSearch(self._odds, region, budget, favorite)
-            except TooComplexError:
-                self._searches[key] = None
-        return self._searches[key]
+    def _mirror_images(self, cell: Cell) -> set[Cell]:
+        rows, cols = range(self._odds.grid.rows), range(self._odds.grid.cols)
+        return {
+            (rows[::down][cell[swapped]], cols[::across][cell[not swapped]])
+            for swapped, down, across in self._symmetries
+        }
 
     def _share(self, share: float) -> int:
         return int(self._steps * share)
@@ -304,8 +273,15 @@ class Ranking:
         return sorted(self._odds.certain(SAFE))
 
     @cached_property
-    def _mirrors(self) -> "_Mirrors":
-        return _Mirrors(self._odds)
+    def _symmetries(self) -> list[tuple[bool, int, int]]:
+        """The ways to transpose, flip and mirror the board that leave its numbers as they are."""
+        rows = str(self._position).replace("F", "H").split()
+        cols = list(map("".join, zip(*rows, strict=True)))
+        return [
+            (swapped, down, across)
+            for swapped, down, across in product((False, True), (1, -1), (1, -1))
+            if [line[::across] for line in (cols if swapped else rows)[::down]] == rows
+        ]
 
     @cached_property
     def _forced(self) -> dict[int, Candidate]:
@@ -316,28 +292,24 @@ class Ranking:
         return found
 
     @cached_property
-    def _regions(self) -> list[Region]:
-        """The regions that have a cell to open."""
-        found = regions(self._odds, Budget(self._odds.steps + self._share(_SMALL_SHARE)))
-        return [each for each in found if any(self._odds.risk(i) < 1 for i in each.cells)]
+    def _playable(self) -> set[int]:
+        return {i for i, mark in enumerate(self._odds.marks) if mark and self._odds.risk(i) < 1}
 
     @cached_property
-    def _small_regions(self) -> list[Region]:
-        """The regions that are worth searching, the smallest first."""
-        most = DEFAULT_LAYOUTS if self._is_quick else self._share(_SEARCH_SHARE / _STEPS_PER_LAYOUT)
-        try:
-            small = [each for each in self._regions if each.total.has_at_most(most)]
-        except TooComplexError:
-            return []
-        return sorted(small, key=lambda each: each.total.count())
-
-    @cached_property
-    def _size_of_all(self) -> int:
-        return sum(map(_size, self._small_regions))
-
-    @cached_property
-    def _small_region_at(self) -> dict[int, Region]:
-        return {index: region for region in self._small_regions for index in region.cells}
+    def _searches(self) -> dict[int, RegionSearch]:
+        """The search that covers each cell, if any. The smallest regions have the first turn."""
+        odds, budget = self._odds, self._budget(_SEARCH_SHARE)
+        most = DEFAULT_LAYOUTS if self._is_quick else budget.left // _STEPS_PER_LAYOUT
+        found: dict[int, RegionSearch] = {}
+        with suppress(TooComplexError):
+            small = [each for each in regions(odds, budget) if each.total.has_at_most(most)]
+            for region in sorted(small, key=lambda each: each.total.count()):
+                if any(odds.risk(index) < 1 for index in region.cells):
+                    is_large = region.total.count() > DEFAULT_LAYOUTS and not self._safes
+                    favorite = odds.grid.index(self._foreseen.cell) if is_large else None
+                    search = RegionSearch(odds, region, budget, favorite)
+                    found |= dict.fromkeys(region.cells, search)
+        return found
 
     @cached_property
     def _defused(self) -> dict[int, float]:
@@ -366,38 +338,6 @@ class Ranking:
         return best_prospect(self._odds, self._prospects, second_looks, self._budget(_SMALL_SHARE))
 
 
-class _Mirrors:
-    """The reflections and turns that leave a position's numbers as they are."""
-
-    def __init__(self, odds: IndexedOdds) -> None:
-        grid, view = odds.grid, odds.view.replace(bytes([FLAG]), bytes([HIDDEN]))
-        self._last_row, self._last_col = grid.rows - 1, grid.cols - 1
-        starts = [grid.index((row, 0)) for row in range(grid.rows)]
-        rows = [view[start : start + grid.cols] for start in starts]
-        cols = [view[starts[0] + col :: grid.stride][: grid.rows] for col in range(grid.cols)]
-        # Each is three choices: swap rows with columns, and a direction for each of the two.
-        self._ways = [
-            (swapped, down, across)
-            for swapped in (False, True)
-            for down in (1, -1)
-            for across in (1, -1)
-            if [line[::across] for line in (cols if swapped else rows)[::down]] == rows
-        ]
-
-    def images(self, cell: Cell) -> set[Cell]:
-        """Return the cell and all its mirror images."""
-        found = set()
-        for swapped, down, across in self._ways:
-            row, col = cell[::-1] if swapped else cell
-            row = row if down == 1 else self._last_row - row
-            found.add((row, col if across == 1 else self._last_col - col))
-        return found
-
-
-def _size(region: Region) -> int:
-    return region.total.count() + _FEW_LAYOUTS
-
-
 def _hidden_cells(position: Position, cells: Iterable[Cell]) -> list[Cell]:
     given = list(cells)
     if not all(isinstance(cell, Iterable) for cell in given):
@@ -407,15 +347,6 @@ def _hidden_cells(position: Position, cells: Iterable[Cell]) -> list[Cell]:
         if position.number(cell) is not None:
             raise IllegalMoveError(f"{cell} is already open, so it cannot be rated")
     return found
-
-
-def _unless_proven(estimated: Candidate) -> Candidate:
-    """Name what one or two numbers prove, even where the rest is only estimated."""
-    if estimated.risk == 0:
-        return attrs.evolve(estimated, kind=Kind.SAFE, reason=SAFE_REASON, score=1.0, exact=True)
-    if estimated.risk == 1:
-        return attrs.evolve(estimated, kind=Kind.MINE, reason=MINE_REASON, score=0.0, exact=True)
-    return estimated
 
 
 def _merit(candidate: Candidate) -> tuple[bool, bool, float, float]:

@@ -75,6 +75,16 @@ SAFE_REASON = "no layout that fits has a mine here"
 MINE_REASON = "every layout that fits has a mine here"
 
 
+def proven(cell: Cell, *, is_mine: bool = False) -> Candidate:
+    """Rate a cell that is certainly safe, or certainly a mine."""
+    if not is_mine:
+        return Candidate(
+            cell=cell, risk=0.0, kind=Kind.SAFE, reason=SAFE_REASON, score=1.0, exact=True
+        )
+    mine = Candidate(cell=cell, risk=1.0, kind=Kind.MINE, reason=MINE_REASON, exact=True)
+    return attrs.evolve(mine, score=0.0, progress=0.0, win_probability=0.0)
+
+
 def guess(odds: IndexedOdds, index: int, kind: Kind, reason: str) -> Candidate:
     """Return the candidate at a grid index, with its exact risk."""
     return Candidate(cell=odds.grid.cells[index], risk=odds.risk(index), kind=kind, reason=reason)
@@ -145,6 +155,8 @@ def estimated_guesses(
     lowest = min(risks.values())
 
     def rated(cell: Cell) -> Candidate:
+        if risks[cell] in (0, 1):  # One or two numbers prove it.
+            return proven(cell, is_mine=risks[cell] == 1)
         looks = ", and this cell looks the safest" if risks[cell] == lowest else ""
         reason = f"estimate: too complex for exact odds{looks}"
         return Candidate(cell=cell, risk=risks[cell], kind=Kind.ESTIMATE, reason=reason)
