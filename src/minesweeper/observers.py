@@ -2,11 +2,12 @@
 
 import io
 import os
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from threading import Lock
 from time import time
-from typing import TextIO
+from typing import Any, TextIO
 
 import attrs
 from typing_extensions import Self
@@ -69,14 +70,14 @@ class MoveLogger:
     ) -> None:
         self.player = player
         """Who plays the games that start from now on."""
-        self._stream: TextIO
-        if isinstance(path_or_stream, str | os.PathLike):
-            self._stream = Path(path_or_stream).open("a", encoding="utf-8")  # noqa: SIM115
-        elif _is_text_stream(path_or_stream):
-            self._stream = path_or_stream
-        else:
-            raise TypeError(f"a log goes to a path or a text stream, not {path_or_stream!r}")
-        self._owns_stream = self._stream is not path_or_stream
+        stream: Any = path_or_stream
+        self._owns_stream = isinstance(stream, str | os.PathLike)
+        if self._owns_stream:
+            stream = Path(stream).open("a", encoding="utf-8")  # noqa: SIM115
+        is_binary = isinstance(stream, io.RawIOBase | io.BufferedIOBase)
+        if is_binary or not (hasattr(stream, "write") and hasattr(stream, "flush")):
+            raise TypeError(f"a log goes to a path or a text stream, not {stream!r}")
+        self._stream: TextIO = stream
         self._closed = False
         self._lock = Lock()  # Keeps a heading with its lines when games run in several threads.
         self._games: dict[int, _LoggedGame] = {}  # The one played longest ago comes first.
@@ -99,9 +100,7 @@ class MoveLogger:
             games, self._games, self._closed = self._games, {}, True
             try:
                 if games and not getattr(self._stream, "closed", False):
-                    self._write(
-                        [line for game in games.values() for line in _abandoned_lines(game)]
-                    )
+                    self._write(_abandoned(games.values()))
             finally:
                 if self._owns_stream:
                     self._stream.close()
@@ -126,7 +125,7 @@ class MoveLogger:
             return [f"{game.name}, continued"]
         lines = []
         if len(self._games) == _GAMES_REMEMBERED:
-            lines = _abandoned_lines(self._games.pop(next(iter(self._games))))
+            lines = _abandoned([self._games.pop(next(iter(self._games)))])
         self._game_count += 1
         game = self._games[event.game_id] = _LoggedGame(f"Game {self._game_count}")
         late = "" if isinstance(event, GameStarted) else ", joined in progress"
@@ -147,15 +146,9 @@ def _date(moment: float) -> str:
     return datetime.fromtimestamp(moment).astimezone().isoformat(" ", "seconds")
 
 
-def _abandoned_lines(game: _LoggedGame) -> list[str]:
-    if game.is_over:
-        return []
-    return [f"{game.name} abandoned, last played at {_date(game.last_played)}", ""]
-
-
-def _is_text_stream(stream: object) -> bool:
-    binary = isinstance(stream, io.RawIOBase | io.BufferedIOBase)
-    return not binary and hasattr(stream, "write") and hasattr(stream, "flush")
+def _abandoned(games: Iterable[_LoggedGame]) -> list[str]:
+    unfinished = [game for game in games if not game.is_over]
+    return [f"{g.name} abandoned, last played at {_date(g.last_played)}\n" for g in unfinished]
 
 
 def _describe(event: Event, game: _LoggedGame) -> list[str]:

@@ -9,7 +9,7 @@ pytest.importorskip("gymnasium", reason='the environment needs the extra "rl"')
 import numpy as np
 
 from minesweeper.env import CHANNELS, HIDDEN_CHANNEL, decode, encode
-from minesweeper.env.observation import frame_of
+from minesweeper.env.environment import frame_of
 
 EVERY_TILE = Position(
     Rules(rows=3, cols=4, mines=2),
@@ -17,6 +17,10 @@ EVERY_TILE = Position(
     flags=[(2, 2)],
     exploded=[(2, 3)],
 )
+
+
+def pixels(position):
+    return frame_of(position, "rgb_array")
 
 
 def check_cell_by_cell(position):
@@ -75,7 +79,7 @@ def test_a_game_is_not_mistaken_for_a_position():
 
 
 def test_a_frame_draws_every_kind_of_cell_differently():
-    frame = frame_of(EVERY_TILE)
+    frame = pixels(EVERY_TILE)
     assert (frame.shape, frame.dtype) == ((96, 128, 3), "uint8")
     tiles = frame.reshape(3, 32, 4, 32, 3)
     assert len({tiles[row, :, col].tobytes() for row, col in EVERY_TILE.rules.cells()}) == 12
@@ -83,10 +87,10 @@ def test_a_frame_draws_every_kind_of_cell_differently():
 
 def test_a_cell_is_drawn_in_its_own_place():
     rules = Rules(rows=3, cols=5, mines=2)
-    changed = frame_of(Position(rules)) != frame_of(Position(rules, {(1, 3): 2}))
+    changed = pixels(Position(rules)) != pixels(Position(rules, {(1, 3): 2}))
     ys, xs, _ = changed.nonzero()
     assert {*zip(ys // 32, xs // 32, strict=True)} == {(1, 3)}
 
 
 def test_a_large_board_gets_smaller_cells():
-    assert frame_of(Position(Rules(rows=2, cols=200, mines=1))).shape == (16, 1600, 3)
+    assert pixels(Position(Rules(rows=2, cols=200, mines=1))).shape == (16, 1600, 3)

@@ -91,8 +91,8 @@ def _parse_header(stored: dict[str, Any]) -> Header:
     strategies = required(stored, "strategies", dict)
     if not 0 < len(strategies) <= MAX_STRATEGIES:
         raise FormatError(f"it must name 1 to {MAX_STRATEGIES:,} strategies")
-    rules, rows = rules_from(stored), optional(stored, "start", list)
-    start = None if rows is None else start_from(rows, rules)
+    rules = rules_from(stored)
+    start = start_from(stored, rules)
     setup = Setup(
         strategies=dict.fromkeys(strategies, _Absent("strategy")),
         rules=rules,

@@ -39,7 +39,7 @@ Fields = dict[str, Any]
 SOME_UNREAD, ALL_UNREAD = 1, 2
 # MVF cannot be read, but a player should be told so.
 _SUFFIXES = (".avf", ".rmv", ".evf", ".mvf", ".rawvf", ".txt", ".json")
-_MOST_ROWS = 16  # Of the picture of a mistake.
+_MAX_ROWS = 16  # Of the picture of a mistake.
 
 _STATISTICS = (
     *("three_bv", "solved_three_bv", "seconds", "three_bv_per_second"),
@@ -182,7 +182,7 @@ def _game_fields(result: Review, *, with_moves: bool) -> Fields:
 
 
 def _move_fields(move: ReviewedMove) -> Fields:
-    fields = attrs.asdict(move, recurse=False)
+    fields = {"number": move.number} | attrs.asdict(move, recurse=False)
     del fields["move"]
     return fields | {
         "action": move.move.action.value,
@@ -225,8 +225,8 @@ def _moves_table(moves: Sequence[ReviewedMove]) -> str:
 def _print_mistake(mistake: Mistake) -> None:
     print("", *wrapped(mistake.heading, WIDTH), *wrapped(mistake.move.reason, WIDTH), sep="\n")
     # A column takes its number and two brackets. The row numbers and "(cropped)" take the rest.
-    most_cols = (WIDTH - 14) // (len(str(mistake.position.rules.cols - 1)) + 2)
-    for window in mistake.windows((_MOST_ROWS, most_cols)):
+    max_cols = (WIDTH - 14) // (len(str(mistake.position.rules.cols - 1)) + 2)
+    for window in mistake.windows((_MAX_ROWS, max_cols)):
         picture = to_text(
             mistake.position,
             highlight=mistake.played,
@@ -256,17 +256,14 @@ def _games_table(games: Sequence[Fields]) -> str:
 def _print_csv(games: Sequence[Fields]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    rows = list(map(_csv_row, games))
+    rows: list[Fields] = [{} for _ in games]
+    for row, game in zip(rows, games, strict=True):
+        for key, value in game.items():
+            is_name = key in ("file", "player", "mode")
+            row |= value if key == "rules" else {key: _as_text(value) if is_name else value}
     writer = csv.DictWriter(sys.stdout, rows[0], extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     writer.writerows([*rows, {"file": "total"} | _totals(games)])
-
-
-def _csv_row(game: Fields) -> Fields:
-    row: Fields = {}
-    for key, value in game.items():
-        row |= value if key == "rules" else {key: value}
-    return row | {key: _as_text(game[key]) for key in ("file", "player", "mode")}
 
 
 def _as_text(name: str) -> str:

@@ -21,8 +21,8 @@ _WHOLE_CELLS = 100  # A board this small is shown whole, so that it can be paste
 
 
 @attrs.frozen(kw_only=True)
-class ReviewedMove:
-    """A move, with its grade."""
+class ReviewedMove(Grade):
+    """A move of a game, with all the fields of its :class:`Grade`."""
 
     number: int
     """Its place in the game, from 1."""
@@ -30,24 +30,8 @@ class ReviewedMove:
     """What the player did."""
     time: float | None
     """The clock at the move, in seconds, if the game was timed."""
-    verdict: Verdict
-    """What it was worth."""
-    risk: float
-    """The chance that it would hit a mine, in a classic game."""
     risk_in_mode: float
-    """That chance under the game's redealer: 0 if it forgives the guess, 1 if it punishes it."""
-    best_risk: float
-    """The risk of the best move on offer. For a move that risks nothing, it is 0."""
-    best: Cell | None
-    """After a risky mistake, the cell that :func:`hint` gives."""
-    exact: bool
-    """False if the move took more than its budget, so that the verdict rests on an estimate."""
-    reason: str
-    """After a mistake, what was at risk and what was on offer, in plain words."""
-    clues: frozenset[Cell] = attrs.field(repr=False)
-    """The open cells that the reason rests on."""
-    mines: frozenset[Cell] = attrs.field(repr=False)
-    """The certain mines that the reason relies on."""
+    """The risk under the game's redealer: 0 if it forgives the guess, 1 if it punishes it."""
     position: Position | None = attrs.field(repr=False)
     """What the player saw before it. It is kept only if the verdict is a mistake."""
     caused_by: tuple[int, ...]
@@ -114,9 +98,8 @@ def _in_hindsight(grade: Grade, move: Move, game: Game, is_forgiven: bool) -> Gr
 
 
 def _risk_in_mode(grade: Grade, game: Game) -> float:
-    if grade.verdict is Verdict.FORGIVEN_GUESS:
-        return 0.0
-    if grade.verdict is Verdict.NECESSARY_GUESS and game.redealer in (forgiving, cruel):
+    is_fair = game.redealer in (forgiving, cruel) and grade.verdict is Verdict.NECESSARY_GUESS
+    if is_fair or grade.verdict is Verdict.FORGIVEN_GUESS:
         return 0.0
     if grade.verdict is Verdict.NEEDLESS_GUESS and game.redealer is cruel and grade.exact:
         return 1.0

@@ -57,13 +57,13 @@ class Figure:
 
 
 @attrs.frozen
-class Risks:
+class _Risks:
     """The odds of one position."""
 
     percents: bytes
-    """By grid index. An open cell has 0."""
+    """By grid index, with 0 for an open cell. It is empty if there are no odds to show."""
     interior: int | None
-    """The percentage of the ``INTERIOR`` cells, or None if the position has no odds to show."""
+    """The percentage of the ``INTERIOR`` cells, if there are odds."""
     odds: IndexedOdds | None = None
     """The count behind them, unless they are an estimate."""
 
@@ -75,7 +75,7 @@ def frames(game: Game, moves: Iterable[Move], progress: Progress | None = None) 
     the odds are an estimate. So the page grows with the moves, not with moves times cells.
     """
     grid = grid_under(game.position)
-    faces, percents = grid.blank, _no_risks(game.position).percents
+    faces, percents = grid.blank, bytes(0 if code == WALL else INTERIOR for code in grid.blank)
 
     def changes(old: bytes, new: bytes) -> list[int]:
         """Return each changed cell's place, row by row, followed by its new code."""
@@ -85,13 +85,13 @@ def frames(game: Game, moves: Iterable[Move], progress: Progress | None = None) 
     for done, (view, risks) in enumerate(_states(game, moves)):
         if progress:
             progress(done)
-        new = risks.percents if risks.interior is not None else percents
+        new = risks.percents or percents
         is_estimate = risks.interior is not None and risks.odds is None
         yield changes(faces, view), changes(percents, new), risks.interior, int(is_estimate)
         faces, percents = view, new
 
 
-def _states(game: Game, moves: Iterable[Move]) -> Iterator[tuple[bytes, Risks]]:
+def _states(game: Game, moves: Iterable[Move]) -> Iterator[tuple[bytes, _Risks]]:
     risks = _risks(game.position, None)
     for move in moves:
         yield view_of(game.position), risks
@@ -101,11 +101,11 @@ def _states(game: Game, moves: Iterable[Move]) -> Iterator[tuple[bytes, Risks]]:
     yield _with_mines_shown(game), risks
 
 
-def _risks(position: Position, before: Risks | None) -> Risks:
+def _risks(position: Position, before: _Risks | None) -> _Risks:
     """Count from the odds before the move, so that a move costs much the same on any board."""
     is_protected = not position.started and position.rules.first_click is not FirstClick.UNPROTECTED
     if is_protected or position.status is not Status.PLAYING:
-        return _no_risks(position)
+        return _Risks(b"", None)
     try:
         if before and before.odds:
             odds = before.odds.after(view_of(position), Budget(_BUDGET))
@@ -120,21 +120,16 @@ def _risks(position: Position, before: Risks | None) -> Risks:
         percent = whole_percent(risk)
         for index in group:
             percents[index] = percent
-    return Risks(bytes(percents), whole_percent(odds.interior_risk), odds)
+    return _Risks(bytes(percents), whole_percent(odds.interior_risk), odds)
 
 
-def _no_risks(position: Position) -> Risks:
-    blank = grid_under(position).blank
-    return Risks(bytes(0 if code == WALL else INTERIOR for code in blank), None)
-
-
-def _estimated_risks(position: Position) -> Risks:
+def _estimated_risks(position: Position) -> _Risks:
     grid, chances = grid_under(position), estimate(position)
     interior, _ = Counter(risk for risk in chances.values() if 0 < risk < 1).most_common(1)[0]
     percents = bytearray(grid.size)
     for cell, risk in chances.items():
         percents[grid.plain_index(cell)] = INTERIOR if risk == interior else whole_percent(risk)
-    return Risks(bytes(percents), whole_percent(interior))
+    return _Risks(bytes(percents), whole_percent(interior))
 
 
 def _with_mines_shown(game: Game) -> bytes:

@@ -119,7 +119,8 @@ class Fragment:
 
     def number(self, cell: Cell) -> int | None:
         """Return the number that a cell shows, or None if it is hidden or past an open side."""
-        return self._shown.number(cell) if self._holds(as_cell(cell)) else None
+        row, col = as_cell(cell)
+        return self._shown.number(cell) if 0 <= row < self.rows and 0 <= col < self.cols else None
 
     def numbers(self) -> dict[Cell, int]:
         """Return every open cell with its number, row by row."""
@@ -139,9 +140,6 @@ class Fragment:
         for cell, number in numbers.items():
             if any(near not in numbers for near in self.neighbors(cell)):
                 yield cell, number
-
-    def _holds(self, cell: Cell) -> bool:
-        return 0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols
 
     def _repr_svg_(self) -> str:
         from minesweeper.render.svg import picture

@@ -133,10 +133,8 @@ class Position:
         Raises:
             RulesError: If the rows differ in length, or a cell holds any other value.
         """
-        rows = _rows(grid)
-        numbers, flags = _read_cells(rows, hidden, flag)
-        cols = len(rows[0]) if rows else 0
-        rules = Rules(rows=len(rows), cols=cols, mines=mines, first_click=first_click)
+        rows, cols, numbers, flags = _read_grid(grid, hidden, flag)
+        rules = Rules(rows=rows, cols=cols, mines=mines, first_click=first_click)
         return cls(rules, numbers, flags=flags)
 
     def to_grid(self, hidden: Any = None) -> list[list[Any]]:
@@ -327,10 +325,17 @@ def grid_under(position: Position) -> Grid:
     return grid_of(position.rules.rows, position.rules.cols)
 
 
-def _read_cells(
-    rows: list[list[object]], hidden: object, flag: object
-) -> tuple[dict[Cell, int], list[Cell]]:
-    """Return the open numbers and the flags in rows of values."""
+def _read_grid(
+    grid: Any, hidden: object, flag: object
+) -> tuple[int, int, dict[Cell, int], list[Cell]]:
+    """Return the height, the width, the open numbers and the flags of rows of values."""
+    rows = list(grid.tolist() if hasattr(grid, "tolist") else grid) if _is_nested(grid) else None
+    if rows is None or not all(isinstance(row, Iterable) for row in rows):
+        raise RulesError(
+            f"a grid is a list of rows or a 2-D array, not {brief(grid)}: for text, use "
+            "formats.parse_position"
+        )
+    rows = [list(row) for row in rows]
     for name, mark in (("hidden", hidden), ("flag", flag)):
         if _is_nested(mark) or _number(mark) is not None:
             raise RulesError(
@@ -352,18 +357,7 @@ def _read_cells(
                     f"({row}, {col}) holds {brief(value)}, which is neither 0 to 8 nor the mark "
                     f"of a hidden cell, hidden={hidden!r}: name a flag's mark with flag="
                 )
-    return numbers, flags
-
-
-def _rows(grid: Any) -> list[list[object]]:
-    rows: list[Any]
-    rows = list(grid.tolist() if hasattr(grid, "tolist") else grid) if _is_nested(grid) else [None]
-    if not all(isinstance(row, Iterable) for row in rows):
-        raise RulesError(
-            f"a grid is a list of rows or a 2-D array, not {brief(grid)}: for text, use "
-            "formats.parse_position"
-        )
-    return [list(row) for row in rows]
+    return len(rows), len(rows[0]) if rows else 0, numbers, flags
 
 
 def _number(value: Any) -> int | None:

@@ -6,8 +6,14 @@ require("gymnasium", extra="rl")  # First, so that a missing extra is reported b
 
 import gymnasium  # noqa: E402
 
-from minesweeper.env.environment import MinesweeperEnv  # noqa: E402
-from minesweeper.env.observation import CHANNELS, HIDDEN_CHANNEL, Rewards, decode, encode  # noqa: E402
+from minesweeper.env.environment import (  # noqa: E402
+    CHANNELS,
+    HIDDEN_CHANNEL,
+    MinesweeperEnv,
+    Rewards,
+    decode,
+    encode,
+)
 from minesweeper.env.vector import MinesweeperVectorEnv  # noqa: E402
 
 __all__ = [

@@ -18,23 +18,14 @@ from minesweeper.core.game import Game
 from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, grid_of
 from minesweeper.core.position import Position, position_of
 from minesweeper.core.rules import BEGINNER, FirstClick, Rules, checked_count
-from minesweeper.env.observation import (
-    RENDER_MODES,
-    Rewards,
-    check_settings,
-    one_hot,
-    rendered,
-    rewards_from,
-    rules_from,
-    space_of,
-)
+from minesweeper.env.environment import MinesweeperEnv, frame_of, one_hot
 from minesweeper.errors import IllegalMoveError
 
 Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
-class Batch:
+class _Batch:
     """The rules again, for many games at once, in which the only move is a reveal.
 
     Each board is one row of an array, laid out as in :mod:`minesweeper.core.grid`. Every row has
@@ -173,73 +164,48 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
     >>> observations.shape, info["action_mask"].shape, rewards.tolist()
     ((3, 16, 30), (3, 480), [0.1, 0.1, 0.1])
 
-    The arguments not listed here are those of :class:`MinesweeperEnv`. Any ``dealer`` but
-    ``uniform`` deals one game at a time, at its usual speed.
-
     Args:
         num_envs: How many games are played at once.
+        rules: As for :class:`MinesweeperEnv`.
         max_episode_steps: An episode is truncated after this many steps. By default, never.
         autoreset_mode: When a finished game gives way to a new one, as a member of Gymnasium's
             ``AutoresetMode`` or its value. With ``"NextStep"``, the next step does it: that step
             ignores the game's action and pays 0. With ``"SameStep"``, the last step does it, and
             puts what it would have returned in ``info["final_obs"]`` and ``info["final_info"]``.
             With ``"Disabled"``, only :meth:`reset` does.
-
-    Raises:
-        RulesError: If there is no such level, or no such board.
-        TypeError: If a setting is of the wrong kind.
-        ValueError: If a setting is out of range.
+        settings: The other arguments of :class:`MinesweeperEnv`, which raise the same errors. Any
+            ``dealer`` but ``uniform`` deals one game at a time, at its usual speed.
     """
 
-    metadata = {  # noqa: RUF012
-        "render_modes": RENDER_MODES,
-        "render_fps": 4,
-        "autoreset_mode": _AutoresetMode(_NEXT_STEP),
-    }
+    metadata = MinesweeperEnv.metadata | {"autoreset_mode": _AutoresetMode(_NEXT_STEP)}
 
     def __init__(
         self,
         num_envs: int,
         rules: Rules | str | Mapping[str, Any] = BEGINNER,
         *,
-        rows: int | None = None,
-        cols: int | None = None,
-        mines: int | None = None,
-        first_click: FirstClick | str | None = None,
-        rewards: Rewards | Mapping[str, float] | None = None,
-        dealer: Dealer = uniform,
-        max_masked: int | None = None,
-        codes: bool = False,
-        mine_count: bool = False,
-        labels: bool = False,
-        render_mode: str | None = None,
         max_episode_steps: int | None = None,
         autoreset_mode: Enum | str = _NEXT_STEP,
+        **settings: Any,
     ) -> None:
-        check_settings(dealer, render_mode, codes=codes, mine_count=mine_count, labels=labels)
+        self._single = single = MinesweeperEnv(rules, **settings)  # It holds the settings.
         self._mode = getattr(autoreset_mode, "value", autoreset_mode)
         if self._mode not in (_NEXT_STEP, _SAME_STEP, _DISABLED):
             raise ValueError(
                 f"an autoreset mode is NextStep, SameStep or Disabled, not {autoreset_mode!r}"
             )
         self.num_envs = checked_count("num_envs", num_envs, 1)
-        self._rules = rules_from(rules, rows=rows, cols=cols, mines=mines, first_click=first_click)
-        self._rewards = rewards_from(rewards)
-        self._cells = cells = self._rules.rows * self._rules.cols
-        max_masked = cells if max_masked is None else max_masked
-        self._max_masked = checked_count("max_masked", max_masked, 1)
         self._max_steps = np.inf
         if max_episode_steps is not None:
             self._max_steps = checked_count("max_episode_steps", max_episode_steps, 1)
-        self._codes, self._mine_count, self._labels = codes, mine_count, labels
-        self._batch = Batch(self.num_envs, self._rules, dealer)
+        self._batch = _Batch(self.num_envs, single.rules, single.dealer)
         self._steps, self._masked = np.zeros((2, self.num_envs), np.intp)
         self._generators: dict[int, np.random.Generator] = {}  # Of games with a seed of their own.
         self._was_reset = False
         self.metadata = self.metadata | {"autoreset_mode": _AutoresetMode(self._mode)}
-        self.render_mode = render_mode
-        self.single_action_space = gymnasium.spaces.Discrete(cells)
-        self.single_observation_space = space_of(self._rules, codes=codes)
+        self.render_mode = single.render_mode
+        self.single_action_space = single.action_space
+        self.single_observation_space = single.observation_space
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
 
@@ -282,7 +248,7 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
                 autoreset is disabled. Nothing changes.
         """
         self._check_reset()
-        cells, batch, pays = self._checked(actions), self._batch, self._rewards
+        cells, batch, pays = self._checked(actions), self._batch, self._single.rewards
         over = np.logical_or(*self._endings())
         if self._mode == _DISABLED and over.any():
             raise IllegalMoveError(
@@ -314,7 +280,7 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
         if self.render_mode is None:
             return None
         self._check_reset()
-        return tuple(rendered(position, self.render_mode) for position in self._batch.positions())
+        return tuple(frame_of(position, self.render_mode) for position in self._batch.positions())
 
     def call(self, name: str) -> tuple[Any, ...]:
         """Return each game's value of a method or attribute of :class:`MinesweeperEnv`.
@@ -369,16 +335,17 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
                 f"a step takes one whole number for each game, shaped ({self.num_envs},), "
                 f"not {cells.dtype} shaped {cells.shape}"
             )
-        if (outside := (cells < 0) | (cells >= self._cells)).any():
+        count = self._single.rules.rows * self._single.rules.cols
+        if (outside := (cells < 0) | (cells >= count)).any():
             raise IllegalMoveError(
-                f"an action is row * cols + col, from 0 to {self._cells - 1}, "
+                f"an action is row * cols + col, from 0 to {count - 1}, "
                 f"but game {outside.argmax()} got {cells[outside][0]}"
             )
         return cells.astype(np.intp)
 
     def _endings(self) -> tuple[Mask, Mask]:
         """Return which games are terminated, and which are truncated."""
-        truncated = (self._masked >= self._max_masked) | (self._steps >= self._max_steps)
+        truncated = (self._masked >= self._single.max_masked) | (self._steps >= self._max_steps)
         return self._batch.won | self._batch.lost, truncated
 
     def _restart(self, games: Mask) -> None:
@@ -396,27 +363,29 @@ class MinesweeperVectorEnv(gymnasium.vector.VectorEnv[NDArray[Any], ArrayLike, N
         final = np.full(self.num_envs, None)
         for game, observation in zip(np.flatnonzero(over), self._encoded(codes[over]), strict=True):
             final[game] = observation
-        info = _marked({"final_obs": final, "final_info": _marked(self._info(codes), over)}, over)
+        info = _with_masks(
+            {"final_obs": final, "final_info": _with_masks(self._info(codes), over)}, over
+        )
         self._restart(over)
         return info
 
     def _observe(self, games: Mask) -> tuple[NDArray[Any], dict[str, Any]]:
         codes = self._batch.codes()
-        return self._encoded(codes), _marked(self._info(codes), games)
+        return self._encoded(codes), _with_masks(self._info(codes), games)
 
     def _encoded(self, codes: NDArray[np.uint8]) -> NDArray[Any]:
-        return codes if self._codes else one_hot(codes)
+        return codes if self._single.codes else one_hot(codes)
 
     def _info(self, codes: NDArray[np.uint8]) -> dict[str, Any]:
         mask = (codes == HIDDEN).reshape(self.num_envs, -1).view(np.int8)
         info = {"action_mask": mask, "is_success": self._batch.won}
-        if self._mine_count:
-            info["mine_count"] = np.full(self.num_envs, self._rules.mines)
-        if self._labels:
+        if self._single.mine_count:
+            info["mine_count"] = np.full(self.num_envs, self._single.rules.mines)
+        if self._single.labels:
             info["labels"] = self._batch.mines()
         return info
 
 
-def _marked(info: dict[str, Any], games: Mask) -> dict[str, Any]:
+def _with_masks(info: dict[str, Any], games: Mask) -> dict[str, Any]:
     """Add Gymnasium's ``_key`` beside each ``key``, to say for which games it holds."""
     return info | {f"_{key}": games.copy() for key in info}

@@ -29,7 +29,7 @@ _MODES = {
 }
 
 
-class Cursor:
+class _Cursor:
     """A place in a file's bytes. Numbers are big-endian, and no read passes the end."""
 
     def __init__(self, data: bytes, kind: str) -> None:
@@ -63,10 +63,6 @@ class Cursor:
             raise self.cut_off()
         return self.take(found - self.offset + len(end))[: -len(end)]
 
-    def rest(self) -> bytes:
-        """Return all the bytes that are left."""
-        return self.take(len(self.data) - self.offset)
-
     def cut_off(self) -> FormatError:
         """Return the error for a file that ends too soon."""
         return FormatError(f"the {self.kind} file is cut off, or is not {self.kind}")
@@ -93,9 +89,9 @@ def _mode(number: int) -> str:
 # The parts are the level, the mines, the game's details in square brackets, the mouse events and a
 # footer of text. Runs of check bytes, of no fixed length, lie between them.
 
-_LEVELS = {3: (8, 8, 10), 4: (16, 16, 40), 5: (16, 30, 99)}
-_CUSTOM = 6
-_SQUARE = 16
+_AVF_LEVELS = {3: (8, 8, 10), 4: (16, 16, 40), 5: (16, 30, 99)}
+_AVF_CUSTOM = 6
+_AVF_SQUARE = 16
 
 # The question-mark setting, a length and the start of the details. A check byte can be "[" too.
 _DETAILS = re.compile(rb"([\x11\x7f]).\[[0-3]\|", re.DOTALL)
@@ -106,28 +102,35 @@ _EVENT_SIZE = 8
 _AVF_MOVE = 1
 _AVF_BUTTONS = {3: "lc", 5: "lr", 21: "lr", 11: "sc"} | {9: "rc", 17: "rr", 145: "rr"}
 _AVF_BUTTONS |= {33: "mc", 65: "mr", 193: "mr"}
-_CODES = bytes([_AVF_MOVE, *_AVF_BUTTONS])
-_MOST_CHECK_BYTES = 32
+_AVF_CODES = bytes([_AVF_MOVE, *_AVF_BUTTONS])
+_MAX_CHECK_BYTES = 32
 _NOTES = (b"RealTime:", b"Skin:")
 
 
 def is_avf(data: bytes) -> bool:
     """Return whether the bytes begin as AVF does."""
-    has_level = len(data) > 5 and data[5] in (*_LEVELS, _CUSTOM)
+    has_level = len(data) > 5 and data[5] in (*_AVF_LEVELS, _AVF_CUSTOM)
     return has_level and _DETAILS.search(data, 0, _DETAILS_WITHIN) is not None
 
 
 def parse_avf(data: bytes) -> Recording:
     """Read the layout and the button events. AVF does not record the result."""
-    file = Cursor(data, "AVF")
-    rows, cols, count = _size(file)
+    file = _Cursor(data, "AVF")
+    (level,) = file.unpack("5xB")
+    if level == _AVF_CUSTOM:
+        last_col, last_row, count = file.unpack("BBH")
+        rows, cols = last_row + 1, last_col + 1
+    elif level in _AVF_LEVELS:
+        rows, cols, count = _AVF_LEVELS[level]
+    else:
+        raise file.damaged(f"there is no level {level}")
     mines = [(row - 1, col - 1) for row, col in file.pairs(count)]
     details = _DETAILS.search(data, file.offset)
     if details is None:
         raise file.cut_off()
     file.offset = details.end()
     file.until(b"]")
-    file.offset = _first_event(file)
+    file.offset = _first_avf_event(file)
     return Recording(
         board=board_of(rows, cols, mines, "the AVF board"),
         events=collect(_avf_events(file)),
@@ -136,17 +139,7 @@ def parse_avf(data: bytes) -> Recording:
     )
 
 
-def _size(file: Cursor) -> tuple[int, int, int]:
-    (level,) = file.unpack("5xB")
-    if level == _CUSTOM:
-        last_col, last_row, mines = file.unpack("BBH")
-        return last_row + 1, last_col + 1, mines
-    if level not in _LEVELS:
-        raise file.damaged(f"there is no level {level}")
-    return _LEVELS[level]
-
-
-def _first_event(file: Cursor) -> int:
+def _first_avf_event(file: _Cursor) -> int:
     """Find where the events begin, which is with one in the game's first second.
 
     If that is at x = 256 or more, the check byte before it looks like an event too. Only from the
@@ -159,15 +152,15 @@ def _first_event(file: Cursor) -> int:
 
     def run_of_codes(start: int) -> int:
         codes = data[start::_EVENT_SIZE]
-        return len(codes) - len(codes.lstrip(_CODES))
+        return len(codes) - len(codes.lstrip(_AVF_CODES))
 
-    starts = list(filter(is_in_first_second, range(file.offset, file.offset + _MOST_CHECK_BYTES)))
+    starts = list(filter(is_in_first_second, range(file.offset, file.offset + _MAX_CHECK_BYTES)))
     if not starts:
         raise file.cut_off()
     return max(reversed(starts), key=run_of_codes)
 
 
-def _avf_events(file: Cursor) -> Iterator[ButtonEvent]:
+def _avf_events(file: _Cursor) -> Iterator[ButtonEvent]:
     """Yield the buttons. Seconds count from 1, and a 0 there ends the list."""
     while True:
         code, x_high, s_low, x_low, hundredths, y_high, s_high, y_low = file.take(_EVENT_SIZE)
@@ -176,22 +169,24 @@ def _avf_events(file: Cursor) -> Iterator[ButtonEvent]:
         if code in _AVF_BUTTONS:
             time = 256 * s_high + s_low - 1 + hundredths / 100
             x, y = 256 * x_high + x_low, 256 * y_high + y_low
-            yield ButtonEvent(time, _AVF_BUTTONS[code], (y // _SQUARE, x // _SQUARE))
+            yield ButtonEvent(time, _AVF_BUTTONS[code], (y // _AVF_SQUARE, x // _AVF_SQUARE))
         elif code != _AVF_MOVE:
             raise file.damaged(f"there is no event {code}")
 
 
-def _avf_player(file: Cursor) -> str:
+def _avf_player(file: _Cursor) -> str:
     """Read the footer: a checksum, then lines with any notes, the player and the program."""
     file.until(b"cs=")
     file.take(17)
-    lines = file.rest().rstrip().rsplit(b"\r", 2)
+    lines = file.data[file.offset :].rstrip().rsplit(b"\r", 2)
     if len(lines) < 2 or lines[-2].startswith(_NOTES):
         raise file.cut_off()
     return _name(lines[-2])
 
 
-_SIGNATURE = b"*rmv"
+# RMV 1 and 2, from Viennasweeper.
+
+_RMV_SIGNATURE = b"*rmv"
 _RMV_BUTTONS = {2: "lc", 3: "lr", 4: "rc", 5: "rr", 6: "mc", 7: "mr"}
 _ENDINGS = {15: Status.LOST, 16: Status.WON, 17: None}
 # A run of the other events: a change of clock, a mouse move, a short one, a change to a cell.
@@ -203,14 +198,14 @@ _OTHER_EVENTS = re.compile(
 
 def is_rmv(data: bytes) -> bool:
     """Return whether the bytes begin as RMV does."""
-    return data.startswith(_SIGNATURE)
+    return data.startswith(_RMV_SIGNATURE)
 
 
 def parse_rmv(data: bytes) -> Recording:
     """Read the layout, the button events and the result."""
-    file = Cursor(data, "RMV")
+    file = _Cursor(data, "RMV")
     signature, version = file.unpack("4sH")
-    if signature != _SIGNATURE:
+    if signature != _RMV_SIGNATURE:
         raise file.damaged("it does not begin with *rmv")
     if version == 1:
         result_size, program_size, preflags_size, property_count = file.unpack("4xHH4xHH6x")
@@ -222,8 +217,8 @@ def parse_rmv(data: bytes) -> Recording:
         raise FormatError(f"this is RMV version {version}, and only 1 and 2 can be read")
     names = [file.take(file.number()) for _ in range(file.number(2))]
     cols, rows = file.unpack("4xBB")
-    board = board_of(rows, cols, _cells(file), "the RMV board")
-    preflags = _cells(file) if preflags_size else []
+    board = board_of(rows, cols, _rmv_cells(file), "the RMV board")
+    preflags = _rmv_cells(file) if preflags_size else []
     properties = file.take(property_count)
     marks, _, mode, _, utf8_in_version_1, _, square = properties[:7].ljust(7, b"\0")
     if version == 1:
@@ -246,11 +241,11 @@ def parse_rmv(data: bytes) -> Recording:
     )
 
 
-def _cells(file: Cursor) -> list[Cell]:
+def _rmv_cells(file: _Cursor) -> list[Cell]:
     return [(row, col) for col, row in file.pairs(file.number(2))]
 
 
-def _rmv_events(file: Cursor, square: int, left: int, top: int) -> Iterator[ButtonEvent]:
+def _rmv_events(file: _Cursor, square: int, left: int, top: int) -> Iterator[ButtonEvent]:
     """Yield the buttons, and stop at the event that ends the game."""
     while True:
         while others := _OTHER_EVENTS.match(file.data, file.offset):
@@ -268,7 +263,7 @@ def _rmv_events(file: Cursor, square: int, left: int, top: int) -> Iterator[Butt
 # EVF 0 to 4, from Metasweeper, as specified in eee555/ms-toollib.
 # Where the specification and the files that its author's programs write disagree, the files win.
 
-_NEWEST = 4
+_NEWEST_EVF = 4
 _WON, _CONVERTED, _UNUSED = 0x80, 0x08, 0x07  # Bits of the summary.
 _MARKS = 0x80  # A bit of the settings. Files set it for "on", and the specification for "off".
 _SMALLEST_SQUARE = 5
@@ -279,14 +274,16 @@ _CHECKSUM_SIZE = 32
 
 # Version 4 only. Each event but a pause has a byte of time, and then this many more.
 _PAUSE, _TEXT_METRIC = 255, 201
-_SIZES = dict.fromkeys(range(81, 100), 0) | dict.fromkeys(range(100, 200), 2) | {200: 10, 201: 2}
+_EVF4_SIZES = (
+    dict.fromkeys(range(81, 100), 0) | dict.fromkeys(range(100, 200), 2) | {200: 10, 201: 2}
+)
 _OUTSIDE = -32768
 _MAX_STEPS = 2_000_000  # Hours of motion. Unlike in the other formats, none can be skipped.
 
 
 def is_evf(data: bytes) -> bool:
     """Return whether the bytes begin as EVF does. It has no signature, so the fields must fit."""
-    if len(data) < 8 or data[0] > _NEWEST or data[1] & _UNUSED:
+    if len(data) < 8 or data[0] > _NEWEST_EVF or data[1] & _UNUSED:
         return False
     rows, cols, mines, square = struct.unpack_from(">BBHB", data, 2 if data[0] < 3 else 3)
     return bool(mines < rows * cols and square >= _SMALLEST_SQUARE)
@@ -294,27 +291,27 @@ def is_evf(data: bytes) -> bool:
 
 def parse_evf(data: bytes) -> Recording:
     """Read the layout, the button events and whether the game was won."""
-    if data[0] > _NEWEST:
+    if data[0] > _NEWEST_EVF:
         raise FormatError(f"this looks like EVF version {data[0]}, and only 0 to 4 can be read")
     try:
-        return _parse(data, data[0])
+        return _parse_evf(data, data[0])
     except FormatError:
         if data[0] == 0:  # ms-toollib gives this number to its files of version 2 as well.
             with suppress(FormatError):
-                return _parse(data, 2)
+                return _parse_evf(data, 2)
         raise
 
 
-def _parse(data: bytes, version: int) -> Recording:
-    file = Cursor(data, "EVF")
+def _parse_evf(data: bytes, version: int) -> Recording:
+    file = _Cursor(data, "EVF")
     (summary,) = file.unpack("xB")
     settings = file.number() if version >= 3 else 0
     rows, cols, mine_count, square, mode = file.unpack("BBHBH2x")
     if square == 0:
         raise file.damaged("a cell is 0 pixels wide")
     player = _evf_player(file, version, converted=bool(summary & _CONVERTED))
-    board = _board(file, rows, cols, mine_count)
-    events = collect(_events_by_steps(file, square) if version == 4 else _evf_events(file, square))
+    board = _evf_board(file, rows, cols, mine_count)
+    events = collect(_evf4_events(file, square) if version == 4 else _evf_events(file, square))
     checksum_size = file.number(2) if version == 4 else _CHECKSUM_SIZE
     if len(data) > file.offset + checksum_size:
         raise file.damaged("the events end here, but the file goes on")
@@ -329,7 +326,7 @@ def _parse(data: bytes, version: int) -> Recording:
     )
 
 
-def _evf_player(file: Cursor, version: int, *, converted: bool) -> str:
+def _evf_player(file: _Cursor, version: int, *, converted: bool) -> str:
     """Read on to the board. Each text ends with a zero byte, and only the player's matters."""
 
     def texts(count: int) -> list[bytes]:
@@ -346,7 +343,7 @@ def _evf_player(file: Cursor, version: int, *, converted: bool) -> str:
     return _name(player, is_utf8=version == 4 and not converted)
 
 
-def _board(file: Cursor, rows: int, cols: int, mine_count: int) -> Board:
+def _evf_board(file: _Cursor, rows: int, cols: int, mine_count: int) -> Board:
     bits = "".join(f"{byte:08b}" for byte in file.take((rows * cols + 7) // 8))
     mines = [divmod(index, cols) for index in range(rows * cols) if bits[index] == "1"]
     if len(mines) != mine_count:
@@ -354,7 +351,7 @@ def _board(file: Cursor, rows: int, cols: int, mine_count: int) -> Board:
     return board_of(rows, cols, mines, "the EVF board")
 
 
-def _evf_events(file: Cursor, square: int) -> Iterator[ButtonEvent]:
+def _evf_events(file: _Cursor, square: int) -> Iterator[ButtonEvent]:
     """Yield the buttons of versions 0 to 3, in which each event has its own time and place."""
     while (code := file.take(1)[0]) not in (_END, _END_UNSIGNED):
         if code == _EVF_MOVE:
@@ -367,7 +364,7 @@ def _evf_events(file: Cursor, square: int) -> Iterator[ButtonEvent]:
             raise file.damaged(f"there is no event {code}")
 
 
-def _events_by_steps(file: Cursor, square: int) -> Iterator[ButtonEvent]:
+def _evf4_events(file: _Cursor, square: int) -> Iterator[ButtonEvent]:
     """Yield the buttons of version 4, in which each event is a step from the one before."""
     for _ in range(file.number(2)):
         file.until(b"\0")  # The name of a metric.
@@ -386,8 +383,8 @@ def _events_by_steps(file: Cursor, square: int) -> Iterator[ButtonEvent]:
                 yield ButtonEvent(milliseconds / 1000, _EVF_BUTTONS[code], cell)
         elif code == _PAUSE:
             milliseconds += file.number(2)
-        elif code in _SIZES:  # A change to the game's state, to a cell or to a metric.
-            milliseconds += file.take(1 + _SIZES[code])[0]
+        elif code in _EVF4_SIZES:  # A change to the game's state, to a cell or to a metric.
+            milliseconds += file.take(1 + _EVF4_SIZES[code])[0]
             if code == _TEXT_METRIC:
                 file.until(b"\0")
         else:

@@ -35,10 +35,7 @@ _KEYS_READ |= {"program", "player", "mode", "status", *map(str.lower, _OTHER_RUL
 _CLASSIC_MODES = ("classic", "density", "normal", "standard")
 _USUAL_SQUARE, _SQUARES = 16, range(5, 256)
 _CLICKS_COMPARED = 200
-_SYNONYMS = {"questionmarks": "marks"}
-_SWITCHES = dict.fromkeys(["on", "1", "true", "yes"], True) | dict.fromkeys(
-    ["off", "0", "false", "no", ""], False
-)
+_ON, _OFF = ("on", "1", "true", "yes"), ("off", "0", "false", "no", "")
 _ROW = re.compile(r"[0*]+")
 
 _TIME = r"-?\d{1,9}(?:[.,]\d{1,9})?"
@@ -50,10 +47,9 @@ _BUTTON = re.compile(rf"({_TIME}) ({_CODE}){_PLACE}(?: ?{_HELD})?", re.ASCII)
 _MOVE = re.compile(rf"{_TIME} mv[^a-z]*(?:{_HELD})?", re.ASCII)
 # Any other line is a note, unless it has the look of a button event that went wrong.
 _MEANT_AS_BUTTON = re.compile(rf"\b(?:{_CODE})\b|^{_TIME} (?!mv).*\(-?\d+ -?\d+\)")
-_ENDING = re.compile(rf"(?:{_TIME} )?(won|win|lost|loss|boom)")
-_STATUSES = dict.fromkeys(["won", "win"], Status.WON) | dict.fromkeys(
-    ["lost", "loss", "boom"], Status.LOST
-)
+_STATUSES = dict.fromkeys(["won", "win"], Status.WON)
+_STATUSES |= dict.fromkeys(["lost", "loss", "boom"], Status.LOST)
+_ENDING = re.compile(rf"(?:{_TIME} )?({'|'.join(_STATUSES)})")
 
 
 class ButtonEvent(NamedTuple):
@@ -112,7 +108,7 @@ def parse_rawvf(text: str) -> Recording:
     """Read the layout and the button events. The ``Board:`` and ``Events:`` lines may be absent."""
     if text.count("\n") > _MAX_LINES:
         raise FormatError(f"the text has over {_MAX_LINES:,} lines, which is too long for a replay")
-    check_event_count(sum(text.count(f" {code} ") for code in _CODE.split("|")))  # A quick look.
+    check_event_count(sum(text.count(f" {code} ") for code in _CODE.split("|")))  # Fails early.
     header, lines = _read_header(_lines_of(text))
     board = _read_board(header, lines)
     _check_rules(header)
@@ -179,14 +175,14 @@ def _read_header(lines: Iterator[Line]) -> tuple[dict[str, Line], Iterator[Line]
 
 def _key_of(name: str) -> str:
     key = re.sub(r"[\s_]", "", name.lower())
-    return _SYNONYMS.get(key, key)
+    return "marks" if key == "questionmarks" else key
 
 
 def _is_on(header: dict[str, Line], key: str) -> bool:
     number, value = header.get(key.lower(), Line(0, "off"))
-    if value.lower() not in _SWITCHES:
+    if value.lower() not in _ON + _OFF:
         raise FormatError(f"line {number}: {key} is on or off, not {quote(value)}")
-    return _SWITCHES[value.lower()]
+    return value.lower() in _ON
 
 
 def _check_rules(header: dict[str, Line]) -> None:

@@ -106,8 +106,8 @@ def read_replay(source: str | os.PathLike[str] | BinaryIO) -> Replay:
     if suffix in _BY_SUFFIX and (not text or is_binary(text)):
         return _played(_BY_SUFFIX[suffix](data))  # Its own reader can say what is wrong with it.
     if text.lstrip().startswith(("{", "[")):
-        saved = parse_record(text)
-        return replay_of(saved.game, times=saved.times, player=saved.player)
+        game, times, player = parse_record(text)
+        return replay_of(game, times=times, player=player)
     recording = parse_rawvf(text)
     if name := _NON_ASCII_NAME.search(data):  # Among so much ASCII, its encoding would be missed.
         recording = attrs.evolve(recording, player=decode(name[1].strip()))

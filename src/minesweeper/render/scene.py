@@ -7,12 +7,12 @@ from typing import Literal, Protocol, TypeAlias
 
 import attrs
 
-from minesweeper.core.board import Board, truth_of
+from minesweeper.core.board import Board, check_board, rules_of, truth_of
 from minesweeper.core.fragment import SIDES, Fragment, cells_of
 from minesweeper.core.game import Game
 from minesweeper.core.grid import EXPLODED, HIDDEN, WALL, Cell, as_cell, grid_of
 from minesweeper.core.position import Position, position_of
-from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.core.rules import Rules
 from minesweeper.errors import RulesError
 from minesweeper.wording import listed, percent
 
@@ -39,63 +39,6 @@ def heat(chance: float) -> str:
     return "#" + bytes(round(a + (b - a) * share) for a, b in zip(cool, warm, strict=True)).hex()
 
 
-@attrs.frozen
-class Window:
-    """A rectangle of cells."""
-
-    rows: range
-    cols: range
-
-    @classmethod
-    def whole(cls, rules: Rules) -> "Window":
-        """Return the window on all of a board."""
-        return cls(range(rules.rows), range(rules.cols))
-
-    @classmethod
-    def holding(cls, cells: Iterable[Cell]) -> "Window":
-        """Return the smallest window that holds one or more cells."""
-        rows, cols = zip(*cells, strict=True)
-        return cls(range(min(rows), max(rows) + 1), range(min(cols), max(cols) + 1))
-
-    @property
-    def corners(self) -> tuple[Cell, Cell]:
-        """The first cell and the last, as ``crop`` takes them."""
-        return (self.rows[0], self.cols[0]), (self.rows[-1], self.cols[-1])
-
-    def __contains__(self, cell: Cell) -> bool:
-        return cell[0] in self.rows and cell[1] in self.cols
-
-
-def surroundings(
-    rules: Rules, cells: Iterable[Cell], *, margin: int, most: tuple[int, int]
-) -> Window:
-    """Return a window on some cells with a margin, of at most so many rows and columns.
-
-    The cells come in order of importance: one that does not fit beside those before it is left out.
-    """
-    first, *rest = cells
-    window = Window.holding([first])
-    for cell in rest:
-        wider = Window.holding([*window.corners, cell])
-        if len(wider.rows) <= most[0] and len(wider.cols) <= most[1]:
-            window = wider
-    return Window(
-        _widened(window.rows, margin, most[0], rules.rows),
-        _widened(window.cols, margin, most[1], rules.cols),
-    )
-
-
-def _widened(span: range, margin: int, most: int, size: int) -> range:
-    """Add to each end in turn, as far as the margin, the board and the longest length allow."""
-    start, stop = span.start, span.stop
-    for _ in range(margin):
-        if start > 0 and stop - start < most:
-            start -= 1
-        if stop < size and stop - start < most:
-            stop += 1
-    return range(start, stop)
-
-
 class HasProbabilities(Protocol):
     """An analysis, as far as a picture needs to know one."""
 
@@ -106,106 +49,6 @@ class HasProbabilities(Protocol):
 
 Drawable: TypeAlias = Position | Fragment | Game | Board
 Odds: TypeAlias = Mapping[Cell, float] | HasProbabilities
-
-
-@attrs.frozen
-class Scene:
-    """A position, what is known of its hidden cells, and the part of it to draw."""
-
-    position: Position
-    board: Board | None
-    odds: Mapping[Cell, float]
-    window: Window
-    fragment: Fragment | None = None
-    """What the position stands in for, if it has no total."""
-
-    @property
-    def is_cropped(self) -> bool:
-        """Whether some of the board is left out."""
-        return self.window != Window.whole(self.position.rules)
-
-    @property
-    def caveat(self) -> str:
-        """What a reader must be told of a fragment: its open sides, and what its odds assume."""
-        if self.fragment is None:
-            return ""
-        sides = [side for side in SIDES if side not in self.fragment.edges]
-        notes = [f"The board may go on past the {listed(sides)}."] if sides else []
-        return " ".join([*notes, self.fragment.assumption] if self.odds else notes)
-
-    def marked(self, cells: Iterable[Cell], argument: str) -> list[Cell]:
-        """Return those of an argument's cells that are in the window, row by row."""
-        return sorted(filter(self.window.__contains__, cells_on(self.position, cells, argument)))
-
-
-def scene_of(
-    subject: Drawable, board: Board | None, odds: Odds | None, crop: Iterable[Cell] = ()
-) -> Scene:
-    """Check the arguments that all pictures share."""
-    position = _position_in(subject)
-    board = subject if isinstance(subject, Board) else board
-    _check_board(board, position.rules)
-    kept = cells_on(position, crop, "crop")
-    window = Window.holding(kept) if kept else Window.whole(position.rules)
-    fragment = subject if isinstance(subject, Fragment) else None
-    return Scene(position, board, _chances_in(odds), window, fragment)
-
-
-def cells_on(position: Position, cells: Iterable[Cell], argument: str) -> frozenset[Cell]:
-    """Return an argument's cells as a set, refusing any that is off the board."""
-    given = list(cells) if isinstance(cells, Iterable) else None
-    if given is None or any(isinstance(cell, Integral | str) for cell in given):
-        raise TypeError(f"{argument} takes a collection of cells, such as [(0, 1)], not {cells!r}")
-    checked = frozenset(map(as_cell, given))
-    for cell in checked:
-        position.number(cell)
-    return checked
-
-
-def _position_in(subject: Drawable) -> Position:
-    if isinstance(subject, Position):
-        return subject
-    if isinstance(subject, Fragment):
-        return cells_of(subject)
-    if isinstance(subject, Game):
-        return subject.position
-    if isinstance(subject, Board):
-        return _cleared(subject)
-    raise TypeError(
-        f"a picture is of a Position, a Fragment, a Game or a Board, not {type(subject).__name__}: "
-        "give odds as odds=, and read text with formats.parse_position"
-    )
-
-
-def _cleared(board: Board) -> Position:
-    """Return the position in which every safe cell of a board is open."""
-    mines, first_click = len(board.mines), FirstClick.UNPROTECTED
-    rules = Rules(rows=board.rows, cols=board.cols, mines=mines, first_click=first_click)
-    blank = grid_of(board.rows, board.cols).blank
-    shown = truth_of(board).replace(bytes([EXPLODED]), bytes([HIDDEN]))
-    view = (WALL if under == WALL else code for under, code in zip(blank, shown, strict=True))
-    return position_of(rules, bytes(view))
-
-
-def _check_board(board: Board | None, rules: Rules) -> None:
-    if board is None:
-        return
-    if not isinstance(board, Board):
-        raise TypeError(f"board takes a Board, such as game.board, not {type(board).__name__}")
-    if (board.rows, board.cols) != (rules.rows, rules.cols):
-        raise RulesError(
-            f"the board is {board.rows}x{board.cols}, but the position is {rules.rows}x{rules.cols}"
-        )
-
-
-def _chances_in(odds: Odds | None) -> Mapping[Cell, float]:
-    chances = {} if odds is None else getattr(odds, "probabilities", odds)
-    if not isinstance(chances, Mapping):
-        raise TypeError(
-            "odds takes an Analysis, or a mapping from cells to chances such as "
-            f"overlay(position).odds, not {type(odds).__name__}"
-        )
-    return chances
 
 
 Face = Literal["open", "hidden", "flag", "wrong flag", "mine", "exploded"]
@@ -283,37 +126,155 @@ def tiles(
     Raises:
         RulesError: If the board has another size, or a chance is not from 0 to 1.
     """
-    return tiles_in(scene_of(position, board, odds))
+    return Scene(position, board, odds).tiles()
 
 
-def tiles_in(scene: Scene) -> list[list[Tile]]:
-    """Return the rows of a scene's window. The rest of the board costs nothing."""
-    return [[tile_at(scene, (row, col)) for col in scene.window.cols] for row in scene.window.rows]
+@attrs.frozen
+class Window:
+    """A rectangle of cells."""
+
+    rows: range
+    cols: range
+
+    @classmethod
+    def whole(cls, rules: Rules) -> "Window":
+        """Return the window on all of a board."""
+        return cls(range(rules.rows), range(rules.cols))
+
+    @classmethod
+    def holding(cls, cells: Iterable[Cell]) -> "Window":
+        """Return the smallest window that holds one or more cells."""
+        rows, cols = zip(*cells, strict=True)
+        return cls(range(min(rows), max(rows) + 1), range(min(cols), max(cols) + 1))
+
+    @property
+    def corners(self) -> tuple[Cell, Cell]:
+        """The first cell and the last, as ``crop`` takes them."""
+        return (self.rows[0], self.cols[0]), (self.rows[-1], self.cols[-1])
+
+    def __contains__(self, cell: Cell) -> bool:
+        return cell[0] in self.rows and cell[1] in self.cols
 
 
-def tile_at(scene: Scene, cell: Cell) -> Tile:
-    """Return one cell of a scene."""
-    if (number := scene.position.number(cell)) is not None:
-        return Tile(cell=cell, face="open", number=number, chance=None)
-    chance = _chance(cell, scene.odds.get(cell))
-    return Tile(cell=cell, face=_face(scene, cell, chance), number=None, chance=chance)
+def surroundings(
+    rules: Rules, cells: Iterable[Cell], *, margin: int, most: tuple[int, int]
+) -> Window:
+    """Return a window on some cells with a margin, of at most so many rows and columns.
+
+    The cells come in order of importance: one that does not fit beside those before it is left out.
+    """
+    first, *rest = cells
+    window = Window.holding([first])
+    for cell in rest:
+        wider = Window.holding([*window.corners, cell])
+        if len(wider.rows) <= most[0] and len(wider.cols) <= most[1]:
+            window = wider
+    return Window(
+        _widened(window.rows, margin, most[0], rules.rows),
+        _widened(window.cols, margin, most[1], rules.cols),
+    )
 
 
-def _face(scene: Scene, cell: Cell, chance: float | None) -> Face:
-    position, board = scene.position, scene.board
-    if cell in position.exploded:
-        return "exploded"
-    if position.is_known_mine(cell):
-        return "mine"
-    if position.is_flagged(cell):
-        wrong = cell not in board.mines if board else chance == 0
-        return "wrong flag" if wrong else "flag"
-    return "mine" if board and cell in board.mines else "hidden"
+def _widened(span: range, margin: int, most: int, size: int) -> range:
+    """Add to each end in turn, as far as the margin, the board and the longest length allow."""
+    start, stop = span.start, span.stop
+    for _ in range(margin):
+        if start > 0 and stop - start < most:
+            start -= 1
+        if stop < size and stop - start < most:
+            stop += 1
+    return range(start, stop)
 
 
-def _chance(cell: Cell, chance: float | None) -> float | None:
-    if chance is None:
-        return None
-    if not (hasattr(chance, "__float__") and 0 <= chance <= 1):
-        raise RulesError(f"a chance is from 0 to 1, but that of {cell} is {chance!r}")
-    return float(chance)
+class Scene:
+    """The checked arguments that all pictures share: what to draw, and which part of it."""
+
+    def __init__(
+        self,
+        subject: Drawable,
+        board: Board | None = None,
+        odds: Odds | None = None,
+        crop: Iterable[Cell] = (),
+    ) -> None:
+        self.position = _position_in(subject)
+        self.fragment = subject if isinstance(subject, Fragment) else None
+        self.board = subject if isinstance(subject, Board) else board
+        if not isinstance(self.board, Board | None):
+            raise TypeError(f"board takes a Board, such as game.board, not {type(board).__name__}")
+        if self.board:
+            check_board(self.board, self.position.rules)
+        chances = {} if odds is None else getattr(odds, "probabilities", odds)
+        if not isinstance(chances, Mapping):
+            raise TypeError(
+                "odds takes an Analysis, or a mapping from cells to chances such as "
+                f"overlay(position).odds, not {type(odds).__name__}"
+            )
+        self.odds: Mapping[Cell, float] = chances
+        kept, whole = self.cells(crop, "crop"), Window.whole(self.position.rules)
+        self.window = Window.holding(kept) if kept else whole
+        self.is_cropped = self.window != whole
+
+    @property
+    def caveat(self) -> str:
+        """What a reader must be told of a fragment: its open sides, and what its odds assume."""
+        if self.fragment is None:
+            return ""
+        sides = [side for side in SIDES if side not in self.fragment.edges]
+        notes = [f"The board may go on past the {listed(sides)}."] if sides else []
+        return " ".join([*notes, self.fragment.assumption] if self.odds else notes)
+
+    def cells(self, given: Iterable[Cell], argument: str) -> frozenset[Cell]:
+        """Return an argument's cells as a set, refusing any that is off the board."""
+        cells = list(given) if isinstance(given, Iterable) else None
+        if cells is None or any(isinstance(cell, Integral | str) for cell in cells):
+            raise TypeError(
+                f"{argument} takes a collection of cells, such as [(0, 1)], not {given!r}"
+            )
+        for cell in cells:
+            self.position.number(cell)
+        return frozenset(map(as_cell, cells))
+
+    def marked(self, given: Iterable[Cell], argument: str) -> list[Cell]:
+        """Return those of an argument's cells that are in the window, row by row."""
+        return sorted(cell for cell in self.cells(given, argument) if cell in self.window)
+
+    def tiles(self) -> list[list[Tile]]:
+        """Return the rows of the window. The rest of the board costs nothing."""
+        return [[self._tile((row, col)) for col in self.window.cols] for row in self.window.rows]
+
+    def _tile(self, cell: Cell) -> Tile:
+        if (number := self.position.number(cell)) is not None:
+            return Tile(cell=cell, face="open", number=number, chance=None)
+        if (chance := self.odds.get(cell)) is not None:
+            if not (hasattr(chance, "__float__") and 0 <= chance <= 1):
+                raise RulesError(f"a chance is from 0 to 1, but that of {cell} is {chance!r}")
+            chance = float(chance)
+        return Tile(cell=cell, face=self._face(cell, chance), number=None, chance=chance)
+
+    def _face(self, cell: Cell, chance: float | None) -> Face:
+        position, board = self.position, self.board
+        if cell in position.exploded:
+            return "exploded"
+        if position.is_flagged(cell):
+            wrong = cell not in board.mines if board else chance == 0
+            return "wrong flag" if wrong else "flag"
+        is_mine = position.is_known_mine(cell) or (board and cell in board.mines)
+        return "mine" if is_mine else "hidden"
+
+
+def _position_in(subject: Drawable) -> Position:
+    if isinstance(subject, Position):
+        return subject
+    if isinstance(subject, Fragment):
+        return cells_of(subject)
+    if isinstance(subject, Game):
+        return subject.position
+    if isinstance(subject, Board):  # With every safe cell open.
+        blank = grid_of(subject.rows, subject.cols).blank
+        shown = truth_of(subject).replace(bytes([EXPLODED]), bytes([HIDDEN]))
+        view = (WALL if under == WALL else code for under, code in zip(blank, shown, strict=True))
+        return position_of(rules_of(subject), bytes(view))
+    raise TypeError(
+        f"a picture is of a Position, a Fragment, a Game or a Board, not {type(subject).__name__}: "
+        "give odds as odds=, and read text with formats.parse_position"
+    )

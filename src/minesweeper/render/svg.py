@@ -6,8 +6,6 @@ from html import escape
 from itertools import count
 from os import PathLike
 
-import attrs
-
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell, as_cell
 from minesweeper.core.position import Position
@@ -22,14 +20,18 @@ from minesweeper.render.scene import (
     Scene,
     Tile,
     Window,
-    cells_on,
-    scene_of,
     surroundings,
-    tiles_in,
 )
 from minesweeper.wording import printable, wrapped
 
 CELL = 28
+_MARGIN, _EDGE = 28, 10
+_LINE, _CHAR, _SWATCH = 18, 7, 24  # The text under the board, and a group's sample beside it.
+_FONT = "'Segoe UI', 'Helvetica Neue', Arial, sans-serif"
+_INSETS = (1, 4, 7, 10)  # Of the outlines of groups that overlap.
+_SMALL_SIDE, _ZOOM = 7, 1.5  # A lesson's board is drawn larger, since its cells carry the most.
+# Each cell is several SVG elements, and a notebook slows to a halt on a hundred thousand.
+_NOTEBOOK_CELLS, _NOTEBOOK_WINDOW = 2_500, (24, 36)
 _AXIS_COLOR, _GAP_COLOR, _HIGHLIGHT_COLOR = "#64748b", "#dfe5ee", "#9333ea"
 _GROUP_COLORS = ("#d9480f", "#087f5b", "#c2188b", INK, "#a16207")
 
@@ -53,99 +55,6 @@ PROVEN_MINE = (
     '<path d="M14 7v14M7 14h14M9.2 9.2l9.6 9.6M18.8 9.2l-9.6 9.6"/>'
     '<circle cx="14" cy="14" r="4.2" fill="#fff"/></g>'
 )
-
-
-def square(tile: Tile, label: str = "") -> str:
-    """Draw a cell. A label takes its middle if that is free, and else its corner."""
-    content = _content(tile)
-    return (
-        f'<rect x=".75" y=".75" width="26.5" height="26.5" rx="3" fill="{tile.fill}"/>{content}'
-        + (label and (_badge(label) if content else _name(label)))
-    )
-
-
-def _content(tile: Tile) -> str:
-    if tile.face in ICONS:
-        return ICONS[tile.face]
-    if tile.chance in (0, 1):
-        return PROVEN_MINE if tile.chance else PROVEN_SAFE
-    if not tile.label:
-        return ""
-    if tile.face == "open":
-        style = f'y="20" font-size="17" font-weight="700" fill="{tile.ink}"'
-        return f'<text x="14" {style}>{tile.label}</text>'
-    style = f'y="18" font-size="11" fill="{tile.ink}"'
-    return f'<text x="14" {style}>{tile.label}<tspan font-size="7.5">%</tspan></text>'
-
-
-def _name(label: str) -> str:
-    size = min(14, 34 / len(label))
-    return (
-        f'<text x="14" y="{14 + 0.35 * size:.3g}" font-size="{size:.3g}" font-style="italic" '
-        f'fill="{INK}">{escape(label)}</text>'
-    )
-
-
-def _badge(label: str) -> str:
-    size = min(8, 34 / len(label))
-    width = 4 + 0.65 * size * len(label)
-    return (
-        f'<rect x="2" y="2" width="{width:.3g}" height="9" rx="2.5" fill="#fff"/>'
-        f'<text x="{2 + width / 2:.3g}" y="9.3" font-size="{size:.3g}" font-style="italic" '
-        f'fill="{INK}">{escape(label)}</text>'
-    )
-
-
-def ring(x: int, y: int, color: str, thickness: float) -> str:
-    """Draw a ring round the cell whose corner is at x and y."""
-    return (
-        f'<rect x="{x + 1}" y="{y + 1}" width="26" height="26" rx="4" fill="none" '
-        f'stroke="{color}" stroke-width="{thickness}"/>'
-    )
-
-
-def group_stroke(index: int) -> str:
-    """Return the attributes of a group's line. Dashes keep groups apart without colour."""
-    color = _GROUP_COLORS[index % len(_GROUP_COLORS)]
-    dashes = ("none", "4 4", "0.1 3.5")[index % 3]
-    return f'fill="none" stroke="{color}" stroke-width="2.2" stroke-dasharray="{dashes}"'
-
-
-def outline(cells: Collection[Cell], inset: float, window: Window) -> str:
-    """Return a path round some cells, this far inside their edge. Cell (0, 0) is at the origin.
-
-    It stays open where the cells go on outside the window.
-    """
-    shown = sorted(cell for cell in cells if cell in window)
-    return "".join(side for cell in shown for side in _sides(cell, cells, inset))
-
-
-def _sides(cell: Cell, cells: Collection[Cell], inset: float) -> Iterator[str]:
-    """Yield a line along each side of a cell that faces out of the set."""
-    row, col = cell
-    for down, right in (-1, 0), (0, 1), (1, 0), (0, -1):
-        if (row + down, col + right) in cells:
-            continue
-        ends = []
-        for along_row, along_col in (right, down), (-right, -down):
-            # A line stops short at an outer corner, and runs on at an inner one.
-            if (row + along_row, col + along_col) not in cells:
-                reach = CELL / 2 - inset
-            elif (row + along_row + down, col + along_col + right) in cells:
-                reach = CELL / 2 + inset
-            else:
-                reach = CELL / 2
-            x = (col + 0.5) * CELL + right * (CELL / 2 - inset) + along_col * reach
-            y = (row + 0.5) * CELL + down * (CELL / 2 - inset) + along_row * reach
-            ends.append(f"{x:g} {y:g}")
-        yield "M{}L{}".format(*ends)
-
-
-_MARGIN, _EDGE = 28, 10
-_LINE, _CHAR, _SWATCH = 18, 7, 24  # The text under the board, and a group's sample beside it.
-_FONT = "'Segoe UI', 'Helvetica Neue', Arial, sans-serif"
-_INSETS = (1, 4, 7, 10)  # Of the outlines of groups that overlap.
-_SMALL_SIDE, _ZOOM = 7, 1.5  # A lesson's board is drawn larger, since its cells carry the most.
 
 
 class Svg(str):
@@ -212,10 +121,18 @@ def to_svg(
         IllegalMoveError: If a cell to mark is off the board.
         RulesError: If the board has another size, or a chance is not from 0 to 1.
     """
-    scene = _with_proven(scene_of(position, board, odds, crop), safes, mines)
+    scene = Scene(position, board, odds, crop)
     rules, window = scene.position.rules, scene.window
-    names, members = _groups_in(scene, groups)
-    labelled = _labels_in(scene, labels)
+    _add_proven(scene, scene.cells(safes, "safes"), scene.cells(mines, "mines"))
+    if not isinstance(groups, Iterable):
+        raise TypeError(f"groups takes sets of cells, such as [[(0, 1), (0, 2)]], not {groups!r}")
+    names = list(map(str, groups)) if isinstance(groups, Mapping) else []
+    sets = groups.values() if isinstance(groups, Mapping) else groups
+    members = [scene.cells(cells, "each of the groups") for cells in sets]
+    labels = {} if labels is None else labels
+    if not isinstance(labels, Mapping) or any(isinstance(key, str) for key in labels):
+        raise TypeError('labels takes a mapping from cells to text, such as {(0, 1): "A"}')
+    labelled = {cell: printable(str(labels[cell])) for cell in scene.marked(labels, "labels")}
     clues = scene.marked(highlight, "highlight")
     targets = scene.marked([] if best is None else [as_cell(best)], "best")
     right, bottom = _corner(window, (window.rows.stop, window.cols.stop))
@@ -235,42 +152,42 @@ def to_svg(
         f'<rect x="{_MARGIN - 1}" y="{_MARGIN - 1}" width="{right - _MARGIN + 2}" '
         f'height="{bottom - _MARGIN + 2}" rx="4" fill="{_GAP_COLOR}"/>',
         *_axes(window),
-        *(_tile(window, t, labelled.get(t.cell, "")) for row in tiles_in(scene) for t in row),
-        *(ring(*_corner(window, cell), _HIGHLIGHT_COLOR, 2) for cell in clues),
+        *(_tile(window, t, labelled.get(t.cell, "")) for row in scene.tiles() for t in row),
+        *(_ring(window, cell, _HIGHLIGHT_COLOR, 2) for cell in clues),
         *_outlines(window, members),
-        *(ring(*_corner(window, cell), BEST_COLOR, 3.5) for cell in targets),
+        *(_ring(window, cell, BEST_COLOR, 3.5) for cell in targets),
         *notes,
         "</svg>",
     ]
     return Svg("\n".join(parts).encode("ascii", "xmlcharrefreplace").decode())
 
 
-def _with_proven(scene: Scene, safes: Iterable[Cell], mines: Iterable[Cell]) -> Scene:
-    position = scene.position
-    safes, mines = cells_on(position, safes, "safes"), cells_on(position, mines, "mines")
-    if clashes := [cell for cell in mines if cell in safes or position.number(cell) is not None]:
+def picture(subject: Drawable, odds: Odds | None = None) -> str:
+    """Draw something for a notebook, or only a part if it is huge."""
+    position = Scene(subject).position
+    crop = affordable_crop(position)
+    caption = (
+        f"Part of a board of {position.rules.rows} rows x {position.rules.cols} columns. "
+        "render.to_svg draws all of it, or another part."
+    )
+    return to_svg(subject, odds=odds, crop=crop, caption=caption if crop else "")
+
+
+def affordable_crop(position: Position, cells: Sequence[Cell] = ()) -> Sequence[Cell]:
+    """Return no crop, or for a huge board one around these cells, or else around its first clue."""
+    rules = position.rules
+    if rules.rows * rules.cols <= _NOTEBOOK_CELLS:
+        return ()
+    first_clue, _ = next(position.clues(), ((0, 0), 0))
+    most = _NOTEBOOK_WINDOW
+    return surroundings(rules, cells or [first_clue], margin=max(most), most=most).corners
+
+
+def _add_proven(scene: Scene, safes: frozenset[Cell], mines: frozenset[Cell]) -> None:
+    if clashes := [c for c in mines if c in safes or scene.position.number(c) is not None]:
         raise ContradictionError(f"{min(clashes)} is open or safe, so it cannot be shown as a mine")
     proven = dict.fromkeys(safes, 0.0) | dict.fromkeys(mines, 1.0)
-    return attrs.evolve(scene, odds=ChainMap(proven, scene.odds))  # type: ignore[arg-type]
-
-
-def _groups_in(
-    scene: Scene, groups: Mapping[str, Iterable[Cell]] | Iterable[Iterable[Cell]]
-) -> tuple[list[str], list[frozenset[Cell]]]:
-    """Return the names of the groups, if they have any, and their cells."""
-    if not isinstance(groups, Iterable):
-        raise TypeError(f"groups takes sets of cells, such as [[(0, 1), (0, 2)]], not {groups!r}")
-    names = list(map(str, groups)) if isinstance(groups, Mapping) else []
-    sets = groups.values() if isinstance(groups, Mapping) else groups
-    return names, [cells_on(scene.position, cells, "each of the groups") for cells in sets]
-
-
-def _labels_in(scene: Scene, labels: Mapping[Cell, str] | None) -> dict[Cell, str]:
-    if labels is None:
-        return {}
-    if not isinstance(labels, Mapping) or any(isinstance(key, str) for key in labels):
-        raise TypeError('labels takes a mapping from cells to text, such as {(0, 1): "A"}')
-    return {cell: printable(str(labels[cell])) for cell in scene.marked(labels, "labels")}
+    scene.odds = ChainMap(proven, scene.odds)  # type: ignore[arg-type]
 
 
 def _corner(window: Window, cell: Cell) -> tuple[int, int]:
@@ -290,8 +207,53 @@ def _axes(window: Window) -> Iterator[str]:
 
 def _tile(window: Window, tile: Tile, label: str) -> str:
     x, y = _corner(window, tile.cell)
-    title = escape(f"{label} {tile}".lstrip())
-    return f'<g transform="translate({x} {y})"><title>{title}</title>{square(tile, label)}</g>'
+    content = _content(tile)
+    return (
+        f'<g transform="translate({x} {y})"><title>{escape(f"{label} {tile}".lstrip())}</title>'
+        f'<rect x=".75" y=".75" width="26.5" height="26.5" rx="3" fill="{tile.fill}"/>'
+        f"{content}{label and _label(label, in_corner=bool(content))}</g>"
+    )
+
+
+def _content(tile: Tile) -> str:
+    if tile.face in ICONS:
+        return ICONS[tile.face]
+    if tile.chance in (0, 1):
+        return PROVEN_MINE if tile.chance else PROVEN_SAFE
+    if not tile.label:
+        return ""
+    if tile.face == "open":
+        style = f'y="20" font-size="17" font-weight="700" fill="{tile.ink}"'
+        return f'<text x="14" {style}>{tile.label}</text>'
+    style = f'y="18" font-size="11" fill="{tile.ink}"'
+    return f'<text x="14" {style}>{tile.label}<tspan font-size="7.5">%</tspan></text>'
+
+
+def _label(label: str, *, in_corner: bool) -> str:
+    """Write a label in the middle of a cell, or on a white patch in its corner."""
+    size = min(8 if in_corner else 14, 34 / len(label))
+    width = 4 + 0.65 * size * len(label)
+    patch = f'<rect x="2" y="2" width="{width:.3g}" height="9" rx="2.5" fill="#fff"/>'
+    x, y = (2 + width / 2, 9.3) if in_corner else (14, 14 + 0.35 * size)
+    return (
+        f'{patch * in_corner}<text x="{x:.3g}" y="{y:.3g}" font-size="{size:.3g}" '
+        f'font-style="italic" fill="{INK}">{escape(label)}</text>'
+    )
+
+
+def _ring(window: Window, cell: Cell, color: str, thickness: float) -> str:
+    x, y = _corner(window, cell)
+    return (
+        f'<rect x="{x + 1}" y="{y + 1}" width="26" height="26" rx="4" fill="none" '
+        f'stroke="{color}" stroke-width="{thickness}"/>'
+    )
+
+
+def _group_stroke(index: int) -> str:
+    """Return the attributes of a group's line. Dashes keep groups apart without colour."""
+    color = _GROUP_COLORS[index % len(_GROUP_COLORS)]
+    dashes = ("none", "4 4", "0.1 3.5")[index % 3]
+    return f'fill="none" stroke="{color}" stroke-width="2.2" stroke-dasharray="{dashes}"'
 
 
 def _outlines(window: Window, groups: Sequence[frozenset[Cell]]) -> Iterator[str]:
@@ -303,8 +265,30 @@ def _outlines(window: Window, groups: Sequence[frozenset[Cell]]) -> Iterator[str
         depth = next(depth for depth in count() if depth not in taken)
         for cell in cells:
             depths_at.setdefault(cell, set()).add(depth)
-        path = outline(cells, _INSETS[depth % len(_INSETS)], window)
-        yield f'<path transform="translate({x} {y})" d="{path}" {group_stroke(index)}/>'
+        inset = _INSETS[depth % len(_INSETS)]
+        path = "".join(s for c in sorted(cells) if c in window for s in _sides(c, cells, inset))
+        yield f'<path transform="translate({x} {y})" d="{path}" {_group_stroke(index)}/>'
+
+
+def _sides(cell: Cell, cells: Collection[Cell], inset: float) -> Iterator[str]:
+    """Yield a line along each side of a cell that faces out of the set, this far inside it."""
+    row, col = cell
+    for down, right in (-1, 0), (0, 1), (1, 0), (0, -1):
+        if (row + down, col + right) in cells:
+            continue
+        ends = []
+        for along_row, along_col in (right, down), (-right, -down):
+            # A line stops short at an outer corner, and runs on at an inner one.
+            if (row + along_row, col + along_col) not in cells:
+                reach = CELL / 2 - inset
+            elif (row + along_row + down, col + along_col + right) in cells:
+                reach = CELL / 2 + inset
+            else:
+                reach = CELL / 2
+            x = (col + 0.5) * CELL + right * (CELL / 2 - inset) + along_col * reach
+            y = (row + 0.5) * CELL + down * (CELL / 2 - inset) + along_row * reach
+            ends.append(f"{x:g} {y:g}")
+        yield "M{}L{}".format(*ends)
 
 
 def _notes(names: Sequence[str], caption: str, width: int, top: int) -> Iterator[str]:
@@ -315,33 +299,8 @@ def _notes(names: Sequence[str], caption: str, width: int, top: int) -> Iterator
         x = _MARGIN + _SWATCH * is_name
         for number, line in enumerate(wrapped(printable(text), (width - x - _EDGE) // _CHAR)):
             y += _LINE
-            sample = f'<path d="M{_MARGIN + 1} {y - 10}h14v11h-14z" {group_stroke(index)}/>'
+            sample = f'<path d="M{_MARGIN + 1} {y - 10}h14v11h-14z" {_group_stroke(index)}/>'
             yield (
                 f'{sample * (is_name and not number)}<text x="{x}" y="{y}" font-size="13" '
                 f'text-anchor="start" fill="{INK}">{escape(line)}</text>'
             )
-
-
-# Each cell is several SVG elements, and a notebook slows to a halt on a hundred thousand.
-_MOST_CELLS = 2_500
-_PART = (24, 36)
-
-
-def picture(subject: Drawable, odds: Odds | None = None) -> str:
-    """Draw something for a notebook, or only a part if it is huge."""
-    position = scene_of(subject, None, None).position
-    crop = affordable_crop(position)
-    caption = (
-        f"Part of a board of {position.rules.rows} rows x {position.rules.cols} columns. "
-        "render.to_svg draws all of it, or another part."
-    )
-    return to_svg(subject, odds=odds, crop=crop, caption=caption if crop else "")
-
-
-def affordable_crop(position: Position, cells: Sequence[Cell] = ()) -> Sequence[Cell]:
-    """Return no crop, or for a huge board one around these cells, or else around its first clue."""
-    rules = position.rules
-    if rules.rows * rules.cols <= _MOST_CELLS:
-        return ()
-    first_clue, _ = next(position.clues(), ((0, 0), 0))
-    return surroundings(rules, cells or [first_clue], margin=max(_PART), most=_PART).corners

@@ -10,7 +10,7 @@ from typing import TextIO
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell, as_cell
 from minesweeper.errors import UsageError
-from minesweeper.render.scene import FLAG_COLOR, Drawable, Odds, Scene, Tile, scene_of, tiles_in
+from minesweeper.render.scene import FLAG_COLOR, Drawable, Odds, Scene, Tile
 from minesweeper.wording import WIDTH, wrapped
 
 _SYMBOLS = {
@@ -68,7 +68,7 @@ def to_text(
         RulesError: If the board has another size, or a chance is not from 0 to 1.
         ValueError: If ``narrow`` is given with odds, which have no room in it.
     """
-    scene = scene_of(position, board, odds, crop)
+    scene = Scene(position, board, odds, crop)
     if narrow and scene.odds:
         raise UsageError("odds need three characters a cell: leave out narrow, or use crop")
     brackets = dict.fromkeys(scene.marked(highlight, "highlight"), "()")
@@ -78,7 +78,7 @@ def to_text(
     width, step = (1, 2) if narrow else _spacing(scene, brackets, color)
     lines = [" " * margin + line.rstrip() for line in _column_numbers(cols, width, step)]
     lines[0] += "  (cropped)" * scene.is_cropped
-    for index, row in zip(rows, tiles_in(scene), strict=True):
+    for index, row in zip(rows, scene.tiles(), strict=True):
         symbols = ["K" if scene.position.is_known_mine(t.cell) else _symbol(t) for t in row]
         line = _line(symbols, [brackets.get(tile.cell) for tile in row], width, step)
         lines.append(f"{index:>{margin}}" + (_painted(line, row, step) if color else line))
@@ -139,13 +139,11 @@ def _line(row: list[str], brackets: list[str | None], width: int, step: int) -> 
 def _painted(line: str, row: list[Tile], step: int) -> str:
     ends = [col * step for col in range(1, len(row) + 1)]
     ends = [end + (line[end] in ")]") for end in ends]  # A bracket has its own cell's colour.
-    cells = (line[start:end] for start, end in pairwise([0, *ends]))
-    return "".join(map(_paint, cells, row)) + "\x1b[0m"
-
-
-def _paint(text: str, tile: Tile) -> str:
-    ink = FLAG_COLOR if tile.face in ("flag", "wrong flag") else tile.ink
-    return f"\x1b[38;5;{_nearest(ink)};48;5;{_nearest(tile.fill)}m{text}"
+    painted = ""
+    for tile, (start, end) in zip(row, pairwise([0, *ends]), strict=True):
+        ink = FLAG_COLOR if tile.face in ("flag", "wrong flag") else tile.ink
+        painted += f"\x1b[38;5;{_nearest(ink)};48;5;{_nearest(tile.fill)}m{line[start:end]}"
+    return painted + "\x1b[0m"
 
 
 @lru_cache(maxsize=256)
