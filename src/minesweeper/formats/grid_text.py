@@ -70,6 +70,11 @@ class Table:
         return [line for line in self.lines if line.text.strip(_BETWEEN_CELLS)]
 
     @property
+    def size(self) -> str:
+        """The width and height of its cells, as in a header."""
+        return f"{len(self.cells[0])}x{len(self.cells)}"
+
+    @property
     def width(self) -> int | None:
         """The number of columns, if a header or labels give it."""
         return self.header.cols or self.labelled_cols
@@ -125,10 +130,8 @@ def _unpack(table: Table) -> Iterator[Table]:
             rows.append(Line(number, _items(row[0][1:-1]) if row[1] else f"|{row[0][1:-1]}|"))
         lines, listed = [*lines[:first], *rows, *lines[last + 1 :]], True
     else:
-        lists = {line: one[1] for line in lines if (one := _ONE_LIST.fullmatch(line.text.strip()))}
-        lines = [
-            Line(line.number, _items(lists[line])) if line in lists else line for line in lines
-        ]
+        lists = {n: _items(one[1]) for n, t in lines if (one := _ONE_LIST.fullmatch(t.strip()))}
+        lines = [Line(number, lists.get(number, text)) for number, text in lines]
         listed = bool(lists)
     if len(lines) > _MAX_LINES or any(len(line.text) > _MAX_LINE_LENGTH for line in lines):
         raise FormatError(TOO_LONG)
@@ -322,7 +325,7 @@ def _prose_fault(table: Table, prose: set[Line]) -> str | None:
 _SURELY_A_LABEL = 5
 _NAME = re.compile(r"(?i:\b(?:(?:column|col|row)[ _]?|c|r)(?=\d))")
 _ROW_LABEL = re.compile(
-    rf'[\s|"]*(?P<name>{_NAME.pattern})?(?P<label>\d{{1,4}}|[a-zA-Z]{{1,2}})"?'
+    rf'[\s|"]*(?:{_NAME.pattern})?(?P<label>\d{{1,4}}|[a-zA-Z]{{1,2}})"?'
     r"(?P<mark>[.)] | *:\t?| *[|,;\t]| +|(?=[(\[])|$)"
 )
 _AS_PRINTED = "012345678HFKX"
@@ -330,7 +333,6 @@ _COUNTS = (
     [*map(str, range(MAX_SIDE + 1))],
     [*digits * 101],  # Only the last digit of each number.
     ["", *ascii_lowercase, *map("".join, product(ascii_lowercase, repeat=2))],  # A spreadsheet's.
-    ["", *ascii_lowercase * 2],
     [*digits, *ascii_lowercase],
 )
 
@@ -368,28 +370,21 @@ def _strip_labels(table: Table) -> Iterator[Table]:
     if table.listed:
         yield table
         return
-    least = 0  # The label up to which labels must count.
+    least = 0  # How far labels along only one side must count. Plain texts seldom have any.
     if not table.header.cols and table.kind == "board":
         least = 2 if table.is_written_in("01 \t,;|") else 0
     elif not table.header.cols and table.is_written_in(_AS_PRINTED):
         least = _SURELY_A_LABEL
     for heading, labels, rest in _headings(table):
-        rows, first = _row_labels(rest), _start_of(labels) or 0
-        starts = {first, _lowest(rows)}
-        numbered = bool(rows) and (labels[0] + rows[0]["label"]).isdecimal()
-        is_whole = max(starts) < 2 and not (numbered and len(starts) > 1)
         has_corner = "".join(labels) != "".join(_words(heading))
-        if rows and (is_whole or (min(len(rows), len(labels)) > 1 and not has_corner)):
-            bare = not (table.framed or re.search(r"[^\d ]", heading + rows[0][0]))
-            column = heading.index(labels[0]) + len(labels[0]) - 1
-            cut = evolve(
-                rest,
-                first_column=column if column > rows[0].end("label") else 0,
-                own=table.own or (bare and starts != {1} and _words(heading) == labels),
-                doubt=None if is_whole or table.kind == "fragment" else _PART,
-            )
-            yield _without(rows, cut)
-        if first < 2 <= len(labels) and _reach(labels) >= least and not has_corner:
+        if rows := _row_labels(rest):
+            yield from _strip_both(heading, labels, has_corner, rows, rest)
+        if (
+            _start_of(labels) in (0, 1)
+            and len(labels) > 1
+            and _reach(labels) >= least
+            and not has_corner
+        ):
             yield _inside_bars(rest)
     rows = _row_labels(table)
     if len(rows) > 1 and _lowest(rows) < 2 and _reach([row["label"] for row in rows]) >= least:
@@ -397,8 +392,25 @@ def _strip_labels(table: Table) -> Iterator[Table]:
     yield table
 
 
+def _strip_both(
+    heading: str, labels: list[str], has_corner: bool, rows: list[re.Match[str]], table: Table
+) -> Iterator[Table]:
+    """Yield a table with labelled rows and columns. Unless both start alike, it is a crop."""
+    starts = {_start_of(labels) or 0, _lowest(rows)}
+    is_whole = max(starts) < 2 and (
+        len(starts) == 1 or not (labels[0] + rows[0]["label"]).isdecimal()
+    )
+    if is_whole or (len(rows) > 1 and len(labels) > 1 and not has_corner):
+        is_bare = not (table.framed or re.search(r"[^\d ]", heading + rows[0][0]))
+        own = table.own or (is_bare and starts != {1} and _words(heading) == labels)
+        column = heading.index(labels[0]) + len(labels[0]) - 1
+        column = column if column > rows[0].end("label") else 0
+        doubt = None if is_whole or table.kind == "fragment" else _PART
+        yield _without(rows, evolve(table, first_column=column, own=own, doubt=doubt))
+
+
 def _lowest(rows: list[re.Match[str]]) -> int:
-    return min((_start_of([match["label"]]) or 0 for match in rows[:1] + rows[-1:]), default=0)
+    return min(_start_of([rows[end]["label"]]) or 0 for end in (0, -1))
 
 
 def _headings(table: Table) -> Iterator[tuple[str, list[str], Table]]:
@@ -457,7 +469,7 @@ def _inside_bars(table: Table) -> Table:
 
 # Stage 4: cells, which are simple to find unless a blank is one of them.
 
-_WHOLE_FLOAT = re.compile(r"(?<![^\s,;|-])(\d)\.0(?![^\s,;|])")  # pandas writes 1 as 1.0.
+_WHOLE_FLOAT = re.compile(r"(?<![^\s,;|-])(\d)(?:\.0+|(?:\.0+)?[eE]\+00)(?![^\s,;|])")  # As 1.0.
 _BRACKETS = str.maketrans("()[]", "    ")  # They point at a cell, as in 1 (2)[#].
 _NAMED = r"None|null|nan|NaN|[Tt]rue|[Ff]alse|\d\d?%"
 _LONG_SYMBOL = re.compile(rf"{_NAMED}|(?:^|\s)(?:-1|1[12])(?:\s|$)")
@@ -474,7 +486,6 @@ def _split(table: Table) -> Iterator[Table]:
         return
     words = [_cells(line.text.translate(_BRACKETS), None) for line in lines]
     touching = max(map(len, words)) == 1
-    may_have_blanks = "0" not in text or table.framed or BLANK in table.given
     # Between two bars, or if the caller gave it a meaning, a space cannot simply be left out.
     is_even = len({len(line.text) for line in table.lines}) == 1
     is_named = BLANK in table.given and not (table.given[BLANK] == "0" and "0" in text)
@@ -486,7 +497,7 @@ def _split(table: Table) -> Iterator[Table]:
             yield evolve(table, lines=lines, cells=_characters(words, table))
         elif re.fullmatch(r"[0-8.x*]{2,}( [0-8.x*]{2,})+", text):  # As minesweepr writes rows.
             yield evolve(table, lines=lines * len(words[0]), cells=[*map(list, words[0])])
-    if may_have_blanks:
+    if "0" not in text or table.framed or BLANK in table.given:
         yield from _by_column(table)
 
 
@@ -618,23 +629,21 @@ def _extents(
     edges = core[0], core[-1], [row[0] for row in core], [row[-1] for row in core]
     height = len(core) if table.labelled_rows else table.header.rows
     is_named = BLANK in table.given and not table.labelled_rows
+    closed = [table.blank == "0" and "H" in map(table.given.get, edge) for edge in edges]
     choices, unsure = [], []
     for axis, size, written in (0, height, len(core)), (2, table.width, len(core[0])):
         sides = axis, axis + 1
-        if size is None:
-            walls = [
-                "H" in map(table.given.get, edges[side]) and table.blank == "0" for side in sides
-            ]
-            choices.append({tuple(margins[s] * (is_named and not walls[s - axis]) for s in sides)})
+        if size is None:  # A margin is cells only if the caller says what a blank means.
+            choices.append({tuple(margins[s] if is_named and not closed[s] else 0 for s in sides)})
             unsure += [side for side in sides if trimmed[side] or (margins[side] and not is_named)]
         elif intact and margins[axis] + margins[axis + 1] <= size - written:
             choices.append({(margins[axis], margins[axis + 1])})
-        else:
+        else:  # If the missing cells fit on either side, the text is ambiguous.
             choices.append({(max(size - written, 0), 0), (0, max(size - written, 0))})
     for down, across in product(*map(sorted, choices)):
         extent = [*down, *across]
         yield _padded(table, *extent)
-        for side in unsure:
+        for side in unsure:  # If one more line of blanks is possible there, so is any number.
             wider = [count + (index == side) for index, count in enumerate(extent)]
             yield _padded(_doubting_blanks(table), *wider)
 
@@ -647,11 +656,10 @@ def _padded(table: Table, above: int, below: int, before: int, after: int) -> Ta
 
 
 def _doubting_blanks(table: Table) -> Table:
-    size = f"{len(table.cells[0])}x{len(table.cells)}"
-    header = f", or start with a header that gives the size, such as {size}"
+    header = f", or start with a header that gives the size, such as {table.size}"
     doubt = (
-        f"line {table.lines[0].number}: the grid may be {size}, or have more blank cells, which "
-        "were trimmed or look like a margin: write a symbol in every cell"
+        f"line {table.lines[0].number}: the grid may be {table.size}, or have more blank cells, "
+        "which were trimmed or look like a margin: write a symbol in every cell"
     )
     return evolve(table, guessed=True, doubt=doubt if table.header.cols else doubt + header)
 
@@ -659,10 +667,8 @@ def _doubting_blanks(table: Table) -> Table:
 def _may_have_moved(core: Sequence[Sequence[str]], first_only: bool) -> bool:
     """Return whether a row may have lost zeros at its start, as with ``str.strip``."""
     starts = [row[0] for row in core]
-    is_flush = BLANK not in starts
-    short = [
-        i for i in range(len(core) if is_flush else first_only) if core[i][-1] == BLANK != starts[i]
-    ]
+    suspects = range(first_only if BLANK in starts else len(core))
+    short = [i for i in suspects if core[i][-1] == BLANK != starts[i]]
     return any(set(starts[max(i - 1, 0) : i + 2]) <= set("12345678 ") for i in short)
 
 
@@ -675,20 +681,17 @@ def _check_shape(table: Table) -> Iterator[Table]:
     widths = [len(row) for row in rows]
     usual = max(dict.fromkeys(widths), key=widths.count)
     if header.cols and len(set(widths)) == 1 and (usual, len(rows)) != (header.cols, header.rows):
+        advice = ": the width comes first" * ((len(rows), usual) == (header.cols, header.rows))
         raise FormatError(
             f"line {header.number}: the header says {header.cols}x{header.rows}, but the grid is "
-            f"{usual}x{len(rows)}"
-            + ": the width comes first"
-            * ((len(rows), usual) == (header.cols, header.rows))
+            f"{usual}x{len(rows)}{advice}"
         )
     width = table.labelled_cols or table.width or usual
-    for line, count in zip(lines, widths, strict=True):
+    for (number, _), count in zip(lines, widths, strict=True):
         if count != width:
             witness = "the labels count" if table.labelled_cols else "the header says"
             witness = witness if table.width else f"line {lines[widths.index(usual)].number} has"
-            raise FormatError(
-                f"line {line.number} has {plural(count, 'cell')}, but {witness} {width}"
-            )
+            raise FormatError(f"line {number} has {plural(count, 'cell')}, but {witness} {width}")
     with located(f"line {lines[-1].number}"):
         check_size(len(rows), width)
     yield table if header.cols or table.listed or table.kind == "board" else _edges_checked(table)
@@ -710,7 +713,7 @@ def _edges_checked(table: Table) -> Table:
             continue
         less = f"{width}x{height - 1}" if name.startswith("line") else f"{width - 1}x{height}"
         why = (
-            f"{name} may be labels or clues, so the grid may be {less} or {width}x{height}: "
+            f"{name} may be labels or clues, so the grid may be {less} or {table.size}: "
             "start with a header that gives one of these sizes"
         )
         if _reach(edge) >= _SURELY_A_LABEL:

@@ -6,11 +6,12 @@ A meaning is the character that a :class:`Position` or a :class:`Board` prints f
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import product
+from functools import cached_property, partial
+from itertools import islice, pairwise, product
 from typing import Any
 
 import attrs
+from attrs import evolve
 
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
@@ -81,11 +82,6 @@ class Reading:
         """The board that it gives, if a board is being read."""
         return Board(rows=len(self.rows), cols=len(self.rows[0]), mines=mines_in(self.rows))
 
-    @property
-    def size(self) -> str:
-        """The width and height, as in a header."""
-        return f"{len(self.rows[0])}x{len(self.rows)}"
-
     def count(self, *meanings: str) -> int:
         """Return how many cells have one of these meanings."""
         symbols = [symbol for symbol, meaning in self.meanings.items() if meaning in meanings]
@@ -154,22 +150,14 @@ def only_reading(
 ) -> Reading:
     """Return the one way to read a table's text.
 
-    Of several, the only one that is a possible position is taken. If none is possible, one that
-    needed no guess is returned as it stands, so that an analysis can name the clues that clash.
-
-    Args:
-        table: The text, from :func:`table_of`.
-        objection: Says why no mines fit a reading, or returns None.
-        mines: The total that the caller gives.
-
-    Raises:
-        FormatError: If there is no reading, or more than one.
+    Of several, the only one that is a possible position is taken: ``objection`` says why no mines
+    fit a reading. If none is possible, one that needed no guess is returned as it stands, so that
+    an analysis can name the clues that clash. ``mines`` is the total that the caller gives.
     """
     readings = _readings(table, mines)
-    if why := next(
-        (each.table.counting_edge for each in readings if each.table.counting_edge), None
-    ):
-        raise FormatError(why)
+    for each in readings:
+        if each.table.counting_edge:
+            raise FormatError(each.table.counting_edge)
     outcomes = {(tuple(each.rows), each.total): each for each in readings}
     sure = [x for x in readings if not (x.guessed or x.table.doubt or x.has_unopened_blank)]
     if sure and len(outcomes) == 1 and not any(each.table.doubt for each in readings):
@@ -190,21 +178,18 @@ def only_reading(
 def _readings(table: Table, mines: int | None) -> list[Reading]:
     """Run the stages. If no table passes them all, raise the fault of the one that got furthest."""
     section = _section_of(table)
-    stages = [
-        *(STAGES[-1:] if section else STAGES),
-        _board_keys if table.kind == "board" else _keys,
-    ]
+    keys = _board_keys if table.kind == "board" else _keys
+    stages: list[Any] = [*STAGES[-1 if section else 0 :], keys, partial(_with_total, mines=mines)]
     found: list[Any] = [section or table]
     faults = [(False, -1, FormatError("the columns do not line up: lay out every line alike"))]
-    for depth, stage in enumerate([*stages, lambda reading: _with_total(reading, mines)]):
+    for depth, stage in enumerate(stages):
         inputs, found = found, []
         for each in inputs:
             try:
                 found.extend(stage(each))
             except FormatError as fault:
-                faults.append(
-                    (isinstance(fault, MissingTotalError) or not each.guessed, depth, fault)
-                )
+                is_telling = isinstance(fault, MissingTotalError) or not each.guessed
+                faults.append((is_telling, depth, fault))
     if not found:
         raise max(faults, key=lambda fault: fault[:2])[2]
     return found
@@ -212,26 +197,22 @@ def _readings(table: Table, mines: int | None) -> list[Reading]:
 
 def _section_of(table: Table) -> Table | None:
     """Return the section that holds the position or the board, if the text is Metasweeper's."""
-    lines = [Line(number, text.strip()) for number, text in table.lines if text.strip(" \t`")]
+    lines = [Line(n, t.strip()) for n, t in table.lines if t.strip(" \t`") and t[:2] != "# "]
     starts = [index for index, line in enumerate(lines) if line.text in ("[real]", "[view]")]
     if not starts:
         return None
     name = "[real]" if table.kind == "board" else "[view]"
-    if len(wanted := [index for index in starts if lines[index].text == name]) != 1:
+    sections = pairwise([*starts, len(lines)])
+    wanted = [lines[a + 1 : b] for a, b in sections if lines[a].text == name and b > a + 1]
+    if len(wanted) != 1:
         raise FormatError(f"a Metasweeper file needs one {name} section to hold a {table.kind}")
     fields = dict(re.findall(r"(?m)^(\w+) *: *(\d{1,9})$", "\n".join(x.text for x in lines)))
     if missing := [key for key in ("columns", "rows", "mines") if key not in fields]:
         raise FormatError(f"the Metasweeper file has no line such as '{missing[0]}: 9'")
-    end = next((index for index in starts if index > wanted[0]), len(lines))
-    rows = [x for x in lines[wanted[0] + 1 : end] if not re.match("# |```", x.text)]
-    if not rows:
-        raise FormatError(f"line {lines[wanted[0]].number}: no rows follow {name}")
-    header = Header(
-        lines[wanted[0]].number, *(int(fields[k]) for k in ("columns", "rows", "mines"))
-    )
+    [rows], counts = wanted, [int(fields[key]) for key in ("columns", "rows", "mines")]
     given = table.given if table.kind == "board" else _METASWEEPER | dict(table.given)
-    cells = [list(line.text) for line in rows]
-    return attrs.evolve(table, lines=rows, cells=cells, header=header, given=given)
+    header, cells = Header(rows[0].number - 1, *counts), [list(line.text) for line in rows]
+    return evolve(table, lines=rows, cells=cells, header=header, given=given)
 
 
 def _keys(table: Table) -> Iterator[Reading]:
@@ -255,12 +236,8 @@ def _keys(table: Table) -> Iterator[Reading]:
         if all(key.values()) and settled.items() <= key.items() and [*key.values()].count(ZERO) < 2:
             keys.append((key, name))
     own = [keys.pop()] if keys and keys[-1][1] == _OWN else []
-    choices = [_common_meanings(symbol) for symbol in unsettled]
-    mixes = [
-        dict(zip(unsettled, each, strict=True))
-        for each in product(*choices[:8])
-        if len(choices) <= 8
-    ]
+    choices = product(*map(_common_meanings, unsettled))  # With over two to choose, all have twins.
+    mixes = [dict(zip(unsettled, each, strict=True)) for each in islice(choices, 4)]
     sound = [mix for mix in mixes if not _twins(settled | mix, mix)]
     if not (sound or keys or own):  # The caller's symbols may share a meaning with the others.
         undeclared = {s: meaning for s, meaning in settled.items() if s not in table.given}
@@ -272,9 +249,8 @@ def _keys(table: Table) -> Iterator[Reading]:
         raise _no_key(table, unsettled, settled)
     for key, named in keys:
         stand_in = any(key[symbol] == ZERO for symbol in unsettled) or len(sound) > 1
-        yield Reading(
-            table, key, named, table.guessed or (stand_in and not (table.own and named == _OWN))
-        )
+        is_printed = table.own and named == _OWN
+        yield Reading(table, key, named, guessed=table.guessed or (stand_in and not is_printed))
 
 
 def _common_meanings(symbol: str) -> list[str]:
@@ -290,9 +266,8 @@ def _twins(key: dict[str, str], among: Iterable[str]) -> list[str]:
 
 def _board_keys(table: Table) -> Iterator[Reading]:
     """Yield a board's table with its meanings. Any numbers beside the mines must count them."""
-    key = {
-        symbol: (_IN_LAYOUTS | dict(table.given)).get(symbol, symbol) for symbol in table.symbols
-    }
+    known = _IN_LAYOUTS | dict(table.given)
+    key = {symbol: known.get(symbol, symbol) for symbol in table.symbols}
     if unknown := [s for s in key if key[s] not in (MINE, SAFE) and s not in _DIGITS]:
         raise _stranger(table, unknown, "is not a cell of a layout")
     if MINE not in {*key.values(), *table.given.values()} and {*key.values()} <= {SAFE, *"01"}:
@@ -341,7 +316,7 @@ def _with_total(reading: Reading, mines: int | None) -> Iterator[Reading]:
             )
         with located(f"line {number}" if number else "the mine total"):
             rules_of(reading.rows, total)
-    yield attrs.evolve(reading, table=_doubting_a_frame(reading), total=total)
+    yield evolve(reading, table=_doubting_a_frame(reading), total=total)
 
 
 def _doubting_a_frame(reading: Reading) -> Table:
@@ -354,9 +329,9 @@ def _doubting_a_frame(reading: Reading) -> Table:
         return table
     doubt = (
         f"line {table.lines[0].number}: {quote(min(ring))} may be a frame or cells: remove it, or "
-        f"start with a header that gives the size, such as {reading.size}"
+        f"start with a header that gives the size, such as {table.size}"
     )
-    return attrs.evolve(table, doubt=doubt)
+    return evolve(table, doubt=doubt)
 
 
 def rules_of(rows: Sequence[str], mines: int) -> Rules:
@@ -395,12 +370,8 @@ def _stranger(table: Table, symbols: Iterable[str], fault: str) -> FormatError:
     """Return the error for the first of some symbols that have no meaning."""
     symbol = min(symbols, key=table.place_of)
     line, cell = table.place_of(symbol)
-    fault = (
-        f"{quote(symbol)} {fault}"
-        if len(symbol) == 1
-        else f"cell {cell} is {quote(symbol)}, which {fault}"
-    )
-    fault = f"cell {cell} is empty" if symbol == BLANK else fault
+    subject = quote(symbol) if len(symbol) == 1 else f"cell {cell} is {quote(symbol)}, which"
+    fault = f"cell {cell} is empty" if symbol == BLANK else f"{subject} {fault}"
     if not re.fullmatch(r".|-?\d\d?|[^\W\d]+", symbol):
         advice = "write one symbol for each cell, and lay out every line alike"
     elif table.kind == "board":
@@ -418,14 +389,12 @@ def _how_to_say(symbol: str, meaning: str | None) -> str:
 
 def _impossible(reading: Reading, objection: str | None) -> str:
     table, key = reading.table, reading.meanings
-    advice = f"start with a header that gives the size, such as {reading.size}"
+    advice = f"start with a header that gives the size, such as {table.size}"
     place = f"line {table.lines[0].number}: an outer line may be labels, a header or clues"
     for symbol in sorted(table.symbols & _ZERO_OR_HIDDEN, key=lambda s: key[s] == ZERO)[-1:]:
         line, cell = table.place_of(symbol)
-        place = (
-            f"cell {cell} is empty" if symbol == BLANK else f"{quote(symbol)} may be zero or hidden"
-        )
-        place, advice = f"line {line}: {place}", _how_to_say(symbol, key[symbol])
+        place = f"line {line}: cell {cell} is {'empty' if symbol == BLANK else quote(symbol)}"
+        advice = _how_to_say(symbol, key[symbol])
     return (
         f"{place}, and no reading is a possible position ({objection}): "
         f"correct the grid or the total, or {advice}"
@@ -436,11 +405,11 @@ def _ambiguous(one: Reading, other: Reading, held: list[Reading]) -> str:
     differing = [s for s in one.table.symbols if other.meanings.get(s) != one.meanings[s]]
     if one.table.cells != other.table.cells or not differing:
         line = min(one.table.lines[0].number, other.table.lines[0].number)
-        if one.size == other.size:
+        if one.table.size == other.table.size:
             return f"line {line}: blank cells may be missing on either side: write them as symbols"
         return (
-            f"line {line}: the grid may be {one.size} or {other.size}: write a symbol in every "
-            "cell, or start with a header that gives the size"
+            f"line {line}: the grid may be {one.table.size} or {other.table.size}: write a symbol "
+            "in every cell, or start with a header that gives the size"
         )
     symbol = min(differing, key=one.table.place_of)
     names = {meaning: name for name, meaning in _NAMES.items()}
