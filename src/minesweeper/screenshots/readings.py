@@ -26,7 +26,9 @@ _LEAD = 2.0  # how much more every other possible reading must cost
 _FLAG_LEAD = 0.7  # the same for a flag, where a mistake does no harm
 _WRONG_FLAG = 1.5  # Players misplace flags, but less often than a digit beside one is misread.
 _CELLS_CHECKED, _FEWEST_TRIED = 30_000, 10  # bound the readings that are tried
-_BLANK = 0.9  # the chance from which a cell counts as hidden or a zero
+_CLEAR = 0.9  # the chance from which a cell counts as blank, or as a digit
+_RIM_ODDS = 20  # how much likelier a zero is than a hidden cell to have a digit's rim
+_DIGITS_COMPARED = 40
 _STEPS = 200_000  # for each check by the rules
 _ALIKE = 10  # the most levels by which any patch of two cells of one kind may differ
 _MOST_NAMED = 8
@@ -38,9 +40,12 @@ def choose(chances: Floats, pixels: NDArray[np.uint8], edges: frozenset[str]) ->
     Raises:
         ScreenshotError: If there is none, or more than one.
     """
+    patches = pixels[..., :3].reshape(len(chances), 8, CELL_PIXELS // 8, -1, 8, CELL_PIXELS // 8, 3)
+    looks = patches.mean((2, 5), np.float32).swapaxes(1, 2)  # each cell as 8x8 colours
+    chances = _with_likely_zeros(chances, looks)
     # Whether a hidden cell has a flag changes no odds, so it is settled apart from the search.
     closed, flag = (chances[..., [SYMBOLS.index(s) for s in some]].sum(2) for some in ("HF*", "F"))
-    alike = _alike(pixels, *closed.shape)
+    alike = _alike(looks)
     flag_odds = _pooled(np.dstack([flag, closed - flag]), alike)[alike] @ np.array([-1, 1])
     kinds = _with_blank_areas(alike, chances)
     costs = _pooled(np.dstack([closed, chances[..., SYMBOLS.index("0") :]]), kinds)
@@ -55,15 +60,30 @@ def choose(chances: Floats, pixels: NDArray[np.uint8], edges: frozenset[str]) ->
     return tuple(map("".join, best))
 
 
-def _alike(pixels: NDArray[np.uint8], rows: int, cols: int) -> Kinds:
+def _with_likely_zeros(chances: Floats, looks: Floats) -> Floats:
+    """Favour a zero in the blank cells that have the rim of a digit's cell, if others have not."""
+    hidden, zero = SYMBOLS.index("H"), SYMBOLS.index("0")
+    rims = np.concatenate([looks[:, :, [0, -1]], looks[:, :, :, [0, -1]].swapaxes(2, 3)], 2)
+    digits = rims[chances[..., zero + 1 :].max(2) > _CLEAR]
+    is_blank = chances[..., hidden] + chances[..., zero] > _CLEAR
+    if not (len(digits) and is_blank.any()):
+        return chances
+    some = digits[:: len(digits) // _DIGITS_COMPARED + 1]
+    distance = np.min([np.abs(rims - digit).mean((2, 3, 4)) for digit in some], 0)
+    matches = is_blank & (distance < min(_ALIKE / 2, distance[is_blank].max() / 3))
+    chances = chances.copy()
+    chances[matches, zero] *= _RIM_ODDS
+    return np.asarray(chances / chances.sum(2, keepdims=True))
+
+
+def _alike(looks: Floats) -> Kinds:
     """Number the cells so that those which look the same share a number."""
-    patches = pixels[..., :3].reshape(rows, 8, -1, cols, 8, CELL_PIXELS // 8, 3)
-    looks = patches.mean((2, 5), np.float32).swapaxes(1, 2).reshape(rows * cols, -1)
-    kinds, left, kind = np.zeros(rows * cols, np.intp), np.arange(rows * cols), 0
+    flat = looks.reshape(looks.shape[0] * looks.shape[1], -1)
+    kinds, left, kind = np.zeros(len(flat), np.intp), np.arange(len(flat)), 0
     while len(left):
-        is_alike = np.abs(looks[left] - looks[left[0]]).max(1) <= _ALIKE
+        is_alike = np.abs(flat[left] - flat[left[0]]).max(1) <= _ALIKE
         kinds[left[is_alike]], left, kind = kind, left[~is_alike], kind + 1
-    return kinds.reshape(rows, cols)
+    return kinds.reshape(looks.shape[:2])
 
 
 def _with_blank_areas(kinds: Kinds, chances: Floats) -> Kinds:
@@ -72,10 +92,10 @@ def _with_blank_areas(kinds: Kinds, chances: Floats) -> Kinds:
     Two that clearly differ stay apart, for the rules to refuse.
     """
     hidden, zero = (chances[..., SYMBOLS.index(symbol)] for symbol in "H0")
-    is_blank, leaning = hidden + zero > _BLANK, hidden - zero
+    is_blank, leaning = hidden + zero > _CLEAR, hidden - zero
     merged = np.arange(kinds.max() + 1)
     for cell in cells_in(is_blank):
-        joins = _around(is_blank, cell) & (_around(leaning, cell) * leaning[cell] > -_BLANK)
+        joins = _around(is_blank, cell) & (_around(leaning, cell) * leaning[cell] > -_CLEAR)
         touching = merged[_around(kinds, cell)[joins]]
         if np.ptp(touching):
             merged[np.isin(merged, touching)] = touching.min()
