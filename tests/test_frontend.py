@@ -146,10 +146,10 @@ def test_the_overlay_is_empty_before_a_protected_click_and_after_the_end():
 
 
 def test_the_overlay_falls_back_on_an_estimate_and_says_so(monkeypatch):
-    def too_complex(position, budget):
+    def too_complex(position):
         raise TooComplexError
 
-    monkeypatch.setattr("minesweeper.analysis.odds.analyze", too_complex)
+    monkeypatch.setattr("minesweeper.frontend.analyze", too_complex)
     shown = overlay(position_from("11/HH", 1))
     assert not shown.exact
     assert shown.odds == pytest.approx({(1, 0): 0.5, (1, 1): 0.5})

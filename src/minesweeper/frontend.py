@@ -9,7 +9,7 @@ from typing import Literal
 
 import attrs
 
-from minesweeper.analysis.odds import analyze, shown_odds
+from minesweeper.analysis.odds import analyze, estimate
 from minesweeper.coach import Hint
 from minesweeper.core.board import Board, Dealer, Redealer, uniform
 from minesweeper.core.events import BoardRedealt, Event, GameStarted, LifeLost, MoveMade, MoveUndone
@@ -17,7 +17,7 @@ from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell, as_cell
 from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, Status, check_position
-from minesweeper.core.rules import Rules, whole_number
+from minesweeper.core.rules import FirstClick, Rules, whole_number
 from minesweeper.errors import RulesError, TooComplexError
 from minesweeper.playing import PATIENCE, check_batch, strategy_rng
 from minesweeper.puzzles import Difficulty, NoGuess, cruel, forgiving, no_guess
@@ -425,8 +425,13 @@ def overlay(position: Position) -> Overlay:
         ContradictionError: If no layout fits the position.
     """
     check_position(position)
-    odds, exact = shown_odds(position)
-    return Overlay(dict(odds), exact)
+    is_protected = not position.started and position.rules.first_click is not FirstClick.UNPROTECTED
+    if is_protected or position.status is not Status.PLAYING:
+        return Overlay({}, exact=True)
+    try:
+        return Overlay(dict(analyze(position).probabilities), exact=True)
+    except TooComplexError:
+        return Overlay(estimate(position), exact=False)
 
 
 class Stopwatch:

@@ -10,7 +10,7 @@ from tests.oracle import lattice
 
 
 def clear_caches():
-    components._memory.clear()
+    components._cache.clear()
     clues.settle.cache_clear()
     indexed_odds._last_count.cache_clear()
     clues.first_step.cache_clear()

@@ -207,7 +207,7 @@ def timed(*times):
     ("changes", "message"),
     [
         ({"start": ["01HH"]}, "the start must be 2 rows of 4 symbols"),
-        ({"start": ["01HH", "01H?"]}, "the start must be"),
+        ({"start": ["01HH", "01H*"]}, "each 0 to 8, H, F, X or K"),
         ({"start": ["02HH", "01HF"]}, r"does not fit the mines: the 2 at \(0, 1\)"),
         ({"mines": None, "moves": []}, "must list its mines"),
         ({"player": 7}, '"player" in the record must be text'),

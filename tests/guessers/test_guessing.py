@@ -186,7 +186,7 @@ def test_what_was_played_before_changes_no_guess():
 
     warm = [reasons(seed) for seed in range(6)]
     for seed in range(6):
-        components._memory.clear()
+        components._cache.clear()
         outlook._from_the_book.cache_clear()
         assert reasons(seed) == warm[seed]
 

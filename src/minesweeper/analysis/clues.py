@@ -13,36 +13,36 @@ from minesweeper.analysis.budget import Budget
 from minesweeper.core.grid import EXPLODED, HIDDEN, IS_HIDDEN, IS_MINE, KNOWN, find_all, selector
 from minesweeper.core.position import Position, grid_under, view_of
 
-_NUMBER = bytes(code if code < HIDDEN else 0x40 for code in range(256))
+# A cell that is not open gets the number 64, which no count can equal.
+_NUMBER = bytes(code if code < HIDDEN else 64 for code in range(256))
 
 
-def read(marks: bytes | bytearray) -> int:
-    """Return bytes as lanes."""
+def as_lanes(marks: bytes | bytearray) -> int:
+    """Return bytes as one integer. Each byte of it, a lane, belongs to one grid index."""
     return int.from_bytes(marks, "little")
 
 
 @lru_cache(maxsize=8)
 def _ones_and_127s(size: int) -> tuple[int, int]:
-    return read(b"\1" * size), read(b"\x7f" * size)
+    return as_lanes(b"\1" * size), as_lanes(b"\x7f" * size)
 
 
 class BitBoards:
     """The single-number rules, applied to the whole board at once.
 
-    A set of cells is one integer with a byte (a lane) for each grid index, holding 1 or 0, so one
-    addition or shift works on every cell. The sets are ``mines``, ``safes`` and ``unknown``.
+    The sets ``mines``, ``safes`` and ``unknown`` are lanes that hold 1 or 0, so one addition or
+    shift works on every cell.
     """
 
     def __init__(self, position: Position) -> None:
         self.grid = grid_under(position)
         view = view_of(position)
         self._ones, self._carry = _ones_and_127s(len(view))
-        # A cell that is not open gets a number which no count can equal.
-        self._numbers = read(view.translate(_NUMBER))
-        self.unknown = read(view.translate(IS_HIDDEN))
+        self._numbers = as_lanes(view.translate(_NUMBER))
+        self.unknown = as_lanes(view.translate(IS_HIDDEN))
         self.mines = self.safes = 0
         if KNOWN in view or EXPLODED in view:
-            self.mines = read(view.translate(IS_MINE))
+            self.mines = as_lanes(view.translate(IS_MINE))
             self.unknown ^= self.mines
         self.full = 0
         """The numbers that, in the last step, needed a mine in each cell that could hold one."""
@@ -69,7 +69,8 @@ class BitBoards:
         """Return the open cells that touch an unknown cell, or lack the right count of mines."""
         sums, ones = self.grid.block_sums, self._ones
         wanting = self._nonzero(sums(self.unknown) | (sums(self.mines) ^ self._numbers))
-        return self.indexes(wanting & ~(self._numbers >> 6) & ones)
+        is_open = ~(self._numbers >> 6) & ones
+        return self.indexes(wanting & is_open)
 
     def as_bytes(self, lanes: int) -> bytes:
         """Return lanes as bytes, to look cells up by index."""

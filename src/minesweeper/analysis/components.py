@@ -57,10 +57,10 @@ class Component:
 
     @cached_property
     def clues(self) -> list[Clue]:
-        """Its clues. They are listed on demand, as few foreseen components are ever asked."""
+        """Its clues. They are listed on demand, since most results of :func:`foresee` need none."""
         return self._clues()
 
-    def weighed(self, weights: Sequence[int]) -> tuple[list[int], int]:
+    def weighted_shares(self, weights: Sequence[int]) -> tuple[list[int], int]:
         """Return each group's share and the total, with a weight for each entry of ``ways``.
 
         The usual short rows are written out, which is three times as quick.
@@ -79,7 +79,7 @@ class Component:
         return parts[1:], parts[0]
 
     def graph(self, budget: Budget) -> Graph:
-        """Return the graph of the layouts. A foreseen component builds it on first use."""
+        """Return the graph of the layouts. A result of :func:`foresee` builds it on first use."""
         if self._graph is None:
             left = budget.left
             self._graph = graph_of([clue for clue in self.clues if clue[0]], self.stride, budget)
@@ -145,29 +145,29 @@ class Component:
         counts = PathCounts([graph], budget)
         width = counts.width
         aim = sum((1 << width) - 1 << extra * width for extra, yes in enumerate(wanted) if yes)
-        partial = {0: {0: [0]}}  # By state, then by extra mines so far.
+        begun = {0: {0: [0]}}  # By state, then by extra mines so far.
         for layer, after in zip(graph.layers, counts.completions()[1:], strict=True):
             bits = [bit_of[cell] for cell in layer.cells]
             reached: dict[int, dict[int, list[int]]] = {}
             for mines, edges in layer.edges:
                 placings = list(map(sum, combinations(bits, mines)))
                 for source, target, cost in edges:
-                    for extra, starts in partial.get(source, {}).items():
+                    for extra, starts in begun.get(source, {}).items():
                         if after[target] << (extra + cost) * width & aim:
                             found = reached.setdefault(target, {}).setdefault(extra + cost, [])
                             found += [start + placing for start in starts for placing in placings]
-            partial = reached
-        return [partial[0].get(extra, []) for extra in range(len(self.ways))]
+            begun = reached
+        return [begun[0].get(extra, []) for extra in range(len(self.ways))]
 
 
 def draw(options: Sequence[tuple[int, T]], rng: Random) -> T:
     """Choose in proportion to whole-number weights, which may be too large for floats."""
-    ticket = rng.randrange(sum(weight for weight, _ in options))
+    left = rng.randrange(sum(weight for weight, _ in options))
     for weight, option in options:
-        ticket -= weight
-        if ticket < 0:
+        left -= weight
+        if left < 0:
             return option
-    raise AssertionError("the ticket is below the sum of the weights")
+    raise AssertionError("a draw is below the sum of the weights")
 
 
 def count(clues: list[Clue], stride: int, budget: Budget) -> Component:
@@ -180,7 +180,7 @@ def count(clues: list[Clue], stride: int, budget: Budget) -> Component:
         rows = [table[at : at + counts.terms] for at in range(0, len(table), counts.terms)]
         return Component(clues.copy, stride, groups, graph.fewest, rows, graph)
 
-    return _memory.recall((stride, *clues), work, budget)
+    return _cache.get_or_count((stride, *clues), work, budget)
 
 
 def foresee(
@@ -219,7 +219,7 @@ def foresee(
                 )
         return outcomes
 
-    return _memory.recall((stride, cell, watched, *touched), work, budget)
+    return _cache.get_or_count((stride, cell, watched, *touched), work, budget)
 
 
 def _clues_after(touched: Sequence[Component], opened: int, new: Clue) -> list[Clue]:
@@ -227,14 +227,14 @@ def _clues_after(touched: Sequence[Component], opened: int, new: Clue) -> list[C
     return [*[(cells - {opened}, need) for cells, need in old], new]
 
 
-class _Memory:
+class _Cache:
     """Recent results, since a move changes only a component or two.
 
     It is bounded by the work that they took, which their size follows. A remembered result is
     charged like a new one, so whether a budget suffices never depends on what ran before.
     """
 
-    _CAPACITY = 60_000  # More would be recalled more often, but slow the garbage collector more.
+    _CAPACITY = 60_000  # More would be reused more often, but slow the garbage collector more.
     _OVERHEAD = 30
 
     def __init__(self) -> None:
@@ -244,7 +244,7 @@ class _Memory:
         self._results: dict[object, tuple[Any, int]] = {}
         self._held = 0
 
-    def recall(self, key: object, work: Callable[[], T], budget: Budget) -> T:
+    def get_or_count(self, key: object, work: Callable[[], T], budget: Budget) -> T:
         result: T
         if known := self._results.get(key):
             result, steps = known
@@ -261,4 +261,4 @@ class _Memory:
         return result
 
 
-_memory = _Memory()
+_cache = _Cache()

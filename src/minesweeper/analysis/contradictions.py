@@ -16,12 +16,13 @@ from minesweeper.wording import listed, plural
 _Key = TypeVar("_Key")
 _STEPS = 1_000_000
 _STEPS_FOR_A_TOTAL = 100_000  # The total is more often at fault than the numbers, so be brief.
-_MOST_NAMED = 8
+_MAX_NAMED = 8
 
 
 def impossible_total(position: Position, layouts: MineTotal) -> ContradictionError:
     """Return the error for numbers that agree, but not with the mine total."""
-    mines, clues, shown = position.rules.mines, _clues(position), _shown_mines(position)
+    mines, clues = position.rules.mines, _clues(position)
+    shown = position.known_mines | position.exploded
     unknown, stride = len(position.hidden - shown), grid_under(position).stride
     total = unknown, mines - len(shown)
     return ContradictionError(
@@ -51,8 +52,8 @@ def clashing_clues(position: Position, index: int) -> ContradictionError:
     row, col = grid.cells[index]
     nearest = sorted(clues, key=lambda cell: max(abs(cell[0] - row), abs(cell[1] - col)))
     culprits = fewest_that_clash(nearest, clues, grid.stride)
-    are_twins = len(culprits) == 2 and clues[culprits[0]][0] == clues[culprits[1]][0]
-    return clashing_numbers(culprits, numbers, are_twins=are_twins)
+    same_cells = len(culprits) == 2 and clues[culprits[0]][0] == clues[culprits[1]][0]
+    return clashing_numbers(culprits, numbers, same_cells=same_cells)
 
 
 def check_number(cell: Cell, number: int, unknown: int, known: int) -> None:
@@ -64,14 +65,14 @@ def check_number(cell: Cell, number: int, unknown: int, known: int) -> None:
 
 
 def clashing_numbers(
-    culprits: list[Cell], numbers: Mapping[Cell, int], *, are_twins: bool = False
+    culprits: list[Cell], numbers: Mapping[Cell, int], *, same_cells: bool = False
 ) -> ContradictionError:
-    """Return the error that names some numbers. Twins are two with the same hidden cells."""
-    names = [f"the {numbers[cell]} at {cell}" for cell in sorted(culprits[:_MOST_NAMED])]
-    if len(culprits) > _MOST_NAMED:
-        names.append(plural(len(culprits) - _MOST_NAMED, "other number"))
+    """Return the error that names some numbers, which may be two that touch the same cells."""
+    names = [f"the {numbers[cell]} at {cell}" for cell in sorted(culprits[:_MAX_NAMED])]
+    if len(culprits) > _MAX_NAMED:
+        names.append(plural(len(culprits) - _MAX_NAMED, "other number"))
     verdict = f"cannot {'both' if len(culprits) == 2 else 'all'} be right"
-    if are_twins:
+    if same_cells:
         verdict = "touch the same hidden cells, so both cannot be right"
     return ContradictionError(f"{listed(names)} {verdict}", culprits)
 
@@ -109,13 +110,9 @@ def fewest_that_clash(
     return culprits
 
 
-def _shown_mines(position: Position) -> frozenset[Cell]:
-    return position.known_mines | position.exploded
-
-
 def _clues(position: Position) -> dict[Cell, Clue]:
     """Return what each number says of its unknown neighbours, if it says anything."""
-    index, shown = grid_under(position).plain_index, _shown_mines(position)
+    index, shown = grid_under(position).plain_index, position.known_mines | position.exploded
     clues = {}
     for cell, number in position.numbers().items():
         hidden = position.hidden.intersection(position.rules.neighbors(cell))

@@ -129,6 +129,7 @@ class Graph:
     layers: list[Layer]
     layouts: int
     fewest: int
+    """The fewest mines in a layout."""
     spread: int
     """The most mines in a layout, less the fewest."""
     size: int

@@ -20,9 +20,9 @@ from minesweeper.analysis.clues import (
     UNKNOWN,
     Clash,
     Clue,
+    as_lanes,
     deduce,
     first_step,
-    read,
     settle,
     split,
 )
@@ -160,7 +160,7 @@ class IndexedOdds:
         """The risk of each group of like cells on the frontier, with the group."""
         found: list[tuple[float, tuple[int, ...]]] = []
         for component, weights in self._weights.items():
-            parts, total = component.weighed(weights)
+            parts, total = component.weighted_shares(weights)
             found += zip([chance(part, total) for part in parts], component.groups, strict=True)
         return found
 
@@ -291,7 +291,7 @@ def first_certainties(position: Position) -> Certainties:
     """
     view, boards = view_of(position), first_step(position)
     if boards.safes:
-        unflagged = boards.mines & read(view.translate(_IS_UNMARKED))
+        unflagged = boards.mines & as_lanes(view.translate(_IS_UNMARKED))
         # Turning boards into bytes is slow, so all four go together, each with a bit of its own.
         clues = FULL * boards.full + SATISFIED * boards.satisfied
         marks = boards.as_bytes(boards.safes + 2 * unflagged + clues)
@@ -300,7 +300,7 @@ def first_certainties(position: Position) -> Certainties:
     mined = bytearray(len(view))
     for index in mines:
         mined[index] = 1
-    clues = FULL * boards.full + SATISFIED * boards.numbers_touching(read(mined))
+    clues = FULL * boards.full + SATISFIED * boards.numbers_touching(as_lanes(mined))
     return Certainties(safes, [i for i in mines if view[i] == HIDDEN], boards.as_bytes(clues))
 
 

@@ -17,9 +17,8 @@ from minesweeper.analysis.sentences import FragmentAnalysis, no_such_layout
 from minesweeper.analysis.totals import chance
 from minesweeper.core.fragment import Fragment
 from minesweeper.core.grid import HIDDEN, Cell, find_all
-from minesweeper.core.position import Position, Status, check_position, grid_under, position_of
-from minesweeper.core.rules import FirstClick
-from minesweeper.errors import IllegalMoveError, TooComplexError
+from minesweeper.core.position import Position, check_position, grid_under, position_of
+from minesweeper.errors import IllegalMoveError
 
 
 @overload
@@ -241,30 +240,17 @@ def estimate(position: Position) -> dict[Cell, float]:
     marks = settled.marks
     unknown = find_all(marks, UNKNOWN)
     density = (position.rules.mines - marks.count(MINE)) / max(len(unknown), 1)
-    risks = dict.fromkeys(unknown, _doubtful(density))
+    risks = dict.fromkeys(unknown, _clamped(density))
     for _ in range(_ROUNDS):
         for cells, need in settled.clues:
             expected = fsum(risks[cell] for cell in cells)
             factor = need / expected * (len(cells) - expected) / (len(cells) - need)
             for cell in cells:
                 scaled = risks[cell] * factor
-                risks[cell] = _doubtful(scaled / (scaled + 1 - risks[cell]))
+                risks[cell] = _clamped(scaled / (scaled + 1 - risks[cell]))
     names = grid_under(position).cells
     return {names[i]: risks.get(i, float(mark == MINE)) for i, mark in enumerate(marks) if mark}
 
 
-def _doubtful(risk: float) -> float:
+def _clamped(risk: float) -> float:
     return min(max(risk, _MARGIN), 1 - _MARGIN)
-
-
-def shown_odds(
-    position: Position, budget: int = DEFAULT_BUDGET
-) -> tuple[Mapping[Cell, float], bool]:
-    """Return the risks, which are none if no move can lose, and whether they are exact."""
-    protected = not position.started and position.rules.first_click is not FirstClick.UNPROTECTED
-    if protected or position.status is not Status.PLAYING:
-        return {}, True
-    try:
-        return analyze(position, budget=budget).probabilities, True
-    except TooComplexError:
-        return estimate(position), False

@@ -59,7 +59,7 @@ class SentenceAnalysis(Generic[Label]):
         self._shares: dict[Label, _Share] = {}
         if total is None:
             prior = density or Fraction(1, 2)
-            self._weighted = [(each, _weights(each, prior)) for each in components]
+            self._weighted = [(each, _density_weights(each, prior)) for each in components]
         else:
             mines = total.count - list(self._marks.values()).count(MINE)
             self._layouts = MineTotal(components, len(total.cells) - len(index_of), mines, budget)
@@ -73,7 +73,7 @@ class SentenceAnalysis(Generic[Label]):
         for index, mark in self._marks.items():
             self._shares[self._labels[index]] = int(mark == MINE), 1
         for component, weights in self._weighted:
-            parts, whole = component.weighed(weights)
+            parts, whole = component.weighted_shares(weights)
             for part, group in zip(parts, component.groups, strict=True):
                 self._shares |= {self._labels[index]: (part, whole) for index in group}
 
@@ -121,7 +121,7 @@ class SentenceAnalysis(Generic[Label]):
         known = [(cell, 0) for cell in in_order(as_labels(safe))]
         known += [(cell, 1) for cell in in_order(as_labels(mines))]
         if not known:
-            return self._drawn(rng)
+            return self._draw_layout(rng)
         for cell, _ in known:
             self._share(cell)
         sentences = self._sentences + [Sentence([cell], held) for cell, held in known]
@@ -130,7 +130,7 @@ class SentenceAnalysis(Generic[Label]):
         except ContradictionError:
             raise no_such_layout(known) from None
 
-    def _drawn(self, rng: Random) -> frozenset[Label]:
+    def _draw_layout(self, rng: Random) -> frozenset[Label]:
         labels = dict(self._labels)
         mines = [index for index, mark in self._marks.items() if mark == MINE]
         if self._layouts and self._total:
@@ -338,7 +338,7 @@ def _outwards_from(index: int, clues: dict[Sentence[Any], Clue]) -> list[Sentenc
     return [sentences[place] for place in found]
 
 
-def _weights(component: Component, density: Fraction) -> Sequence[int]:
+def _density_weights(component: Component, density: Fraction) -> Sequence[int]:
     """Return whole numbers in the ratio of the chances of one layout with each mine count."""
     mined, clear = density.numerator, density.denominator - density.numerator
     most = len(component.ways) - 1

@@ -45,7 +45,7 @@ class MineTotal:
         for component in components:
             self.spare -= component.fewest
             (self._varying if len(component.ways) > 1 else self._fixed).append(component)
-        if len(self._varying) > 8:
+        if len(self._varying) > 8:  # Joining fewer costs too little to count.
             terms = sum(len(component.ways) - 1 for component in self._varying)
             budget.spend(terms**2 + terms**4 // 20_000)
         self.ways = _product(self._varying)
@@ -82,10 +82,8 @@ class MineTotal:
 
     def weighted(self) -> list[tuple[Component, Sequence[int]]]:
         """Return each component with the weight that the rest gives to each of its mine counts."""
-        fixed: list[tuple[Component, Sequence[int]]] = [
-            (component, (1,)) for component in self._fixed
-        ]
-        return fixed + _spread(self._varying, self.weights) if self._varying else fixed
+        varying = _weights_of_each(self._varying, self.weights) if self._varying else []
+        return [*[(component, (1,)) for component in self._fixed], *varying]
 
     def interior_share(self) -> tuple[int, int]:
         """Return the chance of a mine on an interior cell, as a numerator and a denominator."""
@@ -126,16 +124,15 @@ def _fold(ways: Sequence[int], weights: Sequence[int]) -> list[int]:
     return [sum(map(mul, ways, weights[at:])) for at in range(len(weights) - len(ways) + 1)]
 
 
-def _spread(
+def _weights_of_each(
     components: Sequence[Component], weights: Sequence[int]
 ) -> list[tuple[Component, Sequence[int]]]:
-    """Hand the weights down to each component, by halves."""
+    """Return each component with its weights, by folding each half out of the other's."""
     if len(components) == 1:
         return [(components[0], weights)]
     left, right = components[: len(components) // 2], components[len(components) // 2 :]
-    return _spread(left, _fold(_product(right), weights)) + _spread(
-        right, _fold(_product(left), weights)
-    )
+    found = _weights_of_each(left, _fold(_product(right), weights))
+    return found + _weights_of_each(right, _fold(_product(left), weights))
 
 
 @lru_cache(maxsize=256)  # The futures of one position ask for the same few.

@@ -37,15 +37,16 @@ from minesweeper.puzzles import Difficulty, NoGuess, cruel, forgiving, no_guess
 from minesweeper.wording import plural, quote
 
 FORMAT, VERSION = "minesweeper-kit game", 3
+# The keys that came after version 1, with the version that added each.
 _ADDED_IN = {"player": 2, "start": 2, "dealer": 3, "redealer": 3, "lives": 3}
 
 MAX_MOVES = 2 * MAX_CELLS
 """Twice what a game on the largest board can need, since every useful move settles a cell."""
-# A move has two and a mine has one, which leaves plenty for those in reasons.
+# A move opens two brackets and a mine one, which leaves plenty for those within reasons.
 _MAX_BRACKETS = 6 * MAX_MOVES
 _MAX_SECONDS = 1e9  # Any later time is a date, such as time.time() gives.
 _ACTIONS = {action.value: action for action in Action}
-# Any other is stored under a name with a dot in it, which is shown but never imported.
+# A user's own dealer is stored under its dotted name, which is shown but never imported.
 _DEALERS: dict[str, Dealer] = {"uniform": uniform, "no_guess": no_guess}
 _DEALERS |= {f"no_guess_{grade.value}": NoGuess(grade) for grade in Difficulty}
 _REDEALERS: dict[str, Redealer] = {"forgiving": forgiving, "cruel": cruel}
@@ -250,7 +251,7 @@ def _name_of(dealer: object, built_in: Mapping[str, object]) -> str | None:
 
 
 def _check_size(text: str) -> None:
-    """Refuse too large a record by its look, since parsing takes ten times its size in memory."""
+    """Refuse too large a record before parsing, which takes ten times its size in memory."""
     check_length(len(text))
     _check_move_count(text.count('"action"'))
     if text.count("[") + text.count("{") > _MAX_BRACKETS:

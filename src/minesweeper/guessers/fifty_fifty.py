@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.clues import IS_UNKNOWN, read
+from minesweeper.analysis.clues import IS_UNKNOWN, as_lanes
 from minesweeper.analysis.indexed_odds import IndexedOdds
 from minesweeper.analysis.odds import Analysis, odds_of
 from minesweeper.core.grid import IS_OPEN, find_all
@@ -108,11 +108,11 @@ class _Finder:
             ((0,), (down,), (-down - 1, -down, -down + 1, 2 * down - 1, 2 * down, 2 * down + 1)),
             ((0, down + 1), (1, down), (-down - 1, -down + 2, 2 * down - 1, 2 * down + 2)),
         ]
-        cells = read(self._unknown)
+        cells = as_lanes(self._unknown)
         # An open witness has already told the two placings apart.
-        seeing = cells + _TOO_MANY * read(self._odds.view.translate(IS_OPEN))
+        seeing = cells + _TOO_MANY * as_lanes(self._odds.view.translate(IS_OPEN))
         ahead = seeing << 8 * (down + 1)  # So that a step back is a shift to the right too.
-        everywhere = read(b"\1" * (grid.size + down + 1))
+        everywhere = as_lanes(b"\1" * (grid.size + down + 1))
         for heads, tails, witnesses in shapes:
             fits = cells
             for step in heads[1:] + tails:

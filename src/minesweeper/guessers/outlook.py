@@ -44,7 +44,7 @@ class Aftermath:
         risks: list[float] = []
         # Most of looking ahead is spent here, so only the three lowest shares become risks.
         for component, weights in odds.layouts.weighted():
-            parts, total = component.weighed(weights)
+            parts, total = component.weighted_shares(weights)
             if 0 in parts or total in parts:
                 for part, group in zip(parts, component.groups, strict=True):
                     if not part:

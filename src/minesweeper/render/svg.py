@@ -25,11 +25,11 @@ from minesweeper.render.scene import (
 from minesweeper.wording import printable, wrapped
 
 CELL = 28
-_MARGIN, _EDGE = 28, 10
-_LINE, _CHAR, _SWATCH = 18, 7, 24  # The text under the board, and a group's sample beside it.
+_MARGIN, _EDGE = 28, 10  # Above and left of the board; below and right of it.
+_LINE, _CHAR, _SWATCH = 18, 7, 24  # A caption's line and letter, and a sample in the legend.
 _FONT = "'Segoe UI', 'Helvetica Neue', Arial, sans-serif"
 _INSETS = (1, 4, 7, 10)  # Of the outlines of groups that overlap.
-_SMALL_SIDE, _ZOOM = 7, 1.5  # A lesson's board is drawn larger, since its cells carry the most.
+_SMALL_SIDE, _ZOOM = 7, 1.5  # A small board is drawn larger, so that labels are easy to read.
 # Each cell is several SVG elements, and a notebook slows to a halt on a hundred thousand.
 _NOTEBOOK_CELLS, _NOTEBOOK_WINDOW = 2_500, (24, 36)
 _AXIS_COLOR, _GAP_COLOR, _HIGHLIGHT_COLOR = "#64748b", "#dfe5ee", "#9333ea"
