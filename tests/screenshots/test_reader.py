@@ -186,6 +186,6 @@ def test_a_missing_library_gives_the_install_command(missing):
 @pytest.mark.slow
 def test_real_screenshots_are_read_or_refused_and_never_misread(corpus):
     pictures = benchmark.corpus(corpus / "screenshots")
-    verdicts = {name: benchmark.verdict(path, rows) for name, path, rows in pictures}
+    verdicts = {name: benchmark.verdict(path, label) for name, path, label in pictures}
     assert {name: why for name, (outcome, why) in verdicts.items() if outcome == "misread"} == {}
     assert sum(outcome == "exact" for outcome, _ in verdicts.values()) >= 41

@@ -1,7 +1,7 @@
 """Read the board in a screenshot of any Minesweeper program. This needs the ``screenshots`` extra.
 
-``lattice`` proposes grids, ``classifier`` says what their cells hold, ``locating`` fits one to the
-board, ``readings`` checks the cells by the rules of the game, and ``reader`` is the public face.
+``classifier`` says what cells hold, ``lattice`` finds the board, ``readings`` checks its cells by
+the rules of the game, and ``reader`` is the public face.
 """
 
 from minesweeper.errors import ScreenshotError, require

@@ -11,8 +11,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from minesweeper.screenshots.lattice import CELL_PIXELS, Floats
+Floats = NDArray[np.float32]
 
+CELL_PIXELS = 24
+"""The side to which each cell is scaled."""
 OUTSIDE, CUT = " ", "/"
 """The symbols for a place that is no cell of a board, and for a cell that is partly out of view."""
 SYMBOLS = OUTSIDE + CUT + "HF*012345678"

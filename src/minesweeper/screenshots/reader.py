@@ -16,9 +16,8 @@ from minesweeper.core.fragment import SIDES
 from minesweeper.core.grid import as_cell, grid_of
 from minesweeper.errors import FormatError, RulesError, ScreenshotError
 from minesweeper.formats.files import read_bytes
-from minesweeper.screenshots.classifier import OUTSIDE, SYMBOLS, classify
-from minesweeper.screenshots.lattice import Floats, Lattice
-from minesweeper.screenshots.locating import MOST_CELLS, locate, room
+from minesweeper.screenshots.classifier import OUTSIDE, SYMBOLS, Floats, classify
+from minesweeper.screenshots.lattice import MOST_CELLS, Lattice, locate, room
 from minesweeper.screenshots.readings import cells_in, choose, doubtful
 from minesweeper.wording import listed
 

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from minesweeper.analysis import analyze
 from minesweeper.core import Cell, Fragment
 from minesweeper.errors import ContradictionError, ScreenshotError, TooComplexError
-from minesweeper.screenshots.classifier import SYMBOLS
-from minesweeper.screenshots.lattice import CELL_PIXELS, Floats
+from minesweeper.screenshots.classifier import CELL_PIXELS, SYMBOLS, Floats
 from minesweeper.wording import listed, plural
 
 Kinds: TypeAlias = NDArray[np.intp]  # for each cell, a number shared by all that must read the same
