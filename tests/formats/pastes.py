@@ -109,7 +109,8 @@ def content(kind, rng):
 
 def labels(grid, rng):
     """Return the labels of the columns and of the rows. Either may be missing."""
-    first = rng.randint(0, 1)
+    # With # and labels from 0, a * is how the library itself draws a mine, and not a flag.
+    first = rng.randint({"#", "*"} <= {cell for row in grid for cell in row}, 1)
     numbers = [str(first + index) for index in range(20)]
     letters = rng.choice([ascii_uppercase, ascii_uppercase.lower()])
     across, down = rng.choice([(numbers, numbers), (letters, numbers), (numbers, letters)])
@@ -222,6 +223,8 @@ def paste(seed, *, headed=False):
     for chance, habit in habits:
         lines = habit(lines) if rng.random() < chance else lines
     text = rng.choice(["\n", "\n", "\r\n", "\r"]).join(lines)
+    if rng.random() < 0.15 and set(grid[0]) != {" "} != set(grid[-1]):  # No whole row is cut off.
+        text = text.strip()
     encoding = rng.choice(ENCODINGS)
     encoding = encoding if text.encode(encoding, "replace").decode(encoding) == text else "utf-8"
     given = mines if kind == "position" and header in (None, size) else None

@@ -169,9 +169,9 @@ def _drop_rules(table: Table) -> Iterator[Table]:
     if unsure:
         yield evolve(table, lines=[x for x in kept if x.text.strip() not in unsure], ruled=True)
     tabled = [line for line in table.lines if "|" in line.text]
-    if len(tabled) > 2 and not _words(tabled[0].text) and {tabled[1].text.strip()} == rules:
+    if len(tabled) > 2 and not _words(tabled[0].text) and tabled[1].text.strip() in drawn:
         # In Markdown, an empty first row may be there only because a table needs a heading.
-        yield evolve(table, lines=[line for line in kept if line != tabled[0]], ruled=True)
+        yield evolve(table, lines=[line for line in kept if line not in tabled[:2]], ruled=True)
 
 
 def _unlike_rows(drawn: set[str], rows: list[str], cells: set[str]) -> set[str]:
@@ -486,11 +486,14 @@ def _split(table: Table) -> Iterator[Table]:
         return
     words = [_cells(line.text.translate(_BRACKETS), None) for line in lines]
     touching = max(map(len, words)) == 1
-    # Between two bars, or if the caller gave it a meaning, a space cannot simply be left out.
-    is_even = len({len(line.text) for line in table.lines}) == 1
+    # A space cannot be left out if it has a meaning, fills a frame, or makes the rows staggered.
+    indents = [len(t) - len(t.lstrip(" \t([")) for _, t in lines]
     is_named = BLANK in table.given and not (table.given[BLANK] == "0" and "0" in text)
-    in_a_box = table.framed and is_even and "0" not in text and not _LONG_SYMBOL.search(text)
-    if not in_a_box and not is_named:
+    is_filled = table.framed and len({len(line.text) for line in table.lines}) == 1
+    is_staggered = len({*indents[1:]}) > 1 and "h" not in text.lower()
+    if not is_named and (
+        "0" in text or _LONG_SYMBOL.search(text) or not (is_filled or is_staggered)
+    ):
         if not touching or table.labelled_cols == 1:
             yield evolve(table, lines=lines, cells=words)
         if touching:
@@ -499,6 +502,9 @@ def _split(table: Table) -> Iterator[Table]:
             yield evolve(table, lines=lines * len(words[0]), cells=[*map(list, words[0])])
     if "0" not in text or table.framed or BLANK in table.given:
         yield from _by_column(table)
+        if lines[0].number == 1 and indents[0] == 0 < min(indents[1:], default=0):
+            restored = Line(1, " " * min(indents[1:]) + lines[0].text)  # As before str.strip.
+            yield from _by_column(evolve(table, lines=[restored, *table.lines[1:]]))
 
 
 def _cells(text: str, delimiter: str | None) -> list[str]:
@@ -570,9 +576,8 @@ def _with_blanks(table: Table, intact: bool, delimiter: str) -> Iterator[Table]:
     as long, with blanks left at some of their ends. Most extents fail later, since a zero cannot
     touch a hidden cell.
     """
-    if intact:  # Then a row of blanks is written out, and an empty line is no row.
-        kept = [i for i, (_, text) in enumerate(table.lines) if delimiter in text or text.strip()]
-        table = table.only(kept)
+    if delimiter in ",;|":  # No editor trims these, so an empty line is no row.
+        table = table.only(i for i, line in enumerate(table.lines) if line.text.strip())
     rows = table.cells
     places = [[i for i, cell in enumerate(row) if cell != BLANK] for row in rows]
     filled = [index for index, each in enumerate(places) if each]
@@ -582,24 +587,24 @@ def _with_blanks(table: Table, intact: bool, delimiter: str) -> Iterator[Table]:
     is_guess = table.guessed or BLANK not in table.given or len({*map(len, rows)}) > 1
     cells = [[*row[left:right], *[BLANK] * (right - max(len(row), left))] for row in rows]
     inner = evolve(table, cells=cells, guessed=is_guess)
-    # str.strip takes whole rows from the ends, and leaves the others as they were.
-    cut_end = delimiter == " " and not table.lines[-1].text.endswith(" ")
-    cut_start = cut_end and table.lines[0].number == 1 and table.lines[0].text[:1] != " "
-    trimmed = [not intact or cut for cut in (cut_start, cut_end, False, False)]
-    if BLANK in table.given:
-        trimmed[2] = False
-    elif not any(BLANK in cells[index] for index in filled):  # No blank cell shows.
+    is_named, has_all_rows = BLANK in table.given, delimiter in ",;|"
+    has_all_rows |= is_named and intact and table.lines[bottom - 1].text.endswith(" ")
+    trimmed = [not has_all_rows, not has_all_rows, not (is_named or has_all_rows), not intact]
+    if not is_named and not any(BLANK in cells[index] for index in filled):  # No blank cell shows.
         if not _may_leave_blanks(table, has_margin=any(margins[2:])):
             return
-        if table.kind == "board":
-            margins[1] -= not table.lines[-1].text  # The text's last line end.
-            trimmed = [False] * 4
+        if table.kind == "board":  # The text's last line end is no sign of a row.
+            trimmed = [top > 0, margins[1] > 1, False, False]
         elif "." not in table.symbols:  # Only dots suggest blank zeros, as minesolve writes them.
-            trimmed = [False, False, False, trimmed[3] and len(filled) > 1]
-    if not intact and _may_have_moved(inner.only(filled).cells, cut_start):
+            trimmed = [top > 0, margins[1] > 0, *(cut and len(filled) > 1 for cut in trimmed[2:])]
+    margins[:2] = [
+        sum(bool(t) for _, t in end) for end in (table.lines[:top], table.lines[bottom:])
+    ]
+    if not intact and _may_have_moved(inner.only(filled)):
         inner = _doubting_blanks(inner)
     # An empty line between two rows may be a row of blanks, or only a gap.
-    steps = {1} if intact or table.labelled_rows else {b - a for a, b in pairwise(filled)} | {0}
+    is_solid = table.labelled_rows or (intact and all(t for _, t in table.lines[top:bottom]))
+    steps = {1} if is_solid else {b - a for a, b in pairwise(filled)} | {0}
     height, whole = table.header.rows, inner.only(range(top, bottom))
     grids = [whole if height or max(steps) < 2 else _doubting_blanks(whole)]
     if max(steps) > 1 and (height in (None, len(filled)) or 1 not in steps):
@@ -664,11 +669,12 @@ def _doubting_blanks(table: Table) -> Table:
     return evolve(table, guessed=True, doubt=doubt if table.header.cols else doubt + header)
 
 
-def _may_have_moved(core: Sequence[Sequence[str]], first_only: bool) -> bool:
+def _may_have_moved(table: Table) -> bool:
     """Return whether a row may have lost zeros at its start, as with ``str.strip``."""
-    starts = [row[0] for row in core]
-    suspects = range(first_only if BLANK in starts else len(core))
-    short = [i for i in suspects if core[i][-1] == BLANK != starts[i]]
+    rows, starts = table.cells, [row[0] for row in table.cells]
+    suspects = range(table.lines[0].number == 1 if BLANK in starts else len(rows))
+    is_narrow = len(rows[0]) < (table.width or 0) and not table.lines[0].text.startswith(" ")
+    short = [i for i in suspects if starts[i] != BLANK and (is_narrow or rows[i][-1] == BLANK)]
     return any(set(starts[max(i - 1, 0) : i + 2]) <= set("12345678 ") for i in short)
 
 
