@@ -35,7 +35,7 @@ def cause_of(text, error):
     return next((cause for words, cause in CAUSES.items() if words in str(error)), "other")
 
 
-def survey(count=20_000, first=1_000_000):
+def survey(count=20_000, first=100_000):
     causes, misread, unread = Counter(), [], 0
     for seed in range(first, first + count):
         text = paste(seed)
