@@ -1,7 +1,7 @@
 // The efficient agent on classic Expert, compiled, so that fit_efficient.py can afford its games.
 //
 // The scores are those of strategies/efficient.py, which tests/strategies/test_efficient.py checks.
-// A guess is the least risky cell that holds no mine, so every game is won, whatever lookahead does.
+// A guess is the least risky cell that holds no mine, so every game is won.
 // It uses only + - * and /, which give the same bits on every machine.
 
 #include <algorithm>
