@@ -162,7 +162,7 @@ class Session:
 
     @property
     def shown_board(self) -> Board | None:
-        """The board to draw: None until the game is over, so that it gives no mine away."""
+        """The board to draw, or None until the game is over, so that it gives no mine away."""
         return None if self.playing else self.game.board
 
     @property
