@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from random import Random
 from time import monotonic
-from types import MappingProxyType
 from typing import Literal
 
 import attrs
@@ -20,7 +19,7 @@ from minesweeper.core.position import Position, Status, check_position
 from minesweeper.core.rules import FirstClick, Rules, whole_number
 from minesweeper.errors import RulesError, TooComplexError
 from minesweeper.playing import PATIENCE, check_batch, strategy_rng
-from minesweeper.puzzles import Difficulty, NoGuess, cruel, forgiving, no_guess
+from minesweeper.puzzles import NoGuess, cruel, forgiving, no_guess
 from minesweeper.strategies.protocol import Strategy, check_callable, fresh
 from minesweeper.wording import percent, plural
 
@@ -64,37 +63,31 @@ class Mode:
         return Game(rules, seed=seed, dealer=self.dealer, redealer=self.redealer, lives=self.lives)
 
 
-def _no_guess_mode(grade: Difficulty | None, needs: str) -> Mode:
-    return Mode(
-        f"No-guess {grade.value}" if grade else "No-guess",
-        f"Logic alone can clear the board{needs}.",
-        "No-guess board: only 0 and 100 are exact.",
-        dealer=NoGuess(grade) if grade else no_guess,
-    )
+def _no_guess_mode(label: str, needs: str, dealer: Dealer) -> Mode:
+    caveat = "No-guess board: only 0 and 100 are exact."
+    return Mode(label, f"Logic alone can clear the board{needs}.", caveat, dealer=dealer)
 
 
-MODES: Mapping[str, Mode] = MappingProxyType(
-    {
-        "classic": Mode("Classic", "The mines are dealt at random, so you may have to guess."),
-        "lives": Mode("Three lives", "A mine costs a life, and stays on show.", lives=3),
-        "forgiving": Mode(
-            "Forgiving",
-            "If no cell is provably safe, a guess that could be safe is safe.",
-            "If no cell shows 0, all below 100 are safe.",
-            redealer=forgiving,
-        ),
-        "cruel": Mode(
-            "Cruel",
-            "A forced guess is safe, but a guess loses while any cell is provably safe.",
-            "A guess loses if a cell shows 0, and is safe if none does.",
-            redealer=cruel,
-        ),
-        "no-guess": _no_guess_mode(None, ""),
-        "easy": _no_guess_mode(Difficulty.EASY, ", one number at a time"),
-        "medium": _no_guess_mode(Difficulty.MEDIUM, ", by comparing two numbers"),
-        "hard": _no_guess_mode(Difficulty.HARD, ", by many numbers or the mine count"),
-    }
-)
+MODES: Mapping[str, Mode] = {
+    "classic": Mode("Classic", "The mines are dealt at random, so you may have to guess."),
+    "lives": Mode("Three lives", "A mine costs a life, and stays on show.", lives=3),
+    "forgiving": Mode(
+        "Forgiving",
+        "If no cell is provably safe, a guess that could be safe is safe.",
+        "If no cell shows 0, all below 100 are safe.",
+        redealer=forgiving,
+    ),
+    "cruel": Mode(
+        "Cruel",
+        "A forced guess is safe, but a guess loses while any cell is provably safe.",
+        "A guess loses if a cell shows 0, and is safe if none does.",
+        redealer=cruel,
+    ),
+    "no-guess": _no_guess_mode("No-guess", "", no_guess),
+    "easy": _no_guess_mode("No-guess easy", ", one number at a time", NoGuess("easy")),
+    "medium": _no_guess_mode("No-guess medium", ", by comparing two numbers", NoGuess("medium")),
+    "hard": _no_guess_mode("No-guess hard", ", by many numbers or the mine count", NoGuess("hard")),
+}
 """The modes by name, in the order for a menu."""
 
 Mark = Literal["safe", "guess", "wrong flag", "clue", "mine", "undecided", "forgiven", "played"]
@@ -118,8 +111,6 @@ class Note:
 class Session:
     """A game as a front end shows it: with its mode, its clock and a note to the player.
 
-    The note tells of a hint, an agent's move, a forgiven guess, a lost life or an undo.
-
     >>> from minesweeper import BEGINNER, Move
     >>> from minesweeper.frontend import MODES, Session
     >>> session = Session(MODES["lives"].game(BEGINNER, seed=1))
@@ -136,7 +127,7 @@ class Session:
         game: The game. The session observes it, so ``game.undo()`` takes a move back.
         mode: The entry of :data:`MODES` that the game is dealt by, or None if there is none.
         stopwatch: The game's clock.
-        note: What to tell the player now.
+        note: Tells of a hint, an agent's move, a forgiven guess, a lost life or an undo.
         players: Who made each move of the history: ``you``, or an agent's name.
     """
 
@@ -176,12 +167,7 @@ class Session:
         return "" if self.playing else f"{who} {self.game.status.value}"
 
     def play(self, move: Move, *, agent: str | None = None) -> bool:
-        """Make a move, and return whether it changed anything. After the end, no move does.
-
-        Args:
-            move: The move.
-            agent: The name of the agent that chose it, unless the player did.
-        """
+        """Make the player's move, or that of the named ``agent``. Return whether it had effect."""
         before, self._player = self.game.position, agent or _PERSON
         try:
             changed = self.playing and self.game.apply(move).changed
@@ -206,15 +192,13 @@ class Session:
     @property
     def has_next_step(self) -> bool:
         """Whether the note is a hint of several steps, and not at the last."""
-        steps = len(self._hint.steps) if self._hint else 0
-        return steps > max(self._step, 1)
+        return self._hint is not None and len(self._hint.steps) > max(self._step, 1)
 
     def next_step(self) -> bool:
         """Show the next step of the hint's proof, and return whether there was one."""
-        if not (self._hint and self.has_next_step):
-            return False
-        self._show_step(self._hint, self._step + 1)
-        return True
+        if (had_step := self.has_next_step) and self._hint:
+            self._show_step(self._hint, self._step + 1)
+        return had_step
 
     def odds_caveat(self, shown: "Overlay") -> str:
         """Return what the player should know about the odds that are ``shown``, if anything."""
@@ -358,16 +342,18 @@ class Autopilot:
     def next_move(self, position: Position) -> Move | None:
         """Return the first of the strategy's moves that would change the position.
 
-        The rest of its batch is dropped, since the position may be another by the next call.
-
-        Returns:
-            None if the game is over, or the strategy abstains or stalls.
+        There is none if the game is over, or the strategy abstains or stalls.
         """
         check_position(position)
         if position.status is not Status.PLAYING:
             return None
         flagged = self._with_missing_flags(position)
-        move = self._first_useful_move(flagged)
+        for _ in range(PATIENCE):
+            moves = self._strategy(flagged, self._rng)
+            check_batch(moves)
+            move = next(filter(flagged.targets, moves), None)
+            if move or not moves:
+                break
         if move is None:
             return None
         if move.action is Action.FLAG:
@@ -391,15 +377,6 @@ class Autopilot:
         self._missing_flags &= position.hidden - position.known_mines
         flags = position.flags | self._missing_flags
         return Position(position.rules, numbers, flags=flags, known_mines=position.known_mines)
-
-    def _first_useful_move(self, position: Position) -> Move | None:
-        for _ in range(PATIENCE):
-            moves = self._strategy(position, self._rng)
-            check_batch(moves)
-            move = next((move for move in moves if position.targets(move)), None)
-            if move or not moves:
-                return move
-        return None
 
 
 @attrs.frozen
@@ -437,8 +414,7 @@ def overlay(position: Position) -> Overlay:
 class Stopwatch:
     """An observer that times a game, from its first reveal to its end.
 
-    It runs on when the last move is undone, and goes back to zero when the first reveal is. To
-    time a game that already has moves, use :meth:`resume`.
+    Undoing the first reveal puts it back to zero. For a game with moves, use :meth:`resume`.
 
     >>> from minesweeper import EXPERT, Game, Stopwatch
     >>> watch = Stopwatch()
@@ -462,19 +438,10 @@ class Stopwatch:
     ) -> "Stopwatch":
         """Return a stopwatch that observes a game, and goes on from its stored times.
 
-        >>> import io
-        >>> from minesweeper import EXPERT, Game, Stopwatch
-        >>> from minesweeper.formats import format_game, read_replay
-        >>> game = Game(EXPERT, seed=1)
-        >>> _ = game.reveal((3, 3)), game.flag((15, 29))
-        >>> saved = read_replay(io.BytesIO(format_game(game, times=[0, 40]).encode()))
-        >>> watch = Stopwatch.resume(saved.game, saved.times)
-        >>> watch.running, int(watch.seconds)
-        (True, 40)
-
         Args:
             game: The game, which may be new, under way or over.
-            times: The time at each move of its history, or None if those moves were not timed.
+            times: The time at each move of its history, as ``formats.read_replay`` gives them, or
+                None if those moves were not timed.
             clock: Returns the time in seconds.
 
         Raises:
