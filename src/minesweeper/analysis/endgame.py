@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 from itertools import combinations
-from math import isqrt, prod
+from math import prod
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -154,11 +154,14 @@ def probes_of(cells: list[int], layouts: list[int], around: Sequence[int]) -> li
 _REORDERED, _FEW_LAYOUTS = 6, 8
 
 
+# Of n layouts, about n to this power can be won. A lower power trades safety for information.
+_POWER = 0.88
+
+
 def _promise(guess: tuple[int, int, Probe]) -> int:
-    """Estimate a guess's wins: of n layouts about n ** 0.75 can be won, so small parts help."""
+    """Estimate a guess's wins, in whole sixteenths so that ties are the same on every machine."""
     _, safe, probe = guess
-    sizes = [(safe & shown).bit_count() for shown in probe.showings]
-    return sum([isqrt(isqrt(size**3 << 16)) for size in sizes])  # Whole, so the same everywhere.
+    return sum([round(16 * (safe & shown).bit_count() ** _POWER) for shown in probe.showings])
 
 
 class Search:

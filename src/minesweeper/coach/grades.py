@@ -31,7 +31,7 @@ from minesweeper.wording import listed, percent
 
 # A guess is no mistake while it keeps this share of a rival's chance. The rougher the figure, the
 # more doubt the player is given.
-_BY_PERFECT_SEARCH, _BY_OUTLOOK, _BY_NARROW_SEARCH = 0.995, 0.97, 0.9
+_BY_PERFECT_SEARCH, _BY_OUTLOOK, _BY_NARROW_SEARCH = 0.995, 0.97, 0.8
 # An estimate cannot rank cells whose risks are closer than this.
 _ESTIMATE_TOLERANCE = 0.1
 

@@ -20,7 +20,7 @@ from minesweeper.core.move import Move
 from minesweeper.core.rules import checked_count
 from minesweeper.errors import TooComplexError
 from minesweeper.guessers.fifty_fifty import FORCED
-from minesweeper.guessers.safest import Candidate, Kind, guess
+from minesweeper.guessers.safest import Candidate, Kind, guess, is_dense
 from minesweeper.wording import percent
 
 DEFAULT_LAYOUTS = 3_000
@@ -82,8 +82,8 @@ class RegionSearch:
 
     Attributes:
         layouts: How many layouts the region has.
-        order: The first moves that were valued, the best first. Far behind it, the order is rough.
-        plan: The best of them.
+        order: The best first move, and then the others as the narrow pass rated them.
+        plan: The best first move, with its chance.
 
     Raises:
         TooComplexError: If the budget is too small to value even one move.
@@ -97,17 +97,18 @@ class RegionSearch:
         probes = probes_of(region.cells, layouts, odds.grid.around)
         self._probes = {probe.cell: probe for probe in probes}
         moves, before = self._first_moves(favorite), budget.left
-        self._narrow = self._widest = Search(self.layouts, budget, 1, by_promise=True)
+        by_promise = is_dense(odds)  # On Expert, safety alone is as good a guide, and cheaper.
+        self._narrow = self._widest = Search(self.layouts, budget, 1, by_promise)
         if not (wins := self._values(self._narrow, moves, _CONTENDER)):
             raise over_budget(budget.steps)
+        moves.sort(key=lambda move: (-wins.get(move.cell, 0), -move.safe.bit_count()))
         if not self._narrow.perfect and (width := budget.left // (before - budget.left)) > 1:
-            moves.sort(key=lambda move: (-wins.get(move.cell, 0), -move.safe.bit_count()))
-            wide = Search(self.layouts, budget, width, by_promise=True)
+            wide = Search(self.layouts, budget, width, by_promise)
             if better := self._values(wide, moves, 1):
                 self._widest, wins = wide, better
         self._unvalued = {move.cell for move in moves} - wins.keys()
-        self.order = sorted(wins, key=wins.__getitem__, reverse=True)
-        best = self.order[0]
+        best = max(wins, key=wins.__getitem__)
+        self.order = [best, *[move.cell for move in moves if move.cell != best]]
         is_perfect = self._widest.perfect and not self._unvalued
         self.plan = Plan(best, Fraction(wins[best], self.layouts), is_perfect)
 

@@ -8,7 +8,6 @@ from random import Random
 from typing import NamedTuple
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.analysis.clues import MINE
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
 from minesweeper.analysis.odds import Analysis, odds_of
 from minesweeper.analysis.totals import chance
@@ -18,7 +17,7 @@ from minesweeper.core.position import Position
 from minesweeper.core.rules import checked_count
 from minesweeper.errors import TooComplexError
 from minesweeper.guessers.fifty_fifty import FLIP_STEPS, coin_flips, defused
-from minesweeper.guessers.safest import Candidate, Kind, guess
+from minesweeper.guessers.safest import Candidate, Kind, guess, is_dense
 from minesweeper.wording import percent
 
 # A cell that is likelier than not to be a mine is never the next guess.
@@ -93,14 +92,13 @@ TWO_MOVES = Signs(0.640, -0.003, -0.749, -0.087, 0.812, 0.331)
 
 # The weights were fitted on Expert. On a denser board many 50/50s overlap, and their sum counts the
 # same layouts again and again, which would make a likely mine look like a good guess.
-_FITTED_DENSITY, _MOST_DEFUSED = 0.21, 0.25
+_MOST_DEFUSED = 0.25
 
 
 def defusing(odds: IndexedOdds, steps: int = FLIP_STEPS) -> dict[int, float]:
     """Return the share of layouts that opening each cell saves from 50/50s."""
     shares = defused(coin_flips(odds, steps=steps))
-    mines = odds.layouts.mines + odds.marks.count(MINE)
-    if mines <= _FITTED_DENSITY * odds.grid.rows * odds.grid.cols:
+    if not is_dense(odds):
         return shares
     return {i: min(share, _MOST_DEFUSED * (1 - odds.risk(i))) for i, share in shares.items()}
 

@@ -7,7 +7,7 @@ from random import Random
 
 import attrs
 
-from minesweeper.analysis.clues import SAFE
+from minesweeper.analysis.clues import MINE, SAFE
 from minesweeper.analysis.indexed_odds import IndexedOdds
 from minesweeper.analysis.odds import Analysis, estimate, odds_of
 from minesweeper.core.grid import Cell, find_all
@@ -88,6 +88,11 @@ def proven(cell: Cell, *, is_mine: bool = False) -> Candidate:
 def guess(odds: IndexedOdds, index: int, kind: Kind, reason: str) -> Candidate:
     """Return the candidate at a grid index, with its exact risk."""
     return Candidate(cell=odds.grid.cells[index], risk=odds.risk(index), kind=kind, reason=reason)
+
+
+def is_dense(odds: IndexedOdds) -> bool:
+    """Return whether the board is denser than Expert, where 20.6% of the cells are mines."""
+    return odds.layouts.mines + odds.marks.count(MINE) > 0.21 * odds.grid.rows * odds.grid.cols
 
 
 def opening_cell(rules: Rules) -> Cell:
