@@ -31,7 +31,8 @@ _FEWEST_CELLS = 3
 _WEAK, _STRONG = 2, 9  # scores of a probe, which is grown last or at once
 _MOST_GROWN = 5
 _CLEAR_DIGITS = 5  # that rule out any other size of cell in the same place
-_MOST_ROUNDS = 24
+_MOST_ROUNDS = 14
+_LEAST_CONFIDENCE = 0.6
 _MARGIN = 3  # cells around a board that the classifier is shown
 _WHOLE = 0.85  # the share of a cell that must be in the picture
 
@@ -86,13 +87,18 @@ class _Found(NamedTuple):
         weights = np.array([0.3 if symbol in "H0" else 1 for symbol in SYMBOLS[2:]])
         return float((self.chances[..., 2:] ** 4 @ weights).sum())
 
+    @property
+    def confidence(self) -> float:
+        """The mean chance of each cell's likeliest symbol."""
+        return float(self.chances[..., 2:].max(2).mean())
+
     def explains(self, probe: Lattice) -> bool:
         """Return whether a probe lies on these cells, and could find nothing better there."""
         left, top, right, bottom = self.board.box
         x, y, _, _ = probe.part(probe.rows / 2, probe.cols / 2).box
         stretch = probe.width / self.board.width, probe.height / self.board.height
         digits = (self.chances[..., SYMBOLS.index("1") :] > 0.9).sum()
-        is_clear = digits >= _CLEAR_DIGITS and self.chances[..., 2:].max(2).mean() > 0.95
+        is_clear = digits >= _CLEAR_DIGITS and self.confidence > 0.95
         is_alike = np.allclose(stretch, 1, atol=0.04)
         return bool(left < x < right and top < y < bottom and (is_clear or is_alike))
 
@@ -136,10 +142,12 @@ def _probe(image: Image.Image, proposal: Lattice) -> _Found:
 def _grow(image: Image.Image, board: Lattice) -> _Found | None:
     """Classify the cells around a board and fit it again, until it stays the same."""
     sizes: list[tuple[int, int]] = []
+    margins = [_MARGIN] * 4
     for _ in range(_MOST_ROUNDS):
-        # The size of a cell is known only roughly at first, so the margin grows with the board.
-        margin = min(max(max(board.rows, board.cols) // 2, _MARGIN), 2 * _MARGIN)
-        lattice = _widened(board, margin, image)
+        # A margin stops soon after the picture does.
+        top, left, bottom, right = np.minimum(margins, np.ceil(room(board, image)).clip(0) + 1)
+        size = int(top + board.rows + bottom), int(left + board.cols + right)
+        lattice = board.part(-int(top), -int(left), *size)
         seen = classify(lattice.resample(image))
         rows, cols = _best_rectangle(seen.is_cell * _in_view(lattice, image) - np.float32(0.5))
         sizes.append(size := (rows.stop - rows.start, cols.stop - cols.start))
@@ -150,15 +158,14 @@ def _grow(image: Image.Image, board: Lattice) -> _Found | None:
         moved = np.abs(np.subtract(board.box, before.box)).max() / board.width
         if moved < 0.04 or max(size) > MOST_CELLS or sizes.count(size) == 3:
             break
-    return _Found(board, inside.chances)
-
-
-def _widened(board: Lattice, margin: int, image: Image.Image) -> Lattice:
-    """Add a margin of cells, which stops soon after the picture does."""
-    top, left, bottom, right = (
-        min(margin, math.ceil(max(gap, 0)) + 1) for gap in room(board, image)
-    )
-    return board.part(-top, -left, board.rows + top + bottom, board.cols + left + right)
+        # Where the board filled its margin, look as far again as the size of a cell is good for.
+        spare = rows.start, cols.start, lattice.rows - rows.stop, lattice.cols - cols.stop
+        margins = [
+            _MARGIN if gap else max(_MARGIN, n * 2 // 3)
+            for gap, n in zip(spare, size * 2, strict=True)
+        ]
+    found = _Found(board, inside.chances)
+    return found if found.confidence > _LEAST_CONFIDENCE else None
 
 
 def room(board: Lattice, image: Image.Image) -> tuple[float, float, float, float]:

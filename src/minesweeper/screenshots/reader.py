@@ -29,8 +29,10 @@ _SMALLEST = 27  # pixels on a side: three cells of the smallest size
 _MARGIN = 2  # cells around the board that the classifier is shown
 # The lattice is classified in several places, since errors differ between them.
 _NUDGES = (0, 0.03), (0.03, -0.02), (-0.03, -0.02)
+_CELLS_NUDGED = 3_000  # A larger board has enough cells of each kind to outvote an error.
 _EDGE_ROOM = 0.2  # the share of a cell that must show past a side, to tell that none is there
 _SURE = 0.85
+_NO_BOARD = "no board was found in the picture: it needs 3x3 upright cells of 12 pixels or more"
 
 
 @attrs.frozen
@@ -127,10 +129,7 @@ def read_screenshot(source: Picture) -> Screenshot:
     image = _in_rgb(_opened(source))
     board = locate(image) if min(image.size) >= _SMALLEST else None
     if board is None:
-        raise ScreenshotError(
-            "no board was found in the picture: it needs at least 3x3 cells, upright and 12 or "
-            "more pixels wide"
-        )
+        raise ScreenshotError(_NO_BOARD)
     if max(board.rows, board.cols) > MOST_CELLS:
         raise ScreenshotError(f"the board has over {MOST_CELLS} cells on a side: crop the picture")
     around = _chances(image, board)
@@ -147,7 +146,8 @@ def read_screenshot(source: Picture) -> Screenshot:
 def _chances(image: Image.Image, board: Lattice) -> Floats:
     """Return the chances of each symbol, for the board's cells and one more on every side."""
     size = board.rows + 2 * _MARGIN, board.cols + 2 * _MARGIN
-    lattices = [board.part(row - _MARGIN, col - _MARGIN, *size) for row, col in _NUDGES]
+    nudges = _NUDGES[: 1 + _CELLS_NUDGED // (size[0] * size[1])]
+    lattices = [board.part(row - _MARGIN, col - _MARGIN, *size) for row, col in nudges]
     chances = np.mean([classify(lattice.resample(image)).chances for lattice in lattices], 0)
     return np.asarray(chances[_MARGIN - 1 :, _MARGIN - 1 :][: board.rows + 2, : board.cols + 2])
 
@@ -160,10 +160,9 @@ def _edges(chances: Floats, gaps: Iterable[float]) -> frozenset[str]:
         outside, inside = np.rot90(chances, turns)[:2, 1:-1].mean(1)
         is_cell, was_cell = (line[SYMBOLS.index("H") :].sum() for line in (outside, inside))
         if was_cell < _SURE or (gap > 0.9 and is_cell > 1 - _SURE):
-            raise ScreenshotError(
-                f"it is not clear where the board ends at the {side}: crop the picture closer to "
-                "the board, with nothing over it"
-            )
+            has_digits = chances[..., SYMBOLS.index("1") :].max() > _SURE
+            unclear = f"it is not clear where the board ends at the {side}: crop the picture closer"
+            raise ScreenshotError(unclear if has_digits else _NO_BOARD)
         if gap >= _EDGE_ROOM and outside[SYMBOLS.index(OUTSIDE)] > _SURE:
             edges.add(side)
     return frozenset(edges)
