@@ -33,19 +33,18 @@ def endgame_search(
 ) -> Move | None:
     """Guess the cell that wins the most layouts of a small region, or pass if none is small.
 
-        >>> from fractions import Fraction
-    from random import Random
-        >>> from minesweeper import Position, analyze
-        >>> from minesweeper.guessers import endgame_search
-        >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
-        >>> print(endgame_search(analyze(position), Random(0)).reason)
-        endgame: perfect play clears 66.7% of this region's 3 layouts
+    >>> from random import Random
+    >>> from minesweeper import Position, analyze
+    >>> from minesweeper.guessers import endgame_search
+    >>> position = Position.from_grid(["?1?1???"], mines=2, hidden="?")
+    >>> print(endgame_search(analyze(position), Random(0)).reason)
+    endgame: perfect play clears 66.7% of this region's 3 layouts
 
-        Args:
-            analysis: The odds of a position with no safe cell.
-            rng: Not used: the choice is always the same.
-            layouts: The most layouts that a region may have. The nearer it comes to that, the fewer
-                replies are tried at each turn, to keep the cost level.
+    Args:
+        analysis: The odds of a position with no safe cell.
+        rng: Not used: the choice is always the same.
+        layouts: The most layouts that a region may have. The nearer it comes to that, the fewer
+            replies are tried at each turn, to keep the cost level.
     """
     found = searched_guess(odds_of(analysis), checked_count("layouts", layouts))
     return found.move if found else None
