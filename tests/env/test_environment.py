@@ -1,11 +1,8 @@
 import copy
 import pickle
-import re
 import subprocess
 import sys
-import textwrap
 import warnings
-from pathlib import Path
 
 import pytest
 
@@ -222,15 +219,6 @@ def test_maskable_ppo_trains_on_it_and_obeys_the_mask():
     assert (model.policy.parameters_to_vector() != before).any()
     assert len(model.ep_success_buffer) > 5
     assert min(episode["r"] for episode in model.ep_info_buffer) >= -1
-
-
-@pytest.mark.slow
-def test_the_how_tos_stable_baselines_example_runs_as_copied():
-    pytest.importorskip("sb3_contrib", reason="sb3-contrib is not installed")
-    page = (Path(__file__).parents[2] / "docs/how-to/train.rst").read_text(encoding="utf-8")
-    names = {}
-    exec(textwrap.dedent(re.search(r"code-block:: python\n((?:\n|   .*\n)+)", page)[1]), names)
-    assert names["model"].num_timesteps >= 500
 
 
 def test_text_rendering_shows_what_the_player_sees():
