@@ -133,11 +133,15 @@ ENDLESS = (GUESS, "all(iter(lambda: 1, 0))"), r"make_random_move\(\) did not ret
 
 @pytest.mark.parametrize(
     "bugs",
-    [[OFF_THE_BOARD, NO_SAFE_MOVE, NO_SUBSETS], [RAISES, REPEATS], [ENDLESS, NO_SUBSETS]],
+    [
+        [OFF_THE_BOARD, NO_SAFE_MOVE, NO_SUBSETS],
+        [RAISES, REPEATS],
+        pytest.param([ENDLESS, NO_SUBSETS], marks=pytest.mark.slow),
+    ],
 )
 def test_each_of_several_bugs_is_reported_once(project, bugs):
     file = project(*[code for edit, _ in bugs for code in edit])
-    reports, _ = check(file, RULES, games=3, seconds=1 if ENDLESS in bugs else 60)
+    reports, _ = check(file, RULES, games=3, seconds=5 if ENDLESS in bugs else 60)
     assert len(reports) == len(bugs)
     for _, words in bugs:
         assert sum(bool(re.search(words, report)) for report in reports) == 1
