@@ -12,7 +12,7 @@ from minesweeper import EXPERT, FormatError, IllegalMoveError, RulesError, analy
 from minesweeper.core.fragment import SIDES
 from minesweeper.screenshots import ScreenshotError, read_screenshot, reader
 from tests.benchmarks import screenshots as benchmark
-from tests.screenshots.pictures import DARK, MARGIN, ROWS, changed, picture, played
+from tests.screenshots.pictures import DARK, LIGHT, MARGIN, ROWS, changed, picture, played
 
 
 def saved(image, kind="PNG", **options):
@@ -143,9 +143,17 @@ def test_a_small_window_is_found_on_a_busy_screen():
     assert read_screenshot(screen).rows == rows
 
 
+def chart():
+    image = picture(["H" * 7] * 5, colors={**LIGHT, "hidden": "white", "page": "grey"})
+    for slope in range(-4, 5):
+        ImageDraw.Draw(image).line((50, 120 - 15 * slope, 245, 120 + 15 * slope), "navy", 2)
+    return image
+
+
 @pytest.mark.parametrize(
     "image",
     [
+        chart(),
         Image.new("RGB", (300, 200), "grey"),
         Image.new("RGB", (1, 1)),
         Image.new("RGB", (900, 28)),

@@ -10,7 +10,7 @@ from minesweeper.screenshots.lattice import CELL_PIXELS
 from minesweeper.screenshots.readings import choose
 
 
-def read(rows, doubts=(), edges=SIDES, alike=()):
+def read(rows, doubts=(), edges=SIDES, alike=(), rim=()):
     """Each cell is sure of its symbol and looks like no other, unless it is listed."""
     chances = np.array([[[s == symbol for s in SYMBOLS] for symbol in row] for row in rows], "f")
     for cell, shares in dict(doubts).items():
@@ -19,6 +19,9 @@ def read(rows, doubts=(), edges=SIDES, alike=()):
     for cell in alike:
         looks[cell] = looks[alike[0]]
     pixels = np.kron(looks, np.ones((CELL_PIXELS, CELL_PIXELS), np.uint8))
+    squares = pixels.reshape(len(rows), CELL_PIXELS, -1, CELL_PIXELS).swapaxes(1, 2)
+    for cell in rim:
+        squares[cell] = np.pad(squares[cell][3:-3, 3:-3], 3, constant_values=255)
     return choose(chances, np.dstack([pixels] * 4), frozenset(edges))
 
 
@@ -59,6 +62,12 @@ def test_cells_that_look_the_same_read_the_same():
 def test_a_zero_beside_a_hidden_cell_is_repaired_or_refused():
     assert read(["1HH", "HHH"], {(0, 2): {"0": 0.8, "H": 0.2}}) == ("1HH", "HHH")
     assert doubted(["1H0", "HHH"]) == {(0, 2)}
+
+
+def test_a_blank_cell_with_the_rim_of_a_digits_cell_is_taken_for_a_zero():
+    rows, doubts = ["01H", "011"], {(row, 0): {"H": 0.6, "0": 0.4} for row in range(2)}
+    assert doubted(rows, doubts) == {(0, 0), (1, 0)}
+    assert read(rows, doubts, rim=[(1, 1), (0, 0), (1, 0)]) == tuple(rows)
 
 
 def test_a_wrong_flag_is_kept_and_an_unclear_one_is_refused():

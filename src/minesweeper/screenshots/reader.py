@@ -18,7 +18,7 @@ from minesweeper.errors import FormatError, RulesError, ScreenshotError
 from minesweeper.formats.files import read_bytes
 from minesweeper.screenshots.classifier import OUTSIDE, SYMBOLS, Floats, classify
 from minesweeper.screenshots.lattice import MOST_CELLS, Lattice, locate, room
-from minesweeper.screenshots.readings import cells_in, choose, doubtful
+from minesweeper.screenshots.readings import NO_BOARD, cells_in, choose, doubtful, has_digits
 from minesweeper.wording import listed
 
 Picture: TypeAlias = str | os.PathLike[str] | BinaryIO | Image.Image | NDArray[Any]
@@ -31,8 +31,7 @@ _MARGIN = 2  # cells around the board that the classifier is shown
 _NUDGES = (0, 0.03), (0.03, -0.02), (-0.03, -0.02)
 _CELLS_NUDGED = 3_000  # A larger board has enough cells of each kind to outvote an error.
 _EDGE_ROOM = 0.2  # the share of a cell that must show past a side, to tell that none is there
-_SURE = 0.85
-_NO_BOARD = "no board was found in the picture: it needs 3x3 upright cells of 12 pixels or more"
+_SURE = 0.85  # the mean chance that settles a line of cells
 
 
 @attrs.frozen
@@ -129,12 +128,12 @@ def read_screenshot(source: Picture) -> Screenshot:
     image = _in_rgb(_opened(source))
     board = locate(image) if min(image.size) >= _SMALLEST else None
     if board is None:
-        raise ScreenshotError(_NO_BOARD)
+        raise ScreenshotError(NO_BOARD)
     if max(board.rows, board.cols) > MOST_CELLS:
         raise ScreenshotError(f"the board has over {MOST_CELLS} cells on a side: crop the picture")
     around = _chances(image, board)
-    edges = _edges(around, room(board, image))
     chances = around[1:-1, 1:-1]
+    edges = _edges(around, room(board, image))
     if covered := cells_in(chances[..., : SYMBOLS.index("H")].sum(2) > _SURE):
         raise doubtful("may be covered", covered)
     rows = choose(chances, board.resample(image), edges)
@@ -160,9 +159,8 @@ def _edges(chances: Floats, gaps: Iterable[float]) -> frozenset[str]:
         outside, inside = np.rot90(chances, turns)[:2, 1:-1].mean(1)
         is_cell, was_cell = (line[SYMBOLS.index("H") :].sum() for line in (outside, inside))
         if was_cell < _SURE or (gap > 0.9 and is_cell > 1 - _SURE):
-            has_digits = chances[..., SYMBOLS.index("1") :].max() > _SURE
             unclear = f"it is not clear where the board ends at the {side}: crop the picture closer"
-            raise ScreenshotError(unclear if has_digits else _NO_BOARD)
+            raise ScreenshotError(unclear if has_digits(chances) else NO_BOARD)
         if gap >= _EDGE_ROOM and outside[SYMBOLS.index(OUTSIDE)] > _SURE:
             edges.add(side)
     return frozenset(edges)

@@ -19,6 +19,7 @@ from minesweeper.wording import listed, plural
 Kinds: TypeAlias = NDArray[np.intp]  # for each cell, a number shared by all that must read the same
 Reading: TypeAlias = tuple[int, ...]  # for each kind, its place in _READ
 
+NO_BOARD = "no board was found in the picture: it needs 3x3 upright cells of 12 pixels or more"
 _READ = "H012345678"
 _CREDIBLE = 5.0  # the most that a repair may cost
 _LEAD = 2.0  # how much more every other possible reading must cost
@@ -30,6 +31,7 @@ _RIM_ODDS = 20  # how much likelier a zero is than a hidden cell to have a digit
 _DIGITS_COMPARED = 40
 _STEPS = 200_000  # for each check by the rules
 _ALIKE = 10  # the most levels by which any patch of two cells of one kind may differ
+_UNEVEN = 55  # the levels by which most cells of a blank grid differ, if it is no board
 _MOST_NAMED = 8
 
 
@@ -41,6 +43,10 @@ def choose(chances: Floats, pixels: NDArray[np.uint8], edges: frozenset[str]) ->
     """
     patches = pixels[..., :3].reshape(len(chances), 8, CELL_PIXELS // 8, -1, 8, CELL_PIXELS // 8, 3)
     looks = patches.mean((2, 5), np.float32).swapaxes(1, 2)  # each cell as 8x8 colours
+    if not has_digits(chances):  # Then it may be the grid of a chart or a table.
+        patterns = looks - looks.mean((2, 3), keepdims=True)
+        if np.median(np.abs(patterns - np.median(patterns, (0, 1))).max((2, 3, 4))) > _UNEVEN:
+            raise ScreenshotError(NO_BOARD)
     chances = _with_likely_zeros(chances, looks)
     # Whether a hidden cell has a flag changes no odds, so it is settled apart from the search.
     closed, flag = (chances[..., [SYMBOLS.index(s) for s in some]].sum(2) for some in ("HF*", "F"))
@@ -57,6 +63,11 @@ def choose(chances: Floats, pixels: NDArray[np.uint8], edges: frozenset[str]) ->
     if unclear := cells_in(np.isin(best, ["H", "F"]) & (np.abs(flag_odds) < _FLAG_LEAD)):
         raise doubtful("may or may not be flagged", unclear)
     return tuple(map("".join, best))
+
+
+def has_digits(chances: Floats) -> bool:
+    """Return whether any cell is likely to show 1 to 8."""
+    return bool(chances[..., SYMBOLS.index("1") :].sum(2).max() > 0.5)
 
 
 def _with_likely_zeros(chances: Floats, looks: Floats) -> Floats:
