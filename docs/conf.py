@@ -41,6 +41,8 @@ nitpick_ignore_regex = [
     ("py:.*", r"ConnectionError|UserWarning|typing_extensions\..*"),
     # Type variables and protocols that only spell out a signature.
     ("py:.*", r"(minesweeper\..*\.)?(Label|Known|HasProbabilities)"),
+    # Only the script that fits the efficient agent gives it other weights.
+    ("py:class", r"minesweeper\.strategies\.efficient\.Weights"),
 ]
 
 _SPECIALISTS = "efficiency env formats guessers logic puzzles render screenshots"

@@ -31,7 +31,7 @@ class ReviewedMove(Grade):
     time: float | None
     """The clock at the move, in seconds, if the game was timed."""
     risk_in_mode: float
-    """The risk under the game's redealer: 0 if it forgives the guess, 1 if it punishes it."""
+    """The risk under the game's redealer. It is 0 for a forgiven guess and 1 for a punished one."""
     position: Position | None = attrs.field(repr=False)
     """What the player saw before it. It is kept only if the verdict is a mistake."""
     caused_by: tuple[int, ...]

@@ -39,7 +39,7 @@ class Screenshot:
     """The board in a picture, as :func:`read_screenshot` read it. It prints as its rows."""
 
     rows: tuple[str, ...]
-    """A string for each row: ``0`` to ``8``, ``H`` for a hidden cell and ``F`` for a flag."""
+    """A string for each row, with ``0`` to ``8``, ``H`` for a hidden cell and ``F`` for a flag."""
     edges: frozenset[str]
     """The sides where the picture shows that the board ends, such as ``"top"``."""
     box: tuple[float, float, float, float]
