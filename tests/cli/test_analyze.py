@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from minesweeper import analyze, hint, rank_moves, solve_endgame
-from minesweeper.cli.overwriting import PNG
+from minesweeper.cli.output import PNG
 from minesweeper.formats import parse_position
 from minesweeper.render import to_text
 from tests.cli.command import answer, output, refusal, run

@@ -29,7 +29,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
-    _escape_what_the_console_lacks()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The console may not encode every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = _parser().parse_args(argv)
         status: int = args.run(args)
@@ -55,12 +56,6 @@ def _parser() -> argparse.ArgumentParser:
     for command in COMMANDS:
         import_module(f"{__name__}.{command}").register(subparsers)
     return parser
-
-
-def _escape_what_the_console_lacks() -> None:
-    """Keep a name that the console cannot encode from ending the command."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _fail(message: str, status: int) -> int:

@@ -16,8 +16,7 @@ from minesweeper.analysis import Analysis, FragmentAnalysis, analyze
 from minesweeper.analysis.budget import DEFAULT_BUDGET
 from minesweeper.benchmarking import Standing, play_out
 from minesweeper.cli import options
-from minesweeper.cli.output import show_progress
-from minesweeper.cli.overwriting import PNG, SVG, add_output, check_outputs
+from minesweeper.cli.output import PNG, SVG, add_output, check_outputs, show_progress
 from minesweeper.coach import Hint, hint
 from minesweeper.coach.hints import top_moves
 from minesweeper.core import Cell, Fragment, Position

@@ -11,9 +11,14 @@ from minesweeper.benchmarking import BenchmarkInterrupted, Ending, Report, bench
 from minesweeper.benchmarking.experiment import FAULTS
 from minesweeper.benchmarking.workers import has_processes
 from minesweeper.cli import options
-from minesweeper.cli.options import cores
-from minesweeper.cli.output import command_line, prints_to_stderr, show_progress
-from minesweeper.cli.overwriting import RESULTS, add_output, check_outputs
+from minesweeper.cli.output import (
+    RESULTS,
+    add_output,
+    check_outputs,
+    command_line,
+    prints_to_stderr,
+    show_progress,
+)
 from minesweeper.core import uniform
 from minesweeper.errors import UsageError, require
 from minesweeper.playing import PATIENCE
@@ -97,17 +102,17 @@ def run(args: argparse.Namespace) -> int:
             report = _benchmark(args)
     except BenchmarkInterrupted as interrupted:
         _print(interrupted.report, args)
-        way_on = "run the same command to resume" if args.out else "with --out FILE, a run resumes"
+        advice = "run the same command to resume" if args.out else "with --out FILE, a run resumes"
         done = f"{interrupted.report.games:,} of {args.games:,} games"
         sys.stdout.flush()
-        print(f"Stopped after {done}; {way_on}.", file=sys.stderr)
+        print(f"Stopped after {done}; {advice}.", file=sys.stderr)
         raise
     _print(report, args)
     return STRATEGY_FAILED if any(one.failed for one in report.strategies.values()) else 0
 
 
 def _benchmark(args: argparse.Namespace) -> Report:
-    deal = _deal(args)
+    deal = _board_arguments(args)
     if len(set(args.strategies)) < len(args.strategies):
         raise UsageError("name each strategy once")
     if args.redo_failed and not args.out:
@@ -125,7 +130,7 @@ def _benchmark(args: argparse.Namespace) -> Report:
             **deal,
             games=args.games,
             seed=args.seed,
-            workers=cores() if on_all_cores else args.workers,
+            workers=options.cores() if on_all_cores else args.workers,
             executor=cluster,
             method=args.method,
             out=args.out,
@@ -152,7 +157,7 @@ def _progress(total: int) -> Iterator[Callable[[int], None]]:
         yield update
 
 
-def _deal(args: argparse.Namespace) -> dict[str, Any]:
+def _board_arguments(args: argparse.Namespace) -> dict[str, Any]:
     """Return the arguments of :func:`benchmark` that say where the boards come from."""
     if args.position is None:
         options.refuse_given(args, options.SYMBOL_OPTIONS, "only --position has symbols to explain")

@@ -4,8 +4,7 @@ import argparse
 import sys
 
 from minesweeper.cli import options
-from minesweeper.cli.output import command_line
-from minesweeper.cli.overwriting import BOARD, add_output, check_outputs
+from minesweeper.cli.output import BOARD, add_output, check_outputs, command_line
 from minesweeper.coach import hint
 from minesweeper.core import Board, Cell, Game, Status
 from minesweeper.core.rules import rules_json

@@ -15,8 +15,7 @@ from minesweeper.core import Board, Dealer, FirstClick, Position, Rules, uniform
 from minesweeper.core.rules import LEVELS
 from minesweeper.errors import FormatError, RulesError, UsageError
 from minesweeper.formats import DIALECTS, read_position
-from minesweeper.formats.boards import read_board_and_start
-from minesweeper.formats.codes import is_address, is_code
+from minesweeper.formats.boards import is_address, is_code, read_board_and_start
 from minesweeper.formats.files import read_bytes
 from minesweeper.puzzles import Difficulty, NoGuess, Puzzle, no_guess
 

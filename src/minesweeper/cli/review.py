@@ -14,8 +14,7 @@ from typing import Any
 import attrs
 
 from minesweeper.cli.options import Subparsers, add_json_option, print_json, source
-from minesweeper.cli.output import show_progress
-from minesweeper.cli.overwriting import PAGE, add_output, check_outputs
+from minesweeper.cli.output import PAGE, add_output, check_outputs, show_progress
 from minesweeper.coach.review_moves import (
     Mistake,
     ReviewedMove,

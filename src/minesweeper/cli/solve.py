@@ -9,8 +9,14 @@ from pathlib import Path
 import attrs
 
 from minesweeper.cli import options
-from minesweeper.cli.output import describe_puzzle, prints_to_stderr
-from minesweeper.cli.overwriting import LOG, SAVED_GAME, add_output, check_outputs
+from minesweeper.cli.output import (
+    LOG,
+    SAVED_GAME,
+    add_output,
+    check_outputs,
+    describe_puzzle,
+    prints_to_stderr,
+)
 from minesweeper.coach.grades import Judge
 from minesweeper.core import Action, BoardRedealt, Event, Game, Move, MoveMade, uniform
 from minesweeper.core.rules import rules_json

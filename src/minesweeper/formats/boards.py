@@ -1,4 +1,4 @@
-"""Layouts of mines: MBF and ABF, a plain grid of ``*`` and ``.``, and codes."""
+"""Layouts of mines: MBF and ABF, a plain grid of ``*`` and ``.``, and one-line codes and links."""
 
 import os
 import re
@@ -6,16 +6,19 @@ import struct
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any, BinaryIO
+from urllib.parse import parse_qs
 
 from minesweeper.core.board import Board
 from minesweeper.core.grid import Cell
+from minesweeper.core.rules import check_size
 from minesweeper.errors import FormatError, located
-from minesweeper.formats.codes import code_in, parse_layout_code
 from minesweeper.formats.files import Target, decode, read_bytes, suffix_of, write_bytes
+from minesweeper.formats.grid_text import Table, is_prose
 from minesweeper.formats.symbols import only_reading, table_of
-from minesweeper.puzzles.puzzle import Puzzle
-from minesweeper.wording import plural
+from minesweeper.puzzles.puzzle import Puzzle, is_game_id, parse_game_id
+from minesweeper.wording import plural, quote
 
+_PTTACG_SIZES = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}
 _MBF_SUFFIXES = (".mbf", ".abf")
 _MBF_HEAD = struct.Struct(">BBH")  # Width, height, mine count.
 _MBF_MAX_SIDE = 255
@@ -239,3 +242,85 @@ def _format_mbf(board: Board) -> bytes:
         )
     pairs = bytes(part for row, col in sorted(board.mines) for part in (col, row))
     return _MBF_HEAD.pack(board.cols, board.rows, len(board.mines)) + pairs
+
+
+def is_code(text: str) -> bool:
+    """Return whether a text is meant as a code or a link, sound or not."""
+    keys = query_of(text).keys()
+    return is_game_id(text) or "analysis" in keys or {"b", "m"} <= keys
+
+
+def code_in(table: Table) -> str | None:
+    """Return the code or link in a text that has no grid.
+
+    Raises:
+        FormatError: If it has several, or only a link of another kind.
+    """
+    text = "\n".join(line.text for line in table.lines)
+    if is_code(text):
+        return text
+    lines = (line.text.strip("`> ") for line in table.written)
+    if not all(not line or is_prose(line, table) or is_code(line) for line in lines):
+        return None
+    words = [word.strip(".,;:!") for word in re.findall(r"""[^\s<>()\[\]"'`*]+""", text)]
+    codes = [word for word in dict.fromkeys(words) if re.search("[:=#%]", word) and is_code(word)]
+    if len(codes) > 1:
+        raise FormatError(f"there are {len(codes):,} codes or links: give one at a time")
+    if not codes and (link := next(filter(is_address, words), None)):
+        raise FormatError(
+            f"the link {quote(link)} holds no board, and nothing is downloaded: save the file, or "
+            "use a PTTACG link, an analysis link of JSMinesweeper or a game id of Tatham's Mines"
+        )
+    return codes[0] if codes else None
+
+
+def is_address(text: str) -> bool:
+    """Return whether a text is a web address."""
+    return re.match(r"(?i)https?://", text) is not None
+
+
+def parse_layout_code(code: str) -> tuple[Board, Cell | None]:
+    """Return the layout of a PTTACG link or a Tatham game id, and its start if it has one."""
+    if is_game_id(code):
+        return parse_game_id(code)
+    query = query_of(code)
+    if not {"b", "m"} <= query.keys():
+        raise FormatError("an analysis link holds a position, not a layout: read it as a position")
+    cols, rows = _pttacg_size(query["b"])
+    if stray := re.search("[^0-9a-v]", query["m"]):
+        raise FormatError(f"{quote(stray[0])} has no place among the mines of a PTTACG link")
+    cells = rows * cols
+    if len(query["m"]) != (expected := (cells + 4) // 5):
+        raise FormatError(
+            f"a {cols}x{rows} PTTACG link has {plural(expected, 'character')} after m=, "
+            f"but this has {len(query['m']):,}: copy it again"
+        )
+    bits = "".join(f"{int(digit, 32):05b}" for digit in query["m"])
+    if "1" in bits[cells:]:
+        raise FormatError("the PTTACG link's last character runs past the board: copy it again")
+    mines = [divmod(index, cols) for index in range(cells) if bits[index] == "1"]
+    return Board(rows=rows, cols=cols, mines=mines), None
+
+
+def query_of(text: str) -> dict[str, str]:
+    """Return the parameters of a text that is one link, or the part of one after its ``?``."""
+    link = text.strip().replace("&amp;", "&")
+    if not re.fullmatch(r"[-\w.:/?#=&%~+]*", link):
+        return {}
+    query = link.rpartition("?")[2].partition("#")[0]
+    return {key: values[0] for key, values in parse_qs(query).items()}
+
+
+def _pttacg_size(size: str) -> tuple[int, int]:
+    if size in _PTTACG_SIZES:
+        return _PTTACG_SIZES[size]
+    if not re.fullmatch("[0-9]{2,8}", size):
+        raise FormatError(
+            f"b={quote(size)} is not the size of a PTTACG link: expected 1, 2, 3, or the width "
+            "and then the height, such as 3020"
+        )
+    # Of an odd number of digits, the width has the shorter half.
+    cols, rows = int(size[: len(size) // 2]), int(size[len(size) // 2 :])
+    with located("the PTTACG link"):
+        check_size(rows, cols)
+    return cols, rows

@@ -4,26 +4,45 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from itertools import groupby
+from string import ascii_letters, digits
 from typing import Any, BinaryIO
 
 from minesweeper.analysis.odds import analyze
 from minesweeper.core.fragment import Fragment
 from minesweeper.core.game import Game
 from minesweeper.core.position import Position, check_position, position_from_rows
-from minesweeper.errors import ContradictionError, FormatError, TooComplexError
-from minesweeper.formats.codes import (
-    code_in,
-    is_analysis_link,
-    parse_analysis_link,
-    parse_layout_code,
-)
+from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.errors import ContradictionError, FormatError, TooComplexError, located
+from minesweeper.formats.boards import code_in, parse_layout_code, query_of
 from minesweeper.formats.files import decode, read_bytes
 from minesweeper.formats.symbols import Reading, only_reading, rules_of, table_of
+from minesweeper.wording import quote
 
 # A wrong reading nearly always fails at once. One that is too hard to count is taken as possible.
 _BUDGET = 300_000
 # Other programs ignore such a line, and would not understand a K among the cells.
 _KNOWN_NOTE = "MSG: known mines at"
+
+_BASE_62 = ascii_letters + digits
+# In an analysis link, each symbol has digits of its own, in which the length of a run is written.
+# I is a hidden cell that is known to be a mine, and O a flag that may be wrong.
+_RUN_DIGITS = {
+    "0": "abcdefghij",
+    "1": "klmnopq",
+    "2": "rstuv",
+    "3": "wxyzA",
+    "4": "BCDE",
+    "5": "FGH",
+    "6": "IJK",
+    "7": "L",
+    "8": "M",
+    "I": "NOPQ",
+    "H": "RSTUVWXYZ0",
+    "F": "12345678",
+    "O": "9",
+}
+_SYMBOL_OF = {digit: symbol for symbol, own in _RUN_DIGITS.items() for digit in own}
 
 
 def parse_position(
@@ -218,8 +237,8 @@ def _objection(position: Position | Fragment) -> str | None:
 
 
 def _position_in(code: str) -> Position:
-    if is_analysis_link(code):
-        return parse_analysis_link(code)
+    if analysis := query_of(code).get("analysis"):
+        return _parse_analysis_link(analysis)
     board, start = parse_layout_code(code)
     if start is None:
         raise FormatError(
@@ -228,3 +247,41 @@ def _position_in(code: str) -> Position:
     game = Game.from_board(board)
     game.reveal(start)
     return game.position
+
+
+def _parse_analysis_link(code: str) -> Position:
+    """Return the position that follows ``analysis=`` in a link of JSMinesweeper."""
+    if stray := re.search("[^a-zA-Z0-9]", code):
+        raise FormatError(f"{quote(stray[0])} has no place in an analysis link: copy it again")
+    if len(code) <= 8:
+        raise FormatError("the analysis link is cut short: copy it again")
+    cols, rows, mines = (_number(part, _BASE_62) for part in (code[:2], code[2:4], code[4:8]))
+    with located("the analysis link"):
+        rules = Rules(rows=rows, cols=cols, mines=mines, first_click=FirstClick.UNPROTECTED)
+    symbols = dict(zip(rules.cells(), _expanded(code[8:], rules), strict=True))
+    numbers = {cell: int(symbol) for cell, symbol in symbols.items() if symbol.isdigit()}
+    for mine in (cell for cell, symbol in symbols.items() if symbol in "FI"):
+        for cell in numbers.keys() & rules.neighbors(mine):
+            numbers[cell] += 1  # The link has each number less these mines, for longer runs.
+    with located("the analysis link"):
+        return Position(rules, numbers, flags=[cell for cell in symbols if symbols[cell] in "FO"])
+
+
+def _number(text: str, alphabet: str) -> int:
+    """Read a number whose digits are the alphabet's characters, the high one first."""
+    return sum(alphabet.index(digit) * len(alphabet) ** i for i, digit in enumerate(reversed(text)))
+
+
+def _expanded(code: str, rules: Rules) -> str:
+    """Return a symbol for each cell, from the runs of an analysis link."""
+    runs = []
+    for symbol, group in groupby(code, key=_SYMBOL_OF.__getitem__):
+        written, own = "".join(group), _RUN_DIGITS[symbol]
+        # Twenty digits are more than any board in any base, so the rest need no arithmetic.
+        runs.append((symbol, len(written) if len(own) == 1 else _number(written[:20], own)))
+    if sum(length for _, length in runs) != rules.rows * rules.cols:
+        raise FormatError(
+            f"the analysis link's cells do not fill its {rules.cols}x{rules.rows} board: "
+            "copy it again"
+        )
+    return "".join(symbol * length for symbol, length in runs)

@@ -1,8 +1,7 @@
 """Games that are not lost to a forced guess: boards that need none, and redealers that forgive."""
 
-from minesweeper.puzzles.dealer import NoGuess, no_guess
+from minesweeper.puzzles.dealer import Difficulty, NoGuess, no_guess
 from minesweeper.puzzles.fair_play import cruel, forgiving
 from minesweeper.puzzles.puzzle import Puzzle
-from minesweeper.puzzles.solver import Difficulty
 
 __all__ = ["Difficulty", "NoGuess", "Puzzle", "cruel", "forgiving", "no_guess"]

@@ -1,21 +1,24 @@
-"""The no-guess dealers.
+"""The no-guess dealers, and the solver by which they prove and grade a board.
 
 They deal at random, move mines wherever logic gets stuck, and prove the result. Where the mines are
 too dense for that, they grow a board from the first click.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from functools import total_ordering
 from itertools import count
 from math import isqrt
 from random import Random
 
 import attrs
 
+from minesweeper.analysis.odds import analyze
 from minesweeper.core.board import Board
-from minesweeper.core.grid import Cell, grid_of
+from minesweeper.core.grid import HIDDEN, WALL, Cell, grid_of
+from minesweeper.core.position import Position, position_of
 from minesweeper.core.rules import Rules
 from minesweeper.errors import RulesError, TooComplexError
-from minesweeper.puzzles.solver import Difficulty, Trial
 
 # The work allowed, in cells played: so many for each cell of the board, up to this limit.
 _WORK_PER_CELL = 6_000
@@ -30,6 +33,34 @@ _TRIALS_PER_DEAL = 20
 _ANALYZED_CELLS = 20_000
 # The budget of one analysis, for each cell. A position that needs more is repaired instead.
 _STEPS_PER_CELL = 20
+
+
+@total_ordering
+class Difficulty(Enum):
+    """The hardest step that a board forces on a player who always takes the easiest.
+
+    A mine that has been proved stays known, and is taken off the numbers around it.
+
+    >>> from minesweeper.puzzles import Difficulty
+    >>> Difficulty("hard") > Difficulty.EASY
+    True
+    """
+
+    EASY = "easy"
+    """One number at a time is always enough."""
+    MEDIUM = "medium"
+    """At some point two numbers must be compared, as in the 1-1 and 1-2 patterns."""
+    HARD = "hard"
+    """At some point it takes three or more numbers, or the mine count."""
+
+    def __lt__(self, other: "Difficulty") -> bool:
+        if not isinstance(other, Difficulty):
+            return NotImplemented
+        grades = list(Difficulty)
+        return grades.index(self) < grades.index(other)
+
+    def __repr__(self) -> str:
+        return f"Difficulty.{self.name}"
 
 
 def no_guess(rules: Rules, first: Cell, rng: Random) -> Board:
@@ -48,7 +79,7 @@ def no_guess(rules: Rules, first: Cell, rng: Random) -> Board:
         TooComplexError: If no such board turns up within a fixed amount of work.
     """
     for trial in _Search(rules, first, rng, limit=Difficulty.HARD, analyses=0).cleared():
-        return _board_of(trial)
+        return trial.board()
     raise TooComplexError(
         f"found no board of {rules} that needs no guess from {first}: use fewer mines"
     )
@@ -93,7 +124,7 @@ class NoGuess:
         way_out = "fewer mines"
         for trial in _Search(rules, first, rng, self.difficulty, analyses).cleared():
             if trial.hardest is self.difficulty:
-                return _board_of(trial)
+                return trial.board()
             way_out = "an easier grade, or a board with more mines and more safe cells"
         raise TooComplexError(
             f"found no {self.difficulty.value} board of {rules} that needs no guess from {first}: "
@@ -102,6 +133,174 @@ class NoGuess:
 
     def __repr__(self) -> str:
         return f"NoGuess({self.difficulty!r})"
+
+
+class Trial:
+    """Plays a layout from the first click, always by the easiest step that makes progress.
+
+    Knowing more never spoils a deduction, so the order of steps does not matter: when the easier
+    ones run out here, they run out for every player. That makes :attr:`hardest` exact.
+
+    It repeats the inference rules on grid indexes, since mines may be moved while it is under way,
+    and a :class:`KnowledgeBase` takes about 8 times as long. A deduction reads the layout only
+    through :meth:`mines_needed`, :attr:`mines_left` and :meth:`position`, which a player sees.
+    """
+
+    def __init__(self, rules: Rules, mines: set[int], first: int) -> None:
+        self.rules, self.mines = rules, mines
+        self.grid = grid = grid_of(rules.rows, rules.cols)
+        self.hardest = Difficulty.EASY
+        self.unknown = {index for index, code in enumerate(grid.blank) if code != WALL}
+        self.mines_left = len(mines)
+        # Each open cell that has unknown neighbours, with those neighbours.
+        self.clues: dict[int, set[int]] = {}
+        # The clues that changed since they were last read alone, and last compared with others.
+        self._to_read: set[int] = set()
+        self._to_compare: set[int] = set()
+        self._found: list[int] = []
+        self._overlapping = sorted({a + b for a in grid.around for b in grid.around} - {0})
+        self._settle([first], are_mines=False)
+
+    def mines_needed(self, clue: int) -> int:
+        """Return the clue's number, less the mines already found around it."""
+        return len(self.clues[clue] & self.mines)
+
+    def position(self) -> Position:
+        """Return what a player would see now."""
+        marks = bytearray(self.grid.size)
+        for mine in self.mines:
+            marks[mine] = 1
+        numbers = zip(self.grid.blank, self.grid.count_around(marks), strict=True)
+        view = bytearray([WALL if code == WALL else number for code, number in numbers])
+        for cell in self.unknown | self.mines:
+            view[cell] = HIDDEN
+        return position_of(self.rules, bytes(view))
+
+    def board(self) -> Board:
+        """Return the layout as it is now."""
+        mines = [self.grid.cells[index] for index in self.mines]
+        return Board(rows=self.rules.rows, cols=self.rules.cols, mines=mines)
+
+    def solve(self, limit: Difficulty) -> bool:
+        """Take quick steps up to this grade until stuck, and return whether the board is clear.
+
+        The quick steps are all the easy and medium ones, and the plainest uses of the mine count.
+        """
+        may_compare, may_count = limit is not Difficulty.EASY, limit is Difficulty.HARD
+        while len(self.unknown) > self.mines_left:
+            if self._to_read:
+                self._read(self._to_read.pop())
+            elif may_compare and self._to_compare:
+                if self.hardest is Difficulty.EASY:  # Single numbers have run out.
+                    self.hardest = Difficulty.MEDIUM
+                self._compare(self._to_compare.pop())
+            elif may_count and self._use_mine_count():
+                self.hardest = Difficulty.HARD
+            else:
+                return False
+        return True
+
+    def analyze(self, budget: int) -> bool:
+        """Open each cell that is safe in every layout, and return whether there was one.
+
+        This slow step misses nothing. It is for when :meth:`solve` is stuck on a hard board.
+
+        Raises:
+            TooComplexError: If counting the layouts takes more than the budget.
+        """
+        analysis = analyze(self.position(), budget=budget)
+        safes, mines = (
+            self.unknown.intersection(map(self.grid.plain_index, cells))
+            for cells in (analysis.safes, analysis.mines)
+        )
+        if safes:
+            self.hardest = Difficulty.HARD
+            self._settle(sorted(mines), are_mines=True)
+            self._settle(sorted(safes), are_mines=False)
+        return bool(safes)
+
+    def flip(self, cell: int) -> None:
+        """Put a mine on a cell, or take it off. A cell that was known stays known."""
+        self.mines ^= {cell}
+        if cell in self.unknown:
+            self.mines_left += 1 if cell in self.mines else -1
+            self._to_read.update(cell + step for step in self.grid.around)
+        elif cell in self.mines:
+            self.clues.pop(cell, None)
+            self._found.append(cell)
+        else:
+            self._open(cell)
+
+    def blocking_mine(self) -> int:
+        """Return a known mine that touches an unknown cell. If no clue is left, there is one."""
+        while True:
+            mine = self._found[-1]
+            if mine in self.mines and self._unknown_around(mine):
+                return mine
+            self._found.pop()
+
+    def _read(self, clue: int) -> None:
+        if clue in self.clues:
+            cells, need = self.clues[clue], self.mines_needed(clue)
+            if need in (0, len(cells)):
+                self._settle(list(cells), are_mines=need > 0)
+            else:
+                self._to_compare.add(clue)
+
+    def _compare(self, clue: int) -> None:
+        """Apply the overlap bounds to the clue and each one that may share cells with it."""
+        clues = self.clues
+        if clue not in clues:
+            return
+        for other in [clue + step for step in self._overlapping if clue + step in clues]:
+            surplus = self.mines_needed(other) - self.mines_needed(clue)
+            for low, high, more in ((clue, other, surplus), (other, clue, -surplus)):
+                own = clues[high] - clues[low]
+                if more == len(own) and clues[low] != clues[high]:
+                    self._settle(clues[low] - clues[high], are_mines=False)
+                    self._settle(own, are_mines=True)
+                    self._to_read.add(clue)  # It has not met all the others yet.
+                    return
+
+    def _use_mine_count(self) -> bool:
+        """Settle the rest of the board, if no clue or one holds all the mines or safe cells."""
+        safes_left = len(self.unknown) - self.mines_left
+        if not self.mines_left:
+            self._settle(list(self.unknown), are_mines=False)
+            return True
+        if min(self.mines_left, safes_left) < len(self.grid.around):
+            for clue, cells in self.clues.items():
+                need, rest = self.mines_needed(clue), len(self.unknown) - len(cells)
+                if rest and self.mines_left - need in (0, rest):
+                    self._settle(self.unknown - cells, are_mines=self.mines_left > need)
+                    return True
+        return False
+
+    def _settle(self, cells: Iterable[int], *, are_mines: bool) -> None:
+        clues = self.clues
+        for cell in cells:
+            assert (cell in self.mines) == are_mines, "the deductions are sound"
+            self.unknown.remove(cell)
+            for step in self.grid.around:
+                if (near := cell + step) in clues:
+                    clues[near].remove(cell)
+                    if clues[near]:
+                        self._to_read.add(near)
+                    else:
+                        del clues[near]
+            if are_mines:
+                self.mines_left -= 1
+                self._found.append(cell)
+            else:
+                self._open(cell)
+
+    def _open(self, cell: int) -> None:
+        if around := self._unknown_around(cell):
+            self.clues[cell] = around
+            self._to_read.add(cell)
+
+    def _unknown_around(self, cell: int) -> set[int]:
+        return self.unknown.intersection([cell + step for step in self.grid.around])
 
 
 class _Search:
@@ -128,7 +327,7 @@ class _Search:
         A repair changes numbers that earlier deductions used, so the layout is then tried afresh.
         """
         start = self._grid.index(self._first)
-        for free in self._sites():
+        for free in self._free_cells():
             mines = set(self._rng.sample(free, self._rules.mines))
             for _ in range(_TRIALS_PER_DEAL):
                 if self._work_left < 0:
@@ -148,7 +347,7 @@ class _Search:
         mines = next((mines for mines in grown if mines is not None), None)
         if mines is None:
             return
-        free, changed = next(self._sites()), mines
+        free, changed = next(self._free_cells()), mines
         for _ in tries:
             trial = Trial(rules, changed, start)
             if trial.solve(self._limit):
@@ -159,15 +358,15 @@ class _Search:
                 return
             changed = mines ^ {rng.choice(safe), rng.choice(sorted(mines))}
 
-    def _sites(self) -> Iterator[list[int]]:
+    def _free_cells(self) -> Iterator[list[int]]:
         """Yield the cells that may hold a mine, for deal after deal."""
         rules, first, index = self._rules, self._first, self._grid.plain_index
         zones = [{first, *rules.neighbors(first)}, {first, *rules.protected(first)}]
-        sites = [[index(cell) for cell in rules.cells() if cell not in zone] for zone in zones]
-        sites = [free for free in sites if len(free) >= rules.mines]
-        for deal in count() if sites else ():
+        choices = [[index(cell) for cell in rules.cells() if cell not in zone] for zone in zones]
+        choices = [free for free in choices if len(free) >= rules.mines]
+        for deal in count() if choices else ():
             # An opening helps almost always. Without one, some tiny boards can still be cleared.
-            yield sites[-1] if deal % 8 == 7 else sites[0]
+            yield choices[-1] if deal % 8 == 7 else choices[0]
 
     def _play(self, trial: Trial, free: list[int]) -> int:
         """Play a trial out, repairing it wherever it is stuck, and return the number of repairs."""
@@ -217,11 +416,6 @@ def _grow(rules: Rules, first: Cell, room: int, rng: Random) -> set[int] | None:
     return None if safes_left else mines | unplaced
 
 
-def _board_of(trial: Trial) -> Board:
-    mines = [trial.grid.cells[index] for index in trial.mines]
-    return Board(rows=trial.rules.rows, cols=trial.rules.cols, mines=mines)
-
-
 # The cells drawn in search of a good place for a mine. A full scan would be slow on a large board.
 _DRAWS = 60
 
@@ -235,8 +429,8 @@ def _repair(trial: Trial, free: list[int], rng: Random) -> None:
         cells = next(iter(trial.clues.values()))  # The oldest, so that no pocket is left behind.
         mined, clear = sorted(cells & trial.mines), sorted(cells - trial.mines)
         to_flip = min(rng.sample([mined, clear], 2), key=len)
-    else:  # Mines wall in what is left: breach the wall.
-        cells, to_flip = set(), [trial.wall()]
+    else:  # Known mines enclose what is left, so one of them must move.
+        cells, to_flip = set(), [trial.blocking_mine()]
     for cell in to_flip:
         if (partner := _partner(trial, cell, cells, free, rng)) is not None:
             trial.flip(cell)

@@ -20,7 +20,7 @@ from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell, as_cell, grid_of
 from minesweeper.core.rules import FirstClick, Rules, check_size
 from minesweeper.errors import FormatError, IllegalMoveError, RulesError, TooComplexError, located
-from minesweeper.puzzles.solver import Difficulty, Trial
+from minesweeper.puzzles.dealer import Difficulty, Trial
 from minesweeper.wording import plural, quote
 
 _HEAD = re.compile(
@@ -229,9 +229,9 @@ def _board_after(head: re.Match[str]) -> Board:
         check_size(rows, cols)
     cells = rows * cols
     digits = "".join(head.string[head.end() :].split())  # Mail and terminals wrap long lines.
-    if stranger := re.search("[^0-9a-fA-F]", digits):
+    if stray := re.search("[^0-9a-fA-F]", digits):
         raise FormatError(
-            f"{quote(stranger[0])} has no place in the layout of a game id, which is hexadecimal"
+            f"{quote(stray[0])} has no place in the layout of a game id, which is hexadecimal"
         )
     if len(digits) != _digits_for(cells):
         raise FormatError(
