@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -118,6 +119,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     if args.out.exists() or args.out.suffix != ".npz" or not args.out.parent.is_dir():
         parser.error(f"{args.out} must be a new .npz file, in a folder that exists")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the painter ends too.
     checkpoint = args.out.with_suffix(f".seed{args.seed}-steps{args.steps}.checkpoint")
     train(args.steps, args.seed, checkpoint).save(args.out)
     checkpoint.unlink(missing_ok=True)
