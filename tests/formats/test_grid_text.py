@@ -27,6 +27,8 @@ def lines(text):
         ("--- / 3*2 / --- / ---", 4, "HHH/3F2/HHH/HHH"),
         ("? ? ? / 3 * 2 / ? ? ? / ? ? ?", 4, "HHH/3F2/HHH/HHH"),
         ("3*2 / 1?? / 1??", 1, "1HH/1HH"),
+        ("6x3 / xxxxxx / 2x3x4x / xxxxxx", 7, "HHHHHH/2H3H4H/HHHHHH"),
+        ("5x3 / xxxxx / 2x3x4 / xxxxx", 7, "HHHHH/2H3H4/HHHHH"),
         ("1X1 / 111 / HHH", 1, "1X1/111/HHH"),
         # Symbols with one possible meaning.
         ("01xx / 02xx / 01Fx", 3, FLAGGED),
@@ -140,6 +142,7 @@ def test_an_array_reads_as_numpy_prints_it():
         ("-8# / -1#", 1, "no reading is a possible position .*the 8 at"),
         ("2x2 / 1F / 1X", 1, "'X' can be read as hidden or as exploded"),
         ("11 / HH / HH", None, "the mine total is missing"),
+        ("2x1x1 / 1H / 9x9x10 / 1H", 1, "line 3 starts a second grid"),
         ("1H / And then / 1H", 1, "give one grid"),
         ("[[0, 1, ..., -1], / [0, 1, ..., -1]]", 1, r"cell 3 is '\.\.\.'"),
     ],

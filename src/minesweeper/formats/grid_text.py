@@ -2,7 +2,8 @@
 
 A text passes the :data:`STAGES` in turn, and no stage guesses. ``3*2`` may be a header or a row, so
 both tables go on, and a later stage drops the one that does not work. ``symbols.py`` then gives the
-symbols their meanings, and chooses among what is left.
+symbols their meanings, and chooses among what is left. A position is *possible* if some layout of
+mines fits it.
 """
 
 import re
@@ -59,10 +60,10 @@ class Table:
     labelled_cols: int | None = None
     first_column: int = 0  # Where in a line the first column's label stands, if that is known.
     own: bool = False  # It is laid out as the library prints a position.
-    blank: str | None = None  # If it was cut on the view that a blank is a cell: "0" for a zero.
-    guessed: bool = False  # It counts only if it is a possible position.
-    counting_edge: str | None = None  # Why to refuse the text, if this table has any reading.
-    doubt: str | None = None  # Why to refuse the text, if this table is a possible position.
+    blank: str | None = None  # Set if blanks are cells: to "0" if they are zeros, or else to BLANK.
+    guessed: bool = False  # Drop it unless it is a possible position.
+    doubt: str | None = None  # Refuse the text with this message, if it is a possible position.
+    refusal: str | None = None  # Refuse the text with this message, if its symbols make sense.
 
     @property
     def written(self) -> list[Line]:
@@ -102,8 +103,8 @@ class Table:
 
 # Stage 1: quotations, lists, and the horizontal lines of frames.
 
-_UPRIGHT = re.compile("[\u2502\u2503\u2506\u2507\u250a\u250b\u2551\N{BROKEN BAR}]")
-_RULE = re.compile(r"[-_=~+|:\s\u2014\u2500-\u257f]+|[.'`][-_]{2,}[.'`]")
+_VERTICAL_LINE = re.compile("[\u2502\u2503\u2506\u2507\u250a\u250b\u2551\N{BROKEN BAR}]")
+_HORIZONTAL_LINE = re.compile(r"[-_=~+|:\s\u2014\u2500-\u257f]+|[.'`][-_]{2,}[.'`]")
 _FENCE_OR_NOTE = re.compile(r"(```|~~~\w|MSG:|sep=).*|~~~")
 _BOXED_CELLS = re.compile(r"([^\[]*)((?:\[[^\[\],]{1,3}\] ?){2,})\s*")  # [1][ ][2]
 _ROW = r"\[[^\[\]]*\]|\{[^{}:]*\}|\([^(),]*,[^(),]*,[^()]*\)"  # A pair is more often a cell.
@@ -152,13 +153,13 @@ def _barred(text: str) -> str:
     """Write the walls of a row as bars, be they box-drawing lines or brackets."""
     if boxed := _BOXED_CELLS.fullmatch(text):
         return boxed[1] + re.sub(r"\] ?\[|[\[\]]", "|", boxed[2])
-    return _UPRIGHT.sub("|", text.replace("(cropped)", ""))
+    return _VERTICAL_LINE.sub("|", text.replace("(cropped)", ""))
 
 
-def _drop_rules(table: Table) -> Iterator[Table]:
+def _drop_horizontal_lines(table: Table) -> Iterator[Table]:
     """Drop the lines of a frame. Dashes that may also be a row of cells are tried both ways."""
     texts = [line.text.strip() for line in table.written if not table.listed]
-    drawn = set(filter(_RULE.fullmatch, texts))
+    drawn = set(filter(_HORIZONTAL_LINE.fullmatch, texts))
     others = (text for text in texts if drawn and text not in drawn and not is_prose(text, table))
     rows = [text for text in others if not (_size_on(text) or _is_heading(text))]
     cells = set(table.given).union(*rows)
@@ -178,7 +179,7 @@ def _unlike_rows(drawn: set[str], rows: list[str], cells: set[str]) -> set[str]:
     """Return the drawn lines that have other strokes, bars or spacing than the rows have."""
     barred = [re.sub(r"[^|]", " ", row) for row in rows if "|" in row]
     shapes = set(barred) if 2 * len(barred) >= len(rows) else set()
-    words = [_words(re.sub(_NAMED, "0", row)) for row in rows]
+    words = [_words(re.sub(_WORD_SYMBOL, "0", row)) for row in rows]
     spaced = bool(rows) and not any(len(w) > 2 or w in ("--", "__") for row in words for w in row)
     return {
         text
@@ -190,7 +191,7 @@ def _unlike_rows(drawn: set[str], rows: list[str], cells: set[str]) -> set[str]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r'[^\s|,;"]+', _NAME.sub("", text))
+    return re.findall(r'[^\s|,;"]+', _LABEL_PREFIX.sub("", text))
 
 
 # Stage 2: the grid and its header. Titles and notes go, but not a line that may be a mistyped row.
@@ -252,8 +253,9 @@ def _header_on(line: Line, rows: list[Line]) -> Header:
         check_size(int(size[2]), int(size[1]))
     if line == rows[-1]:
         raise FormatError(f"line {line.number} is a header, but no rows follow it")
-    if twin := next((row for row in rows[place + 1 :] if re.match(r"\d+x\d+x[4-9]", row[1])), None):
-        raise FormatError(f"line {twin.number} starts a second grid: give one at a time")
+    for number, text in rows[place + 1 + int(size[2]) :]:  # Within the grid, 2x3x4 may be a row.
+        if re.fullmatch(r"\d+x\d+x(?:[4-9]|\d\d+)", text.strip()):
+            raise FormatError(f"line {number} starts a second grid: give one at a time")
     symbols = set("012345678HF").union(*(row.text for row in rows[place + 1 :]))
     for number, text in rows[:place]:
         if len(cells := "".join(_words(text))) == header.cols and not symbols.isdisjoint(cells):
@@ -323,13 +325,13 @@ def _prose_fault(table: Table, prose: set[Line]) -> str | None:
 # Clues along an edge of a whole board never count 0 1 or 1 2 from a corner. A fragment's may, and
 # so may a typing slip, but not as far as this.
 _SURELY_A_LABEL = 5
-_NAME = re.compile(r"(?i:\b(?:(?:column|col|row)[ _]?|c|r)(?=\d))")
+_LABEL_PREFIX = re.compile(r"(?i:\b(?:(?:column|col|row)[ _]?|c|r)(?=\d))")
 _ROW_LABEL = re.compile(
-    rf'[\s|"]*(?:{_NAME.pattern})?(?P<label>\d{{1,4}}|[a-zA-Z]{{1,2}})"?'
+    rf'[\s|"]*(?:{_LABEL_PREFIX.pattern})?(?P<label>\d{{1,4}}|[a-zA-Z]{{1,2}})"?'
     r"(?P<mark>[.)] | *:\t?| *[|,;\t]| +|(?=[(\[])|$)"
 )
 _AS_PRINTED = "012345678HFKX"
-_COUNTS = (
+_LABEL_SERIES = (
     [*map(str, range(MAX_SIDE + 1))],
     [*digits * 101],  # Only the last digit of each number.
     ["", *ascii_lowercase, *map("".join, product(ascii_lowercase, repeat=2))],  # A spreadsheet's.
@@ -337,17 +339,17 @@ _COUNTS = (
 )
 
 
-def _start_of(labels: Sequence[str]) -> int | None:
+def _counts_from(labels: Sequence[str]) -> int | None:
     """Return the number from which labels count, where A is 1, or None if they do not count."""
     labels = [label.lower().lstrip("0") or "0" for label in labels[: MAX_SIDE + 1]]
-    for count in _COUNTS if labels else ():
+    for count in _LABEL_SERIES if labels else ():
         start = count.index(labels[0]) if labels[0] in count else 0
         if count[start : start + len(labels)] == labels:
             return start
     return None
 
 
-def _reach(labels: Sequence[str]) -> int:
+def _highest(labels: Sequence[str]) -> int:
     """Return the highest label. A letter is as clear a sign as a high number."""
     return max(int(label[-4:]) if label.isdecimal() else _SURELY_A_LABEL for label in labels)
 
@@ -356,12 +358,12 @@ def _column_labels(text: str) -> list[list[str]]:
     """Return the labels that a line may hold: its words, its characters, or all but a corner."""
     words = _words(text)
     runs = [list(words[0])] if len(words) == 1 else [words]
-    runs += [words[1:]] if len(words) > 3 and _start_of(words[1:]) in (0, 1) else []
-    return [run for run in runs if _start_of(run) is not None]
+    runs += [words[1:]] if len(words) > 3 and _counts_from(words[1:]) in (0, 1) else []
+    return [run for run in runs if _counts_from(run) is not None]
 
 
 def _is_heading(text: str) -> bool:
-    return any(len(run) > 1 and _reach(run) > 2 for run in _column_labels(text))
+    return any(len(run) > 1 and _highest(run) > 2 for run in _column_labels(text))
 
 
 def _strip_labels(table: Table) -> Iterator[Table]:
@@ -380,15 +382,15 @@ def _strip_labels(table: Table) -> Iterator[Table]:
         if rows := _row_labels(rest):
             yield from _strip_both(heading, labels, has_corner, rows, rest)
         if (
-            _start_of(labels) in (0, 1)
+            _counts_from(labels) in (0, 1)
             and len(labels) > 1
-            and _reach(labels) >= least
+            and _highest(labels) >= least
             and not has_corner
         ):
             yield _inside_bars(rest)
     rows = _row_labels(table)
-    if len(rows) > 1 and _lowest(rows) < 2 and _reach([row["label"] for row in rows]) >= least:
-        yield _without(rows, table)
+    if len(rows) > 1 and _lowest(rows) < 2 and _highest([row["label"] for row in rows]) >= least:
+        yield _without_row_labels(rows, table)
     yield table
 
 
@@ -396,7 +398,7 @@ def _strip_both(
     heading: str, labels: list[str], has_corner: bool, rows: list[re.Match[str]], table: Table
 ) -> Iterator[Table]:
     """Yield a table with labelled rows and columns. Unless both start alike, it is a crop."""
-    starts = {_start_of(labels) or 0, _lowest(rows)}
+    starts = {_counts_from(labels) or 0, _lowest(rows)}
     is_whole = max(starts) < 2 and (
         len(starts) == 1 or not (labels[0] + rows[0]["label"]).isdecimal()
     )
@@ -406,11 +408,11 @@ def _strip_both(
         column = heading.index(labels[0]) + len(labels[0]) - 1
         column = column if column > rows[0].end("label") else 0
         doubt = None if is_whole or table.kind == "fragment" else _PART
-        yield _without(rows, evolve(table, first_column=column, own=own, doubt=doubt))
+        yield _without_row_labels(rows, evolve(table, first_column=column, own=own, doubt=doubt))
 
 
 def _lowest(rows: list[re.Match[str]]) -> int:
-    return min(_start_of([rows[end]["label"]]) or 0 for end in (0, -1))
+    return min(_counts_from([rows[end]["label"]]) or 0 for end in (0, -1))
 
 
 def _headings(table: Table) -> Iterator[tuple[str, list[str], Table]]:
@@ -433,16 +435,16 @@ def _row_labels(table: Table) -> list[re.Match[str]]:
     """Return the label that starts each row, if they count the rows, upwards or downwards."""
     found = [match for line in table.written if (match := _ROW_LABEL.match(line.text))]
     names = [match["label"] for match in found]
-    counts = _start_of(names) is not None or _start_of(names[::-1]) is not None
+    counts = _counts_from(names) is not None or _counts_from(names[::-1]) is not None
     return found if counts and len(found) == len(table.written) else []
 
 
-def _without(labels: list[re.Match[str]], table: Table) -> Table:
+def _without_row_labels(labels: list[re.Match[str]], table: Table) -> Table:
     """Blank out the row labels, at both ends, so that the cells stay in their columns."""
     rests = [match.string[match.end() :] for match in labels]
     names = [match["label"] for match in labels]
     ends = [re.search(rf"[ |,;\t]{n} *$", rest) for n, rest in zip(names, rests, strict=True)]
-    if all(ends) and _reach(names) > 2:
+    if all(ends) and _highest(names) > 2:
         keep_bar = not table.framed and "|" in labels[0]["mark"]
         rests = [end.string[: end.start() + keep_bar] for end in ends if end]
     barred = all("|" in match["mark"] for match in labels)
@@ -471,40 +473,51 @@ def _inside_bars(table: Table) -> Table:
 
 _WHOLE_FLOAT = re.compile(r"(?<![^\s,;|-])(\d)(?:\.0+|(?:\.0+)?[eE]\+00)(?![^\s,;|])")  # As 1.0.
 _BRACKETS = str.maketrans("()[]", "    ")  # They point at a cell, as in 1 (2)[#].
-_NAMED = r"None|null|nan|NaN|[Tt]rue|[Ff]alse|\d\d?%"
-_LONG_SYMBOL = re.compile(rf"{_NAMED}|(?:^|\s)(?:-1|1[12])(?:\s|$)")
+_WORD_SYMBOL = r"None|null|nan|NaN|[Tt]rue|[Ff]alse|\d\d?%"
+_LONG_SYMBOL = re.compile(rf"{_WORD_SYMBOL}|(?:^|\s)(?:-1|1[12])(?:\s|$)")
 
 
 def _split(table: Table) -> Iterator[Table]:
     """Yield each way to split the lines into cells, the most natural first."""
-    lines = table.written
-    text = "\n".join(line.text.strip() for line in lines)
+    text = "\n".join(line.text.strip() for line in table.written)
     if not text:
         raise FormatError(_NO_GRID)
     if delimiter := re.search(r"[,;|\t]", text):
-        yield from _delimited(table, delimiter[0])
+        yield from _split_at(delimiter[0], table)
         return
-    words = [_cells(line.text.translate(_BRACKETS), None) for line in lines]
-    touching = max(map(len, words)) == 1
-    # A space cannot be left out if it has a meaning, fills a frame, or makes the rows staggered.
-    indents = [len(t) - len(t.lstrip(" \t([")) for _, t in lines]
-    is_named = BLANK in table.given and not (table.given[BLANK] == "0" and "0" in text)
-    is_filled = table.framed and len({len(line.text) for line in table.lines}) == 1
-    is_staggered = len({*indents[1:]}) > 1 and "h" not in text.lower()
-    if not is_named and (
-        "0" in text or _LONG_SYMBOL.search(text) or not (is_filled or is_staggered)
-    ):
-        if not touching or table.labelled_cols == 1:
-            yield evolve(table, lines=lines, cells=words)
-        if touching:
-            yield evolve(table, lines=lines, cells=_characters(words, table))
-        elif re.fullmatch(r"[0-8.x*]{2,}( [0-8.x*]{2,})+", text):  # As minesweepr writes rows.
-            yield evolve(table, lines=lines * len(words[0]), cells=[*map(list, words[0])])
+    indents = [len(line.text) - len(line.text.lstrip(" \t([")) for line in table.written]
+    if not _needs_its_spaces(table, text, indents):
+        yield from _split_into_words(table, text)
     if "0" not in text or table.framed or BLANK in table.given:
-        yield from _by_column(table)
-        if lines[0].number == 1 and indents[0] == 0 < min(indents[1:], default=0):
-            restored = Line(1, " " * min(indents[1:]) + lines[0].text)  # As before str.strip.
-            yield from _by_column(evolve(table, lines=[restored, *table.lines[1:]]))
+        yield from _split_by_column(table)
+        if table.written[0].number == 1 and indents[0] == 0 < min(indents[1:], default=0):
+            # str.strip may have taken the first line's indent.
+            restored = Line(1, " " * min(indents[1:]) + table.written[0].text)
+            yield from _split_by_column(evolve(table, lines=[restored, *table.lines[1:]]))
+
+
+def _needs_its_spaces(table: Table, text: str, indents: list[int]) -> bool:
+    """Return whether spaces must be cells: they have a meaning, fill a frame or stagger rows."""
+    if BLANK in table.given and not (table.given[BLANK] == "0" and "0" in text):
+        return True
+    if "0" in text or _LONG_SYMBOL.search(text):
+        return False
+    fills_a_frame = table.framed and len({len(line.text) for line in table.lines}) == 1
+    is_staggered = len(set(indents[1:])) > 1 and "h" not in text.lower()
+    return fills_a_frame or is_staggered
+
+
+def _split_into_words(table: Table, text: str) -> Iterator[Table]:
+    """Take each word for a cell or, if each row is one word, each character."""
+    lines = table.written
+    words = [_cells(line.text.translate(_BRACKETS), None) for line in lines]
+    cells_touch = max(map(len, words)) == 1
+    if not cells_touch or table.labelled_cols == 1:
+        yield evolve(table, lines=lines, cells=words)
+    if cells_touch:
+        yield evolve(table, lines=lines, cells=_characters(words, table))
+    elif re.fullmatch(r"[0-8.x*]{2,}( [0-8.x*]{2,})+", text):  # minesweepr's rows, on one line.
+        yield evolve(table, lines=lines * len(words[0]), cells=[*map(list, words[0])])
 
 
 def _cells(text: str, delimiter: str | None) -> list[str]:
@@ -514,143 +527,182 @@ def _cells(text: str, delimiter: str | None) -> list[str]:
 
 def _characters(rows: list[list[str]], table: Table) -> list[list[str]]:
     """Split rows whose cells touch, unless one is a cell with a long name, such as ``None``."""
-    return [[w] if w in table.given or re.fullmatch(_NAMED, w) else list(w) for [w] in rows]
+    return [[w] if w in table.given or re.fullmatch(_WORD_SYMBOL, w) else list(w) for [w] in rows]
 
 
-def _delimited(table: Table, delimiter: str) -> Iterator[Table]:
+def _filled(row: Sequence[str]) -> list[int]:
+    """Return the indexes of the cells that are not blank."""
+    return [index for index, cell in enumerate(row) if cell != BLANK]
+
+
+def _split_at(delimiter: str, table: Table) -> Iterator[Table]:
     """Split at a delimiter. Empty cells around the grid may be its margin, or cells of it."""
     rows = [_cells(line.text, delimiter) for line in table.lines]
     if table.framed:
         yield evolve(table, cells=rows)
         return
-    places = [[i for i, cell in enumerate(row) if cell != BLANK] for row in rows]
-    left = min((each[0] for each in places if each), default=0)
-    inner = [row[left : each[-1] + 1] for row, each in zip(rows, places, strict=True) if each]
+    left = min((index for row in rows for index in _filled(row)), default=0)
+    inner = [row[left : filled[-1] + 1] for row in rows if (filled := _filled(row))]
     if len(inner) != len(table.written):
         raise FormatError(_NO_GRID)
     if max(map(len, inner)) == 1 and table.width != 1:  # A row in each cell of a spreadsheet.
         yield evolve(table, lines=table.written, cells=_characters(inner, table))
     elif BLANK not in table.given and not any(BLANK in row for row in inner):
         yield evolve(table, lines=table.written, cells=inner)
-    filled = [row for row in rows if row != [BLANK]]
-    intact = len({*map(len, filled)}) == 1
-    intact &= delimiter != "\t" or any(row[-1] == BLANK for row in filled)
+
+    rows_with_cells = [row for row in rows if row != [BLANK]]
+    intact = len(set(map(len, rows_with_cells))) == 1
+    if delimiter == "\t":  # Editors trim tabs, so only one that is left shows that none was.
+        intact &= any(row[-1] == BLANK for row in rows_with_cells)
     writes_zeros = any("0" in row for row in rows) and BLANK not in table.given
-    for zeros in [False] if table.kind == "board" or writes_zeros else [True, False]:
-        if intact or (delimiter == "\t" and (zeros or table.kind == "board")):
-            cut = evolve(table, cells=rows, blank="0" if zeros else BLANK)
-            yield from _with_blanks(cut, intact, delimiter)
+    for blank in [BLANK] if table.kind == "board" or writes_zeros else ["0", BLANK]:
+        if intact or (delimiter == "\t" and (blank == "0" or table.kind == "board")):
+            yield from _with_blanks(evolve(table, cells=rows, blank=blank), intact, delimiter)
 
 
-def _by_column(table: Table) -> Iterator[Table]:
-    """Cut the lines at even steps, so that a space can be a cell."""
+def _split_by_column(table: Table) -> Iterator[Table]:
+    """Take every first, second, third or fourth character for a cell, even if it is a space."""
     texts = [text.rstrip("\t").expandtabs(4) for _, text in table.lines]
     places = {found.start() for text in texts for found in re.finditer(r"\S", text)}
     first, last = min(places), max(places)
-    is_even = len({len(text) for text in texts if text}) == 1
-    zeros = table.kind != "board" and table.given.get(BLANK, "0") == "0"
+    equally_long = len({len(text) for text in texts if text}) == 1
+    blank = "0" if table.kind != "board" and table.given.get(BLANK, "0") == "0" else BLANK
     spacing = gcd(*(place - first for place in places))
     steps = [step for step in (4, 3, 2, 1) if spacing % step == 0]
-    # Blank zeros never set a covered cell apart, so they cannot make the step look longer.
-    for step in steps[:1] if zeros and spacing and "0" not in "".join(texts) else steps:
+    if blank == "0" and spacing and "0" not in "".join(texts):
+        steps = steps[:1]  # A number touches a covered cell, so the closest symbols show the step.
+    for step in steps:
         if not table.framed:
-            start, cut = first % step, texts
-            intact = is_even and any(text.endswith(" ") for text in texts)
+            start, padded = first % step, texts
+            intact = equally_long and any(text.endswith(" ") for text in texts)
             if table.width and 0 < table.first_column <= first:  # The labels show the columns.
                 start, intact = table.first_column + (first - table.first_column) % step, True
-                cut = [text.rstrip().ljust(start + (table.width - 1) * step + 1) for text in texts]
-            cells = [list(text[start::step]) for text in cut]
-            cut_up = evolve(table, cells=cells, blank="0" if zeros else BLANK)
-            yield from _with_blanks(cut_up, intact, " ")
-        elif is_even:
-            room = 0 if table.listed else min(first, len(texts[0]) - last - 1, 3)
-            for pad in range(room + 1):  # Spaces within the bars may be padding, or cells.
-                start, end = pad + (first - pad) % step, len(texts[0]) - pad
+                length = start + (table.width - 1) * step + 1
+                padded = [text.rstrip().ljust(length) for text in texts]
+            cells = [list(text[start::step]) for text in padded]
+            yield from _with_blanks(evolve(table, cells=cells, blank=blank), intact, " ")
+        elif equally_long:  # Spaces within the bars may be padding, or cells.
+            most_padding = 0 if table.listed else min(first, len(texts[0]) - last - 1, 3)
+            for padding in range(most_padding + 1):
+                start, end = padding + (first - padding) % step, len(texts[0]) - padding
                 yield evolve(table, cells=[list(text[start:end:step]) for text in texts])
 
 
-def _with_blanks(table: Table, intact: bool, delimiter: str) -> Iterator[Table]:
-    """Yield the grids in which a blank is a cell, with each extent that the blanks may have.
+# Stage 4, continued: how far a grid with blank cells reaches.
+#
+# Editors trim blanks and add them, so the text shows only the *core* of such a grid for sure: the
+# smallest rectangle that holds every symbol. Each size that the grid may have is yielded. Most fail
+# later, since a zero cannot touch a hidden cell. The lines are *intact* if they are equally long
+# and some end in a blank, which shows that nothing was trimmed there.
 
-    Editors trim blanks and add them, so margins prove little unless the lines are ``intact``: all
-    as long, with blanks left at some of their ends. Most extents fail later, since a zero cannot
-    touch a hidden cell.
-    """
-    if delimiter in ",;|":  # No editor trims these, so an empty line is no row.
+
+class Sides(NamedTuple):
+    """A count or a truth value for each side of the core."""
+
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+
+def _with_blanks(table: Table, intact: bool, delimiter: str) -> Iterator[Table]:
+    """Cut a table down to its core, and yield each grid that the core may be part of."""
+    can_be_trimmed = delimiter in " \t"
+    if not can_be_trimmed:  # A row of blanks would have kept its delimiters.
         table = table.only(i for i, line in enumerate(table.lines) if line.text.strip())
-    rows = table.cells
-    places = [[i for i, cell in enumerate(row) if cell != BLANK] for row in rows]
-    filled = [index for index, each in enumerate(places) if each]
+    rows, lines = table.cells, table.lines
+    filled = [index for index, row in enumerate(rows) if _filled(row)]
+    columns = {index for row in rows for index in _filled(row)}
     top, bottom = (0, len(rows)) if table.labelled_rows else (filled[0], filled[-1] + 1)
-    left, right = min(places[i][0] for i in filled), max(places[i][-1] for i in filled) + 1
-    margins = [top, len(rows) - bottom, left, max(map(len, rows)) - right]
-    is_guess = table.guessed or BLANK not in table.given or len({*map(len, rows)}) > 1
+    left, right = min(columns), max(columns) + 1
+    above, below, after = top, len(rows) - bottom, max(map(len, rows)) - right
     cells = [[*row[left:right], *[BLANK] * (right - max(len(row), left))] for row in rows]
-    inner = evolve(table, cells=cells, guessed=is_guess)
-    is_named, has_all_rows = BLANK in table.given, delimiter in ",;|"
-    has_all_rows |= is_named and intact and table.lines[bottom - 1].text.endswith(" ")
-    trimmed = [not has_all_rows, not has_all_rows, not (is_named or has_all_rows), not intact]
-    if not is_named and not any(BLANK in cells[index] for index in filled):  # No blank cell shows.
-        if not _may_leave_blanks(table, has_margin=any(margins[2:])):
+
+    # The sides on which the grid may have more blanks than the text shows.
+    is_named = BLANK in table.given
+    ends_in_blank = is_named and intact and lines[bottom - 1].text.endswith(" ")
+    lost_rows = can_be_trimmed and not ends_in_blank
+    unsure = Sides(lost_rows, lost_rows, can_be_trimmed and not is_named, not intact)
+    if not is_named and not any(BLANK in cells[index] for index in filled):  # The core has none.
+        if not _may_have_outer_blanks(table, has_margin=left > 0 or after > 0):
             return
         if table.kind == "board":  # The text's last line end is no sign of a row.
-            trimmed = [top > 0, margins[1] > 1, False, False]
+            unsure = Sides(above > 0, below > 1, False, False)
         elif "." not in table.symbols:  # Only dots suggest blank zeros, as minesolve writes them.
-            trimmed = [top > 0, margins[1] > 0, *(cut and len(filled) > 1 for cut in trimmed[2:])]
-    margins[:2] = [
-        sum(bool(t) for _, t in end) for end in (table.lines[:top], table.lines[bottom:])
-    ]
-    if not intact and _may_have_moved(inner.only(filled)):
-        inner = _doubting_blanks(inner)
-    # An empty line between two rows may be a row of blanks, or only a gap.
-    is_solid = table.labelled_rows or (intact and all(t for _, t in table.lines[top:bottom]))
-    steps = {1} if is_solid else {b - a for a, b in pairwise(filled)} | {0}
-    height, whole = table.header.rows, inner.only(range(top, bottom))
-    grids = [whole if height or max(steps) < 2 else _doubting_blanks(whole)]
-    if max(steps) > 1 and (height in (None, len(filled)) or 1 not in steps):
-        is_sure = max(steps) == 2 or height == len(filled)
-        grids.append(inner.only(filled) if is_sure else _doubting_blanks(inner.only(filled)))
-    for grid in grids:
-        yield from _extents(grid, margins, trimmed, intact)
+            is_tall = len(filled) > 1
+            unsure = Sides(above > 0, below > 0, unsure.left and is_tall, unsure.right and is_tall)
+
+    is_ragged = len(set(map(len, rows))) > 1
+    table = evolve(table, cells=cells, guessed=table.guessed or is_ragged or not is_named)
+    if not intact and _may_have_shifted(table.only(filled)):
+        table = _doubting_blanks(table)
+    above, below = (sum(bool(text) for _, text in end) for end in (lines[:top], lines[bottom:]))
+    for core in _cores(table, range(top, bottom), filled, intact):
+        yield from _extents(core, Sides(above, below, left, after), unsure, intact)
 
 
-def _may_leave_blanks(table: Table, has_margin: bool) -> bool:
-    """Return whether blank cells may lie around a grid that shows none within it."""
+def _may_have_outer_blanks(table: Table, has_margin: bool) -> bool:
+    """Return whether blank cells may lie around a core that has none within it."""
     symbols = table.symbols - {BLANK}
     if table.kind == "board":
         return len(symbols) == 1
-    if table.given or not symbols.isdisjoint("HhU"):  # Those who write these write their zeros.
+    if table.given or not symbols.isdisjoint("HhU"):  # Programs that write these write zeros too.
         return False
     # What is written of a fragment is a true piece in any case, and a won game prints with no H.
     is_whole = table.kind == "fragment" or (symbols <= set("012345678FfK") and not has_margin)
     return bool(table.width) or not is_whole
 
 
-def _extents(
-    table: Table, margins: list[int], trimmed: list[bool], intact: bool
-) -> Iterator[Table]:
-    """Yield a grid with blanks around it. The lists are for its top, bottom, left and right."""
-    core = table.cells
-    edges = core[0], core[-1], [row[0] for row in core], [row[-1] for row in core]
-    height = len(core) if table.labelled_rows else table.header.rows
-    is_named = BLANK in table.given and not table.labelled_rows
-    closed = [table.blank == "0" and "H" in map(table.given.get, edge) for edge in edges]
-    choices, unsure = [], []
-    for axis, size, written in (0, height, len(core)), (2, table.width, len(core[0])):
-        sides = axis, axis + 1
+def _may_have_shifted(table: Table) -> bool:
+    """Return whether a row may have lost blank zeros at its start, as with ``str.strip``."""
+    rows, first_line, starts = table.cells, table.lines[0], [row[0] for row in table.cells]
+    suspects = range(len(rows))
+    if BLANK in starts:  # The lines were not stripped one by one, but the whole text may have been.
+        suspects = range(1 if first_line.number == 1 else 0)
+    is_narrow = len(rows[0]) < (table.width or 0) and not first_line.text.startswith(" ")
+    short = [i for i in suspects if starts[i] != BLANK and (is_narrow or rows[i][-1] == BLANK)]
+    # A lost zero would touch these three cells, so all must be open.
+    return any(set(starts[max(i - 1, 0) : i + 2]) <= set("12345678 ") for i in short)
+
+
+def _cores(table: Table, span: range, filled: list[int], intact: bool) -> Iterator[Table]:
+    """Yield the core with any empty lines as rows of blanks, and then with them as mere gaps."""
+    steps = {later - row for row, later in pairwise(filled)}
+    is_solid = table.labelled_rows or (intact and all(table.lines[row].text for row in span))
+    if is_solid or steps <= {1}:
+        yield table.only(span)
+        return
+    height = table.header.rows
+    yield table.only(span) if height else _doubting_blanks(table.only(span))
+    if height in (None, len(filled)) or 1 not in steps:
+        is_sure = max(steps) == 2 or height == len(filled)
+        yield table.only(filled) if is_sure else _doubting_blanks(table.only(filled))
+
+
+def _extents(core: Table, margins: Sides, unsure: Sides, intact: bool) -> Iterator[Table]:
+    """Yield a core with blanks around it. ``margins`` counts the blanks that the text shows."""
+    rows = core.cells
+    edges = rows[0], rows[-1], [row[0] for row in rows], [row[-1] for row in rows]
+    is_closed = [core.blank == "0" and "H" in map(core.given.get, edge) for edge in edges]
+    is_named = BLANK in core.given and not core.labelled_rows
+    height = len(rows) if core.labelled_rows else core.header.rows
+    paddings, open_sides = [], []
+    for sides, size, written in ((0, 1), height, len(rows)), ((2, 3), core.width, len(rows[0])):
+        shown = [margins[side] for side in sides]
         if size is None:  # A margin is cells only if the caller says what a blank means.
-            choices.append({tuple(margins[s] if is_named and not closed[s] else 0 for s in sides)})
-            unsure += [side for side in sides if trimmed[side] or (margins[side] and not is_named)]
-        elif intact and margins[axis] + margins[axis + 1] <= size - written:
-            choices.append({(margins[axis], margins[axis + 1])})
+            paddings.append([[margins[s] if is_named and not is_closed[s] else 0 for s in sides]])
+            open_sides += [s for s in sides if unsure[s] or (margins[s] and not is_named)]
+        elif intact and sum(shown) <= size - written:
+            paddings.append([shown])
         else:  # If the missing cells fit on either side, the text is ambiguous.
-            choices.append({(max(size - written, 0), 0), (0, max(size - written, 0))})
-    for down, across in product(*map(sorted, choices)):
-        extent = [*down, *across]
-        yield _padded(table, *extent)
-        for side in unsure:  # If one more line of blanks is possible there, so is any number.
-            wider = [count + (index == side) for index, count in enumerate(extent)]
-            yield _padded(_doubting_blanks(table), *wider)
+            missing = size - written
+            paddings.append([[0, missing], [missing, 0]] if missing > 0 else [[0, 0]])
+    for down, across in product(*paddings):
+        yield _padded(core, *down, *across)
+        for side in open_sides:  # If one more line of blanks is possible there, so is any number.
+            wider = [*down, *across]
+            wider[side] += 1
+            yield _padded(_doubting_blanks(core), *wider)
 
 
 def _padded(table: Table, above: int, below: int, before: int, after: int) -> Table:
@@ -667,15 +719,6 @@ def _doubting_blanks(table: Table) -> Table:
         "which were trimmed or look like a margin: write a symbol in every cell"
     )
     return evolve(table, guessed=True, doubt=doubt if table.header.cols else doubt + header)
-
-
-def _may_have_moved(table: Table) -> bool:
-    """Return whether a row may have lost zeros at its start, as with ``str.strip``."""
-    rows, starts = table.cells, [row[0] for row in table.cells]
-    suspects = range(table.lines[0].number == 1 if BLANK in starts else len(rows))
-    is_narrow = len(rows[0]) < (table.width or 0) and not table.lines[0].text.startswith(" ")
-    short = [i for i in suspects if starts[i] != BLANK and (is_narrow or rows[i][-1] == BLANK)]
-    return any(set(starts[max(i - 1, 0) : i + 2]) <= set("12345678 ") for i in short)
 
 
 # Stage 5: the shape.
@@ -695,40 +738,48 @@ def _check_shape(table: Table) -> Iterator[Table]:
     width = table.labelled_cols or table.width or usual
     for (number, _), count in zip(lines, widths, strict=True):
         if count != width:
-            witness = "the labels count" if table.labelled_cols else "the header says"
-            witness = witness if table.width else f"line {lines[widths.index(usual)].number} has"
-            raise FormatError(f"line {number} has {plural(count, 'cell')}, but {witness} {width}")
+            source = "the labels count" if table.labelled_cols else "the header says"
+            source = source if table.width else f"line {lines[widths.index(usual)].number} has"
+            raise FormatError(f"line {number} has {plural(count, 'cell')}, but {source} {width}")
     with located(f"line {lines[-1].number}"):
         check_size(len(rows), width)
-    yield table if header.cols or table.listed or table.kind == "board" else _edges_checked(table)
+    yield (
+        table
+        if header.cols or table.listed or table.kind == "board"
+        else _noting_label_like_edges(table)
+    )
 
 
-def _edges_checked(table: Table) -> Table:
+def _noting_label_like_edges(table: Table) -> Table:
     """Note an outer row or column that counts up from 0 or 1, as labels do."""
     rows, lines = table.cells, table.lines
     width, height = len(rows[0]), len(rows)
     across, down = rows[0][1:], [row[0] for row in rows[1:]]
-    if rows[0][0] == BLANK and len(across) > 2 and {_start_of(across), _start_of(down)} <= {0, 1}:
+    if (
+        rows[0][0] == BLANK
+        and len(across) > 2
+        and {_counts_from(across), _counts_from(down)} <= {0, 1}
+    ):
         raise FormatError(f"line {lines[0].number} labels the columns")
     edges = [] if table.labelled_cols else [(f"line {lines[i].number}", rows[i]) for i in (0, -1)]
     for name, end in [] if table.labelled_rows else [("first", 0), ("last", -1)]:
         column = [row[end] for row in rows]
         edges += [(f"the {name} column", column), (f"the {name} column", column[::-1])]
     for name, edge in edges:
-        if len(edge) < 2 or _start_of(edge) not in (0, 1):
+        if len(edge) < 2 or _counts_from(edge) not in (0, 1):
             continue
         less = f"{width}x{height - 1}" if name.startswith("line") else f"{width - 1}x{height}"
         why = (
             f"{name} may be labels or clues, so the grid may be {less} or {table.size}: "
             "start with a header that gives one of these sizes"
         )
-        if _reach(edge) >= _SURELY_A_LABEL:
+        if _highest(edge) >= _SURELY_A_LABEL:
             raise FormatError(why)
         if table.is_written_in(_AS_PRINTED):
             return evolve(table, guessed=table.guessed or len(edge) > 2)
-        return evolve(table, doubt=why) if table.blank else evolve(table, counting_edge=why)
+        return evolve(table, doubt=why) if table.blank else evolve(table, refusal=why)
     return table
 
 
-STAGES = _unpack, _drop_rules, _find_grid, _strip_labels, _split, _check_shape
+STAGES = _unpack, _drop_horizontal_lines, _find_grid, _strip_labels, _split, _check_shape
 """Each takes a table, and yields the tables that it may become or raises a FormatError."""

@@ -1,6 +1,7 @@
 """What the symbols of a pasted grid mean, and the choice of its one reading.
 
-A meaning is the character that a :class:`Position` or a :class:`Board` prints for it.
+A meaning is the character that a :class:`Position` or a :class:`Board` prints for it, and a
+*key* maps symbols to meanings. :func:`only_reading` is the place to start.
 """
 
 import re
@@ -21,6 +22,7 @@ from minesweeper.formats.files import Line, is_binary, tidy
 from minesweeper.formats.grid_text import BLANK, STAGES, TOO_LONG, Header, Kind, Table
 from minesweeper.wording import listed, plural, quote
 
+Key = dict[str, str]
 HIDDEN, ZERO, FLAG, KNOWN, EXPLODED, MINE, SAFE = "H0FKX*."
 _MAX_CHARACTERS = 8_000_000  # Room for the largest board as indented JSON.
 _DIGITS = {digit: digit for digit in "012345678"}
@@ -28,7 +30,7 @@ _NAMES = {"hidden": HIDDEN, "zero": ZERO, "flag": FLAG, "known": KNOWN, "explode
 _NAMES |= {"mine": MINE, "safe": SAFE}
 
 
-def _key(**symbols: Iterable[str]) -> dict[str, str]:
+def _key(**symbols: Iterable[str]) -> Key:
     return {symbol: _NAMES[name] for name, group in symbols.items() for symbol in group}
 
 
@@ -66,9 +68,9 @@ class Reading:
     """One way to read a text: a table, and a meaning for each of its symbols."""
 
     table: Table
-    meanings: dict[str, str]
+    meanings: Key
     dialect: str | None = None
-    guessed: bool = False  # It counts only if it is a possible position.
+    guessed: bool = False  # Drop it unless it is a possible position.
     total: int | None = None
 
     @cached_property
@@ -155,31 +157,40 @@ def only_reading(
     an analysis can name the clues that clash. ``mines`` is the total that the caller gives.
     """
     readings = _readings(table, mines)
-    for each in readings:
-        if each.table.counting_edge:
-            raise FormatError(each.table.counting_edge)
-    outcomes = {(tuple(each.rows), each.total): each for each in readings}
+    _raise_first(each.table.refusal for each in readings)
     sure = [x for x in readings if not (x.guessed or x.table.doubt or x.has_unopened_blank)]
-    if sure and len(outcomes) == 1 and not any(each.table.doubt for each in readings):
+    if sure and not _rival_in(readings) and not any(each.table.doubt for each in readings):
         return sure[0]  # Most texts need no analysis.
     objections = [_unplayable(each) or objection(each) for each in readings]
-    held = [each for each, why in zip(readings, objections, strict=True) if why is None] or sure
-    held = [each for each in held if each.table.own and each.dialect == _OWN] or held
-    if doubt := next((each.table.doubt for each in held if each.table.doubt), None):
-        raise FormatError(doubt)
-    if not held:
+    kept = [each for each, why in zip(readings, objections, strict=True) if why is None] or sure
+    if not kept:
         doubt = None if readings[0].table.blank else readings[0].table.doubt
         raise FormatError(doubt or _impossible(readings[0], objections[0]))
-    if rival := next((x for x in held if (x.rows, x.total) != (held[0].rows, held[0].total)), None):
-        raise FormatError(_ambiguous(held[0], rival, held))
-    return held[0]
+    # A text that is laid out as the library prints one has the library's symbols, if they fit.
+    kept = [each for each in kept if each.table.own and each.dialect == _OWN] or kept
+    _raise_first(each.table.doubt for each in kept)
+    if rival := _rival_in(kept):
+        raise FormatError(_ambiguous(kept[0], rival, kept))
+    return kept[0]
+
+
+def _raise_first(messages: Iterable[str | None]) -> None:
+    if message := next(filter(None, messages), None):
+        raise FormatError(message)
+
+
+def _rival_in(readings: list[Reading]) -> Reading | None:
+    """Return a reading that comes out differently from the first."""
+    first = readings[0]
+    return next((x for x in readings if (x.rows, x.total) != (first.rows, first.total)), None)
 
 
 def _readings(table: Table, mines: int | None) -> list[Reading]:
     """Run the stages. If no table passes them all, raise the fault of the one that got furthest."""
     section = _section_of(table)
-    keys = _board_keys if table.kind == "board" else _keys
-    stages: list[Any] = [*STAGES[-1 if section else 0 :], keys, partial(_with_total, mines=mines)]
+    stages: list[Any] = [*STAGES[-1:]] if section else [*STAGES]  # A section is cut up already.
+    stages.append(_board_readings if table.kind == "board" else _position_readings)
+    stages.append(partial(_with_total, mines=mines))
     found: list[Any] = [section or table]
     faults = [(False, -1, FormatError("the columns do not line up: lay out every line alike"))]
     for depth, stage in enumerate(stages):
@@ -188,8 +199,9 @@ def _readings(table: Table, mines: int | None) -> list[Reading]:
             try:
                 found.extend(stage(each))
             except FormatError as fault:
-                is_telling = isinstance(fault, MissingTotalError) or not each.guessed
-                faults.append((is_telling, depth, fault))
+                # The fault of a guessed table may lie in the guess, and not in the text.
+                is_in_text = isinstance(fault, MissingTotalError) or not each.guessed
+                faults.append((is_in_text, depth, fault))
     if not found:
         raise max(faults, key=lambda fault: fault[:2])[2]
     return found
@@ -215,8 +227,8 @@ def _section_of(table: Table) -> Table | None:
     return evolve(table, lines=rows, cells=cells, header=header, given=given)
 
 
-def _keys(table: Table) -> Iterator[Reading]:
-    """Yield a position's table with each set of meanings that its symbols may have."""
+def _position_readings(table: Table) -> Iterator[Reading]:
+    """Yield a position's table with each key that fits its symbols."""
     symbols = table.symbols
     if symbols - {BLANK} == {"*", "."} and not (table.given or table.own):
         raise FormatError(
@@ -229,28 +241,40 @@ def _keys(table: Table) -> Iterator[Reading]:
         yield Reading(table, settled, guessed=table.guessed)
         return
     if table.dialect:
-        raise _stranger(table, unsettled, f"is not a cell in the {table.dialect} dialect")
-    keys: list[tuple[dict[str, str], str | None]] = []
+        raise _symbol_error(table, unsettled, f"is not a cell in the {table.dialect} dialect")
+    dialects, common = _fitting_dialects(symbols, settled), _common_keys(unsettled, settled)
+    own = dialects.pop(_OWN, None)
+    if not (common or dialects or own):  # The caller's symbols may share a meaning with the others.
+        undeclared = {s: meaning for s, meaning in settled.items() if s not in table.given}
+        common = _common_keys(unsettled, undeclared)
+    keys = [*dialects.items(), *((None, settled | key) for key in common)]
+    # The library's X and * mean other things elsewhere, so they need a sign that it wrote them.
+    if own and (table.own or not keys or not symbols.isdisjoint("F!K")):
+        keys.append((_OWN, own))
+    if not keys:
+        raise _no_key_error(table, unsettled, settled)
+    for dialect, key in keys:
+        is_guess = len(common) > 1 or any(key[symbol] == ZERO for symbol in unsettled)
+        is_printed = table.own and dialect == _OWN
+        yield Reading(table, key, dialect, guessed=table.guessed or (is_guess and not is_printed))
+
+
+def _fitting_dialects(symbols: Iterable[str], settled: Key) -> dict[str, Key]:
+    """Return the key of each dialect that has all the symbols, and only one for zero among them."""
+    fitting = {}
     for name, dialect in DIALECTS.items():
         key = {symbol: (_DIGITS | dialect).get(symbol, "") for symbol in symbols}
         if all(key.values()) and settled.items() <= key.items() and [*key.values()].count(ZERO) < 2:
-            keys.append((key, name))
-    own = [keys.pop()] if keys and keys[-1][1] == _OWN else []
-    choices = product(*map(_common_meanings, unsettled))  # With over two to choose, all have twins.
-    mixes = [dict(zip(unsettled, each, strict=True)) for each in islice(choices, 4)]
-    sound = [mix for mix in mixes if not _twins(settled | mix, mix)]
-    if not (sound or keys or own):  # The caller's symbols may share a meaning with the others.
-        undeclared = {s: meaning for s, meaning in settled.items() if s not in table.given}
-        sound = [mix for mix in mixes if not _twins(undeclared | mix, mix)]
-    keys += [(settled | mix, None) for mix in sound]
-    # The library's X and * mean other things elsewhere, so they need a sign that it wrote them.
-    keys += own if table.own or not keys or not symbols.isdisjoint("F!K") else []
-    if not keys:
-        raise _no_key(table, unsettled, settled)
-    for key, named in keys:
-        stand_in = any(key[symbol] == ZERO for symbol in unsettled) or len(sound) > 1
-        is_printed = table.own and named == _OWN
-        yield Reading(table, key, named, guessed=table.guessed or (stand_in and not is_printed))
+            fitting[name] = key
+    return fitting
+
+
+def _common_keys(symbols: list[str], settled: Key) -> list[Key]:
+    """Return each way to give symbols their common meanings, with no meaning used twice."""
+    # Only hidden and zero are there to choose from, so over four choices must repeat a meaning.
+    choices = islice(product(*map(_common_meanings, symbols)), 4)
+    keys = [dict(zip(symbols, meanings, strict=True)) for meanings in choices]
+    return [key for key in keys if not _synonyms(settled | key, key)]
 
 
 def _common_meanings(symbol: str) -> list[str]:
@@ -259,34 +283,36 @@ def _common_meanings(symbol: str) -> list[str]:
     return [_COMMON[symbol]] if symbol in _COMMON else []
 
 
-def _twins(key: dict[str, str], among: Iterable[str]) -> list[str]:
+def _synonyms(key: Key, among: Iterable[str]) -> list[str]:
     """Return the symbols that share their meaning with another."""
     return [a for a in among if any(key[a] == key[b] and a.lower() != b.lower() for b in key)]
 
 
-def _board_keys(table: Table) -> Iterator[Reading]:
+def _board_readings(table: Table) -> Iterator[Reading]:
     """Yield a board's table with its meanings. Any numbers beside the mines must count them."""
     known = _IN_LAYOUTS | dict(table.given)
     key = {symbol: known.get(symbol, symbol) for symbol in table.symbols}
     if unknown := [s for s in key if key[s] not in (MINE, SAFE) and s not in _DIGITS]:
-        raise _stranger(table, unknown, "is not a cell of a layout")
+        raise _symbol_error(table, unknown, "is not a cell of a layout")
     if MINE not in {*key.values(), *table.given.values()} and {*key.values()} <= {SAFE, *"01"}:
         key = {symbol: MINE if meaning == "1" else meaning for symbol, meaning in key.items()}
     safe = {symbol: SAFE if meaning == ZERO else meaning for symbol, meaning in key.items()}
     free = {symbol: safe[symbol] for symbol in key if symbol not in table.given}
-    if twins := sorted(_twins(free, free)):
-        odd = [symbol for symbol in twins if symbol not in "*.0"] or twins
-        raise _stranger(table, odd, f"is unclear, with {listed(map(quote, twins))} in one layout")
+    if synonyms := sorted(_synonyms(free, free)):
+        odd = [symbol for symbol in synonyms if symbol not in "*.0"] or synonyms
+        raise _symbol_error(
+            table, odd, f"is unclear, with {listed(map(quote, synonyms))} in one layout"
+        )
     shown = set().union(*table.cells)
     if all(free.get(symbol) == MINE for symbol in shown) and shown.isdisjoint(_SURE_MINES):
-        raise _stranger(table, shown, "may be a mine or a safe cell")
+        raise _symbol_error(table, shown, "may be a mine or a safe cell")
     reading = Reading(table, {symbol: MINE if key[symbol] == MINE else SAFE for symbol in key})
     if not {*safe.values()} <= {MINE, SAFE}:
         _check_numbers(table, key, reading.board)
     yield reading
 
 
-def _check_numbers(table: Table, key: dict[str, str], board: Board) -> None:
+def _check_numbers(table: Table, key: Key, board: Board) -> None:
     for row, col in product(range(board.rows), range(board.cols)):
         symbol, count = table.cells[row][col], board.number((row, col))
         if key[symbol].replace(SAFE, ZERO) not in (MINE, str(count)):
@@ -356,17 +382,17 @@ def _unplayable(reading: Reading) -> str | None:
     return None
 
 
-def _no_key(table: Table, unsettled: list[str], settled: dict[str, str]) -> FormatError:
+def _no_key_error(table: Table, unsettled: list[str], settled: Key) -> FormatError:
     if unknown := [symbol for symbol in unsettled if not _common_meanings(symbol)]:
-        return _stranger(table, unknown, "is not a cell")
+        return _symbol_error(table, unknown, "is not a cell")
     likeliest = settled | {symbol: _common_meanings(symbol)[0] for symbol in unsettled}
-    twins = _twins(likeliest, unsettled) or unsettled
-    rarest = min(twins, key=lambda symbol: sum(row.count(symbol) for row in table.cells))
-    twin = next((s for s in likeliest if likeliest[s] == likeliest[rarest] and s != rarest), "0")
-    return _stranger(table, [rarest], f"is not a cell that goes with {quote(twin)}")
+    synonyms = _synonyms(likeliest, unsettled) or unsettled
+    rarest = min(synonyms, key=lambda symbol: sum(row.count(symbol) for row in table.cells))
+    synonym = next((s for s in likeliest if likeliest[s] == likeliest[rarest] and s != rarest), "0")
+    return _symbol_error(table, [rarest], f"is not a cell that goes with {quote(synonym)}")
 
 
-def _stranger(table: Table, symbols: Iterable[str], fault: str) -> FormatError:
+def _symbol_error(table: Table, symbols: Iterable[str], fault: str) -> FormatError:
     """Return the error for the first of some symbols that have no meaning."""
     symbol = min(symbols, key=table.place_of)
     line, cell = table.place_of(symbol)
@@ -401,7 +427,7 @@ def _impossible(reading: Reading, objection: str | None) -> str:
     )
 
 
-def _ambiguous(one: Reading, other: Reading, held: list[Reading]) -> str:
+def _ambiguous(one: Reading, other: Reading, readings: list[Reading]) -> str:
     differing = [s for s in one.table.symbols if other.meanings.get(s) != one.meanings[s]]
     if one.table.cells != other.table.cells or not differing:
         line = min(one.table.lines[0].number, other.table.lines[0].number)
@@ -414,7 +440,7 @@ def _ambiguous(one: Reading, other: Reading, held: list[Reading]) -> str:
     symbol = min(differing, key=one.table.place_of)
     names = {meaning: name for name, meaning in _NAMES.items()}
     both = [each.meanings[symbol] for each in (one, other)]
-    dialects = list(dict.fromkeys(each.dialect for each in held if each.dialect))
+    dialects = list(dict.fromkeys(each.dialect for each in readings if each.dialect))
     return (
         f"line {one.table.place_of(symbol)[0]}: {quote(symbol)} can be read as {names[both[0]]} or "
         f"as {names[both[1]]}: {_how_to_say(symbol, ZERO if ZERO in both else both[0])}"
