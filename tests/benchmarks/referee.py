@@ -26,9 +26,8 @@ def measure(name, rounds):
             way(seed)
             seconds[way] += process_time() - start
     each = 1000 * seconds[bare] / rounds / GAMES_PER_ROUND
-    print(
-        f"{name}: {each:.2f} ms to play, {seconds[refereed] / seconds[bare]:.2f} times as long refereed"
-    )
+    ratio = seconds[refereed] / seconds[bare]
+    print(f"{name}: {each:.2f} ms to play, {ratio:.2f} times as long refereed")
 
 
 if __name__ == "__main__":
