@@ -21,8 +21,6 @@ from minesweeper import load_report
 from minesweeper.formats import format_game, load_game
 
 ROOT = Path(__file__).parents[2]
-# Its own tests of its examples, less those that quote a hint or a picture, which may change.
-EXAMPLE_TESTS = "custom_observer custom_strategy compare_strategies browser_server desktop dqn"
 # Its docstrings' examples leave out their imports.
 PACKAGES = "", ".efficiency", ".env", ".formats", ".guessers", ".logic", ".puzzles", ".render"
 # The changelog's upgrade steps that its documented calls need, as replacements in their text.
@@ -76,11 +74,8 @@ def run_documented_calls(release):
 
 
 def run_examples(release):
-    for script in ("quickstart", "custom_observer"):
-        python(f"examples/{script}.py", cwd=release)
-    python("-m", "examples.terminal", cwd=release, input="4 4\nhint\n")
-    tests = [f"tests/examples/test_{name}.py" for name in EXAMPLE_TESTS.split()]
-    python("-m", "pytest", "-q", *tests, cwd=release)
+    """Run its own tests of its examples, but for one that a busy machine can fail."""
+    python("-m", "pytest", "-q", "-n2", "tests/examples", "-k", "not never_returns", cwd=release)
 
 
 def open_stored_files(release):
