@@ -49,7 +49,7 @@ _GAMES, _FLAGGED_GAMES = 30, 6
 
 
 @attrs.frozen
-class _Setup:
+class _TestGame:
     """A game as it is handed to the strategy: new, or after a person's reveals and then flags."""
 
     rules: Rules
@@ -79,12 +79,12 @@ class _Setup:
         return "\n".join(["", f"game = {new}", *steps, "play(game, strategy)"])
 
 
-def _new_games(boards: Sequence[Rules], count: int) -> list[_Setup]:
+def _new_games(boards: Sequence[Rules], count: int) -> list[_TestGame]:
     """Return games that take turns on these boards."""
-    return [_Setup(rules, seed) for seed, rules in enumerate(islice(cycle(boards), count))]
+    return [_TestGame(rules, seed) for seed, rules in enumerate(islice(cycle(boards), count))]
 
 
-def _flagged_games(setup: _Setup) -> Iterator[tuple[str, _Setup]]:
+def _flagged_games(setup: _TestGame) -> Iterator[tuple[str, _TestGame]]:
     """Yield a game as a person might hand it over, with right flags and each kind of wrong one.
 
     One hidden cell is always left bare, so that a search for such a cell ends.
@@ -159,17 +159,17 @@ def check_strategy(
             warnings.warn(f"{circumstance}, {fault}", stacklevel=2)
 
 
-def _further_games(rules: Rules | None) -> dict[str, list[_Setup]]:
+def _further_games(rules: Rules | None) -> dict[str, list[_TestGame]]:
     games = _new_games(_FLAGGED_BOARDS if rules is None else [rules], _FLAGGED_GAMES)
     flagged = [pair for setup in games for pair in _flagged_games(setup)]
     return {
-        "on a board of another shape": [] if rules else [_Setup(r, 0) for r in _OTHER_BOARDS],
+        "on a board of another shape": [] if rules else [_TestGame(r, 0) for r in _OTHER_BOARDS],
         "among a person's right flags": [setup for kind, setup in flagged if kind == "right"],
         "among a person's wrong flags": [setup for kind, setup in flagged if kind == "wrong"],
     }
 
 
-def _play_checked(strategy: Strategy, setup: _Setup, may_abstain: bool) -> tuple[Move, ...]:
+def _play_checked(strategy: Strategy, setup: _TestGame, may_abstain: bool) -> tuple[Move, ...]:
     game, judge = setup.game(), Judge(advises=False)
     false_claims: list[Move] = []
 
@@ -195,7 +195,7 @@ def _play_checked(strategy: Strategy, setup: _Setup, may_abstain: bool) -> tuple
     return game.history
 
 
-def _fault(fault: str, setup: _Setup) -> AssertionError:
+def _fault(fault: str, setup: _TestGame) -> AssertionError:
     return AssertionError(f"the strategy {fault}\nTo see it: {setup.code()}")
 
 
@@ -209,7 +209,7 @@ _RULE_GAMES = {
     EXPERT: 2,
 }
 # Each position that needs a guess is tried, and one in so many of the others.
-_ONE_IN = 3
+_SAMPLE_ONE_IN = 3
 
 
 def check_inference_rule(
@@ -326,7 +326,7 @@ def _usual_positions() -> list[Position]:
         while game.status is Status.PLAYING:
             position = game.position
             safes = sorted(analyze(position).safes)
-            if not safes or rng.randrange(_ONE_IN) == 0:
+            if not safes or rng.randrange(_SAMPLE_ONE_IN) == 0:
                 positions.append(position)
             for cell in safes or [rng.choice(sorted(position.hidden - game.board.mines))]:
                 if game.status is Status.PLAYING:

@@ -7,7 +7,7 @@ from heapq import heapify, heappop, heappush
 from math import exp
 from random import Random
 
-from minesweeper.core.board import Board, truth_of, uncover
+from minesweeper.core.board import Board, check_is_board, truth_of, uncover
 from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, WALL, grid_of
 from minesweeper.core.move import Move
 from minesweeper.core.position import Position, view_of
@@ -25,11 +25,7 @@ class Layout:
     """
 
     def __init__(self, board: Board) -> None:
-        if not isinstance(board, Board):
-            raise TypeError(
-                "expected a Board, such as game.board once a cell is open, "
-                f"not {type(board).__name__}"
-            )
+        check_is_board(board)
         self.grid = grid = grid_of(board.rows, board.cols)
         self.truth = truth = bytes(
             WALL if blank == WALL else code

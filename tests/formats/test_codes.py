@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from minesweeper import Board, FormatError
 from minesweeper.formats import parse_board, parse_position
-from minesweeper.puzzles.puzzle import format_game_id, is_game_id, parse_game_id
+from minesweeper.puzzles.puzzle import Puzzle, is_game_id, parse_game_id
 from tests.oracle import board_from, number, position_from, positions
 
 CALCULATOR = "https://pttacgfans.github.io/Minesweeper-ZiNi-Calculator/"
@@ -104,7 +104,7 @@ def test_published_boards_have_their_published_3bv(corpus):
 @pytest.mark.parametrize(
     ("parse", "text", "message"),
     [
-        (parse_board, "b=32&m=6", "has 2 characters after m=, but this has 1"),
+        (parse_board, "b=32&m=6", "of 2 characters, but this has 1"),
         (parse_board, "b=32&m=6z", "'z' has no place"),
         (parse_board, "b=32&m=61", "runs past the board"),
         (parse_board, "b=7&m=60", "not the size"),
@@ -135,13 +135,14 @@ REAL = "9x9:7,8,mc0d6254bc6da9d1f40490"
 
 
 def test_a_plain_id_gives_the_width_and_the_column_first():
-    assert parse_game_id("4x3:0,2,u102") == (board_from("...*/..../..*."), (2, 0))
+    assert parse_game_id("4x3:0,2,u102") == Puzzle(board_from("...*/..../..*."), (2, 0))
 
 
 def test_a_real_scrambled_id_is_read_and_written_back():
-    board, start = parse_game_id(REAL)
+    puzzle = parse_game_id(REAL)
+    board, start = puzzle.board, puzzle.start
     assert (len(board.mines), start, board.number(start)) == (10, (8, 7), 0)
-    assert format_game_id(board, start) == REAL
+    assert puzzle.code == REAL
 
 
 @pytest.mark.parametrize(
@@ -156,7 +157,7 @@ def test_a_link_with_a_layout_and_a_position_gives_the_position_too():
 
 
 def test_an_id_may_leave_out_its_start():
-    assert parse_game_id("4x3:u102") == (board_from("...*/..../..*."), None)
+    assert parse_game_id("4x3:u102") == board_from("...*/..../..*.")
 
 
 @pytest.mark.parametrize(
@@ -186,7 +187,7 @@ def test_an_id_reads_the_same_however_it_was_passed_on(text):
         ("9n10#12345", "holds a seed"),
         (PAGE + "9x9n10%2312345", "holds a seed"),
         ("9x9:r10,u,0a1b2c", "holds a seed"),
-        (REAL[:-1], "21 digits, but this has 20"),
+        (REAL[:-1], "21 characters, but this has 20"),
         (REAL + ".", r"'\.' has no place"),
         (REAL[:-1] + "1", "runs past the board"),
         ("4x3:3,0,u102", r"starts on a mine, at \(0, 3\)"),
@@ -216,13 +217,13 @@ def test_any_board_comes_back_from_its_id(rows, cols, rng):
     cells = [(row, col) for row in range(rows) for col in range(cols)]
     start, *mines = rng.sample(cells, rng.randint(1, len(cells)))
     board = Board(rows=rows, cols=cols, mines=mines)
-    assert parse_game_id(format_game_id(board, start)) == (board, start)
+    assert parse_game_id(Puzzle(board, start).code) == Puzzle(board, start)
 
 
 @given(st.integers(0, len(REAL)), st.integers(0, 3), st.text("0189afmnrux:,#% \n٣", max_size=3))
 def test_a_damaged_id_gives_a_board_or_a_format_error(at, dropped, added):
     try:
-        board, start = parse_game_id(REAL[:at] + added + REAL[at + dropped :])
+        found = parse_game_id(REAL[:at] + added + REAL[at + dropped :])
     except FormatError:
         return
-    assert start not in board.mines
+    assert isinstance(found, Board | Puzzle)

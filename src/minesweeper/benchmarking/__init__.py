@@ -1,4 +1,9 @@
-"""Measuring strategies on the same boards."""
+"""Measuring strategies on the same boards.
+
+``run`` checks the settings, and has ``workers`` share out the games. ``referee`` plays each one and
+returns its record. ``statistics`` sums the records for the ``report``, and ``results`` stores them.
+``resuming`` decides whether stored games are those of the same strategies.
+"""
 
 from minesweeper.benchmarking.experiment import Ending
 from minesweeper.benchmarking.report import Disagreement, Report

@@ -25,7 +25,7 @@ from minesweeper.core import (
 from minesweeper.core.game import engine_of, recorded_game
 from minesweeper.core.position import position_from_rows
 from minesweeper.core.rules import MAX_SIDE
-from minesweeper.errors import FormatError
+from minesweeper.errors import FormatError, StrategyError
 from minesweeper.strategies.protocol import Strategy
 
 MAX_GAMES = 1_000_000_000
@@ -91,7 +91,7 @@ class Ending(Enum):
     UNJUDGED = "unjudged"
     """The position of the losing move was too complex for exact odds."""
     STALLED = "stalled"
-    """The strategy kept moving without opening a cell. In results from 1.0.0, or it abstained."""
+    """The strategy kept moving but opened no cell. In 1.0.0, abstaining was counted here."""
     ILLEGAL_MOVE = "illegal_move"
     """The strategy moved off the board, or returned something other than moves."""
     RAISED = "raised"
@@ -106,7 +106,7 @@ FAULTS = (Ending.RAISED, Ending.ILLEGAL_MOVE, Ending.STALLED, Ending.ABSTAINED, 
 
 
 class Trace(NamedTuple):
-    """Enough of a game to know it again and, in a recorded run, to rebuild it."""
+    """A checksum of a game's moves and, in a recorded run, the moves themselves as plain data."""
 
     checksum: int
     recording: dict[str, Any] | None
@@ -116,7 +116,7 @@ class Trace(NamedTuple):
 class Record:
     """One strategy's game. What a file from 1.0.0 does not hold is None.
 
-    In a weighted game, the first mine fixes all but the score, the error and the weighted trace.
+    In a weighted game, only the score, the error and the weighted trace go past the first mine.
     """
 
     score: float
@@ -161,7 +161,7 @@ def figures_of(record: Record) -> dict[str, Any]:
 
 
 def conditions_of(setup: Setup) -> dict[str, Any]:
-    """Return as plain data what, beside the rules, the seed and the method, a result rests on."""
+    """Return as plain data the settings, other than rules, seed and method, that affect play."""
     return {
         "start": setup.start and str(setup.start).splitlines(),
         "boards": setup.boards_digest,
@@ -188,13 +188,26 @@ def new_game(setup: Setup, task: Task, redealer: Redealer | None = None) -> Game
     )
 
 
+class StandIn:
+    """Has the name of a strategy or a dealer that is not at hand. It can deal a recorded board."""
+
+    def __init__(self, name: str, board: Board | None = None) -> None:
+        self.__name__, self._board = name, board
+
+    def __call__(self, *_: object) -> Any:
+        """Deal the board."""
+        if self._board is None:
+            raise StrategyError(
+                "a report from a file has no strategies and no dealer: run with record=True to "
+                "keep the games, or call benchmark with this file as out"
+            )
+        return self._board
+
+
 def dealer_name(dealer: object) -> str:
     """Return what a person would call a dealer. It need not tell two dealers apart."""
     return str(getattr(dealer, "__name__", type(dealer).__name__))
 
-
-# What is kept of a game's moves: a checksum always, and in a recorded run the moves themselves.
-# A recording is plain data, the same in memory and in the results file.
 
 _ACTIONS = {action.value[0]: action for action in Action}
 
@@ -271,18 +284,8 @@ def _unpack(setup: Setup, number: int, recording: dict[str, Any]) -> tuple[Game,
         board = Board(rows=rules.rows, cols=rules.cols, mines=mines)
         if "start" in recording:
             return Game.from_position(position_from_rows(rules, recording["start"]), board), moves
-        setup = attrs.evolve(setup, dealer=_Dealt(board, dealer_name(setup.dealer)))
+        setup = attrs.evolve(setup, dealer=StandIn(dealer_name(setup.dealer), board))
     return new_game(setup, Task(number, (), None)), moves
-
-
-class _Dealt:
-    """Deals the recorded board, under the name of the dealer that first did."""
-
-    def __init__(self, board: Board, name: str) -> None:
-        self._board, self.__name__ = board, name
-
-    def __call__(self, *_: object) -> Board:
-        return self._board
 
 
 def _word(cell: Cell) -> str:

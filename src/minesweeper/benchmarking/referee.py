@@ -4,6 +4,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import suppress
 from contextvars import copy_context
 from functools import lru_cache, partial
@@ -89,7 +90,7 @@ class Referee:
 
     def run(self, strategy: Strategy, *, guarded: bool = False) -> Record:
         """Play the game, with the same ``rng`` as :func:`play` gives. Errors are raised."""
-        call = partial(_call, guarded)
+        call = partial(_call_strategy, guarded)
         if self._deadline:
             call = partial(self._deadline.call, call)
 
@@ -161,13 +162,15 @@ class Referee:
             self._move, self._paused_at = move, self._seconds()
             is_guess = bool(self._prover.unproven(move))
             self._guesses += is_guess
-            has_stake = self._prover.at_stake(move) if move.risk else is_guess and move.risk is None
-            self._stated_guesses += bool(has_stake)
+            is_stated = (
+                self._prover.cells_at_risk(move) if move.risk else is_guess and move.risk is None
+            )
+            self._stated_guesses += bool(is_stated)
             self._clock = cpu_seconds() - self._paused_at  # The referee's time is not the player's.
         self._engine.make(move, redeal=is_guess and move.action is _REVEAL)
 
     def weighted(self, position: Position, board: Board, cell: Cell, rng: Random) -> Board:
-        """Be the redealer: pay for a guess with its chance of being safe, and see to it that it is.
+        """As the redealer, multiply the weight by the chance that a guess is safe, and make it so.
 
         Whether a guess is weighed or played for real must never depend on where the mines are.
         """
@@ -225,10 +228,10 @@ class Prover:
         self._shown, self._opened = position, self._engine.open_count
 
     def may_be_guess(self, move: Move) -> bool:
-        """Return False, at next to no cost, for most certain moves."""
+        """Return whether a move needs a proof. This quick test spares most certain moves one."""
         return move.action is _CHORD or (move.action is _REVEAL and move.cell not in self._safes)
 
-    def at_stake(self, move: Move) -> list[Cell]:
+    def cells_at_risk(self, move: Move) -> list[Cell]:
         """Return the cells that a move would open, unless it is a protected first click."""
         engine = self._engine
         if move.action not in (_REVEAL, _CHORD):
@@ -240,7 +243,7 @@ class Prover:
 
     def unproven(self, move: Move) -> set[Cell]:
         """Return the cells that the next move would open, and that are not provably safe."""
-        cells, names = set(self.at_stake(move)), self._engine.grid.cells
+        cells, names = set(self.cells_at_risk(move)), self._engine.grid.cells
         searches = self._safe_indexes()
         while cells - self._safes and (found := next(searches, None)) is not None:
             self._safes.update([names[index] for index in found])
@@ -273,7 +276,7 @@ class _StrategyRaised(Exception):
     """Carries the traceback of a strategy's own error, as text."""
 
 
-def _call(guarded: bool, function: Callable[..., Any], *arguments: object) -> Any:
+def _call_strategy(guarded: bool, function: Callable[..., Any], *arguments: object) -> Any:
     """Call a strategy. A guard marks its errors, so that it is not blamed for the dealer's."""
     try:
         return function(*arguments)
@@ -299,14 +302,14 @@ class Deadline:
 
     def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Make the call in a thread, which can be left behind even while it waits on a socket."""
-        outcome: dict[str, Any] = {}
+        answer: Future[Any] = Future()
 
         def work() -> None:
             started = cpu_seconds()
             try:
-                outcome["answer"] = function(*arguments)
+                answer.set_result(function(*arguments))
             except BaseException as error:
-                outcome["error"] = error
+                answer.set_exception(error)
             self.cpu_seconds += cpu_seconds() - started
 
         try:
@@ -320,15 +323,15 @@ class Deadline:
                 thread.join(min(left, 1))
             if thread.is_alive() or time.monotonic() > self._end:
                 place = stack_of(thread.ident or 0)
-                raise OutOfTime(f"{over_limit(self._limit)}{place and ', at:'}\n{place}".rstrip())
+                raise OutOfTime(
+                    f"{time_limit_error(self._limit)}{place and ', at:'}\n{place}".rstrip()
+                )
         finally:
             _stop(thread)
-        if "error" in outcome:
-            raise outcome.pop("error")
-        return outcome["answer"]
+        return answer.result()
 
 
-def over_limit(seconds: float | None) -> str:
+def time_limit_error(seconds: float | None) -> str:
     """Return the error of a game that timed out."""
     return f"the game passed its time limit of {seconds:g} s"
 

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
@@ -119,7 +119,7 @@ class Report:
         for observer in observers:
             referee.game.subscribe(observer)
         again = referee.run(setup.strategies[name])
-        if is_counted and not self._archive.is_faithful(name, number, again, bool(weighted)):
+        if is_counted and not self._archive.matches(name, number, again, bool(weighted)):
             raise StrategyError(
                 f"{name!r} does not play game {number} as it did in the benchmark, so it has "
                 "changed, keeps state or draws its own chance: run with record=True to keep games"
@@ -193,7 +193,7 @@ class Report:
             "seed": self.seed,
             "method": self.method,
             "games": self.games,
-            "strategies": {name: self._plain(one) for name, one in self.strategies.items()},
+            "strategies": {name: self._standing_json(one) for name, one in self.strategies.items()},
             "comparisons": [
                 attrs.asdict(pair) | {"settled": pair.settled, "text": str(pair)}
                 for pair in self.comparisons
@@ -205,15 +205,15 @@ class Report:
         """Return :meth:`to_dict` as JSON."""
         return json.dumps(self.to_dict())
 
-    def _plain(self, standing: Standing) -> dict[str, Any]:
-        def located(number: int) -> dict[str, int]:
+    def _standing_json(self, standing: Standing) -> dict[str, Any]:
+        def example(number: int) -> dict[str, int]:
             return {"game": number, "seed": self.game_seed(number)}
 
         return attrs.asdict(standing, filter=lambda field, _: field.name != "examples") | {
             "endings": {
                 ending.value: {
                     "count": standing.endings[ending],
-                    "examples": [located(number) for number in standing.examples[ending]],
+                    "examples": [example(number) for number in standing.examples[ending]],
                 }
                 for ending in Ending
             },
@@ -239,7 +239,7 @@ class Report:
         return [
             f"{self.rules}: {games}{where}, seed {self.seed}",
             _standings_table(self.strategies),
-            _comparisons_table(self.strategies, self.comparisons),
+            _comparison_lines(self.strategies, self.comparisons),
             _losses_table(self.strategies),
             _play_styles_table(self.strategies),
             *_failure_blocks(self.strategies),
@@ -285,7 +285,7 @@ class Archive:
             raise RulesError("this run kept only its totals: run it with record=True or out=FILE")
         return self.read(numbers) if self.read else (self._rounds[number] for number in numbers)
 
-    def is_faithful(self, name: str, number: int, again: Record, weighted: bool) -> bool:
+    def matches(self, name: str, number: int, again: Record, weighted: bool) -> bool:
         """Return whether a new play of a game is the one that was counted."""
         if self.read is None:
             return self._checksums[name][2 * number + weighted] == _short_checksums(again)[weighted]
@@ -300,31 +300,24 @@ def _short_checksums(record: Record) -> list[int]:
     return [trace.checksum & 0xFFFF if trace else 0 for trace in traces]
 
 
-class _Choice(NamedTuple):
-    """A guess or a first click, with the cells that it risks."""
-
-    position: Position
-    cells: set[Cell]
-
-
-def _choices(played: Game) -> Iterator[_Choice]:
-    """Yield a game's first click and its guesses."""
+def _choices(played: Game) -> Iterator[tuple[Position, set[Cell]]]:
+    """Yield the position of a game's first click and of each guess, with the cells at risk."""
     game = rewound(played)
     engine, prover = engine_of(game), Prover(game)
     for move in played.history:
         cells = prover.unproven(move) if engine.open_count else {move.cell}
         if cells and move.action in (Action.REVEAL, Action.CHORD):
-            yield _Choice(game.position, cells)
+            yield game.position, cells
         engine.make(move)
 
 
 def _first_disagreement(first: Game, second: Game) -> tuple[Position, Move, Move] | None:
     """Return the first position in which two plays of a game guess differently, with both moves."""
     for one, other in zip_longest(_choices(first), _choices(second)):
-        if one and other and one.cells == other.cells:
+        if one and other and one[1] == other[1]:
             continue
         # If one guessed while safe cells were left, the other's move there is to open one of those.
-        position = max((c.position for c in (one, other) if c), key=lambda p: len(p.hidden))
+        position = max((c[0] for c in (one, other) if c), key=lambda p: len(p.hidden))
         mine, theirs = (_next_opening(game, position) for game in (first, second))
         return (position, mine, theirs) if mine and theirs else None
     return None
@@ -340,13 +333,15 @@ def _next_opening(game: Game, position: Position) -> Move | None:
     return None
 
 
+# The layout of a report for people.
+
 # A paragraph, or a table whose first row is its header.
 Block = str | list[list[str]]
 
 _GAMES_SHOWN = 5
 _FAILURES_SHOWN = 3
 _MOST_STRATEGIES_IN_PAIRS = 3
-_CAUSES = {
+_LOSS_LABELS = {
     Ending.PROVABLE_MINE: "opened a provable mine",
     Ending.NEEDLESS_GUESS: "guessed while a safe cell existed",
     Ending.WORSE_ODDS: "took worse odds than it had to",
@@ -376,7 +371,7 @@ def _standings_table(strategies: Mapping[str, Standing]) -> Block:
     ]
 
 
-def _comparisons_table(strategies: Mapping[str, Standing], pairs: Sequence[Comparison]) -> Block:
+def _comparison_lines(strategies: Mapping[str, Standing], pairs: Sequence[Comparison]) -> Block:
     """Compare every pair of a few strategies, or else each with the best."""
     if len(strategies) <= _MOST_STRATEGIES_IN_PAIRS:
         return "\n".join(map(str, pairs))
@@ -417,7 +412,7 @@ def _losses_table(strategies: Mapping[str, Standing]) -> Block:
     rows = [
         [printable(name), cause, f"{count:,}", _first_of(one.examples[ending], count)]
         for name, one in strategies.items()
-        for ending, cause in _CAUSES.items()
+        for ending, cause in _LOSS_LABELS.items()
         if (count := one.endings[ending])
     ]
     return [["strategy", "why it lost", "games", "game numbers"], *rows] if rows else ""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from stat import S_ISREG
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, BinaryIO
 
 import attrs
 
@@ -19,6 +19,7 @@ from minesweeper.benchmarking.experiment import (
     Record,
     Round,
     Setup,
+    StandIn,
     Trace,
     conditions_of,
     dealer_name,
@@ -28,7 +29,7 @@ from minesweeper.benchmarking.experiment import (
 from minesweeper.benchmarking.report import Archive, Report, report_of
 from minesweeper.benchmarking.statistics import Totals
 from minesweeper.core.rules import rules_json
-from minesweeper.errors import FormatError, StrategyError
+from minesweeper.errors import FormatError
 from minesweeper.formats.files import optional, parse_json, required
 from minesweeper.formats.saved_games import rules_from, start_from
 from minesweeper.playing import PATIENCE
@@ -58,13 +59,13 @@ class Header:
     strategies: dict[str, str]
     """Each strategy's identity."""
     python: str | None = sys.implementation.cache_tag
-    """The bytecode that was digested. It is None for an older version, whose digests differ."""
+    """The Python whose bytecode was digested. None for an older file, whose digests differ."""
 
 
 def settings_of(setup: Setup) -> dict[str, Any]:
     """Return what must match for a run to resume. The games and the time limit need not."""
-    chance = {"seed": setup.seed, "method": setup.method}
-    return rules_json(setup.rules) | chance | conditions_of(setup)
+    rules, conditions = rules_json(setup.rules), conditions_of(setup)
+    return rules | {"seed": setup.seed, "method": setup.method} | conditions
 
 
 def header_line(header: Header) -> bytes:
@@ -94,11 +95,11 @@ def _parse_header(stored: dict[str, Any]) -> Header:
     rules = rules_from(stored)
     start = start_from(stored, rules)
     setup = Setup(
-        strategies=dict.fromkeys(strategies, _Absent("strategy")),
+        strategies=dict.fromkeys(strategies, StandIn("strategy")),
         rules=rules,
         seed=required(stored, "seed", int),
         method=method,
-        dealer=_Absent(dealer := required(stored, "dealer", str)),
+        dealer=StandIn(dealer := required(stored, "dealer", str)),
         start=start,
         boards_digest=optional(stored, "boards", str),
         patience=optional(stored, "patience", int) or PATIENCE,
@@ -112,22 +113,9 @@ def _parse_header(stored: dict[str, Any]) -> Header:
     return Header(setup, dealer, identities, python)
 
 
-class _Absent:
-    """Stands in for a strategy or a dealer that a file only names."""
-
-    def __init__(self, name: str) -> None:
-        self.__name__ = name
-
-    def __call__(self, *_: object) -> NoReturn:
-        raise StrategyError(
-            "a report from a file has no strategies and no dealer: run with record=True to keep "
-            "the games, or call benchmark with this file as out"
-        )
-
-
 def game_line(seed: int, number: int, records: Round) -> bytes:
     """Write a game."""
-    results = {name: _plain(record) for name, record in records.items()}
+    results = {name: _record_json(record) for name, record in records.items()}
     return _line({"game": number, "seed": game_seed(seed, number), "results": results})
 
 
@@ -136,28 +124,23 @@ def _parse_game(stored: dict[str, Any], seed: int) -> tuple[int, Round] | None:
     with suppress(ValueError):
         number, results = required(stored, "game", int), required(stored, "results", dict)
         if number >= 0 and required(stored, "seed", int) == game_seed(seed, number):
-            return number, {name: _record(required(results, name, dict)) for name in results}
+            return number, {name: _parse_record(required(results, name, dict)) for name in results}
     return None
 
 
-def _plain(record: Record) -> dict[str, Any]:
-    plain = {
-        key: value
-        for key, value in figures_of(record).items()
-        if value is not None and (value or key not in ("retries", "redone"))
-    }
-    if record.trace:
-        plain |= _plain_trace(record.trace)
-    if record.weighted_trace:
-        plain["weighted"] = _plain_trace(record.weighted_trace)
-    return plain
+def _record_json(record: Record) -> dict[str, Any]:
+    """Return a record as it is stored, without the figures that have their usual value."""
+    counts = {"retries": record.retries or None, "redone": record.redone or None}
+    weighted = record.weighted_trace and _without_none(record.weighted_trace._asdict())
+    trace = record.trace._asdict() if record.trace else {}
+    return _without_none(figures_of(record) | counts | trace | {"weighted": weighted})
 
 
-def _plain_trace(trace: Trace) -> dict[str, Any]:
-    return {key: value for key, value in trace._asdict().items() if value is not None}
+def _without_none(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if value is not None}
 
 
-def _record(stored: dict[str, Any]) -> Record:
+def _parse_record(stored: dict[str, Any]) -> Record:
     figures: dict[str, Any] = {
         key: required(stored, key, kind) for key, kind in _REQUIRED_FIGURES.items()
     }
@@ -170,13 +153,13 @@ def _record(stored: dict[str, Any]) -> Record:
     return Record(
         ending=Ending(required(stored, "ending", str)),
         error=optional(stored, "error", str) or "",
-        trace=_trace(stored),
-        weighted_trace=_trace(optional(stored, "weighted", dict) or {}),
+        trace=_parse_trace(stored),
+        weighted_trace=_parse_trace(optional(stored, "weighted", dict) or {}),
         **figures,
     )
 
 
-def _trace(stored: dict[str, Any]) -> Trace | None:
+def _parse_trace(stored: dict[str, Any]) -> Trace | None:
     checksum = optional(stored, "checksum", int)
     return None if checksum is None else Trace(checksum, optional(stored, "recording", dict))
 
@@ -218,7 +201,7 @@ def load_report(path: str | os.PathLike[str]) -> Report:
     """
     stored = StoredGames(path)
     with stored.opened():
-        absent = dict.fromkeys(stored.headers, _Absent("strategy"))
+        absent = dict.fromkeys(stored.headers, StandIn("strategy"))
         totals = Totals(setup := attrs.evolve(stored.first.setup, strategies=absent))
         behind = min(absent, key=stored.count)
         for number in range(stored.count(behind)):
@@ -305,11 +288,11 @@ class StoredGames:
         return game[1]
 
     def _scan(self, stream: BinaryIO, first_line: bytes, end: int) -> None:
-        self.first = _header(_object_in(first_line), self.name)
+        self.first = _checked_header(_object_in(first_line), self.name)
         lines = _lines(stream, end)
         for place, offset, line in lines:
             if (stored := _object_in(line)).get("format") == FORMAT:
-                fault = self._take_header(_header(stored, self.name))
+                fault = self._take_header(_checked_header(stored, self.name))
             elif game := _parse_game(stored, self.first.setup.seed):
                 fault = self._take_game(*game, offset)
             elif next(lines, None):
@@ -376,7 +359,7 @@ def _first_line(stream: BinaryIO, name: str) -> bytes:
     return line.rstrip()
 
 
-def _header(stored: dict[str, Any], name: str) -> Header:
+def _checked_header(stored: dict[str, Any], name: str) -> Header:
     if stored.get("format") != FORMAT:
         raise FormatError(f"{name} is not a results file, by its first line: choose another file")
     if (version := stored.get("version")) not in range(1, VERSION + 1):

@@ -32,11 +32,10 @@ from minesweeper.wording import printable
 
 # A change that shows in one game in twenty escapes a sample of this size once in 170 times.
 SAMPLE_SIZE = 100
-# These can come from a network or a busy machine, and then say nothing of the strategy.
-_ACCIDENTS = (Ending.RAISED, Ending.TIMED_OUT)
 
-# Play changes a digest when it fills a cache. For each that it left in this process, the earlier.
-_before_play: dict[str, set[str]] = defaultdict(set)
+# A strategy's digest changes when play fills its cache. This maps each digest that play in this
+# process ended with to the digests that it began with, which count as the same strategy.
+_earlier_digests: dict[str, set[str]] = defaultdict(set)
 
 
 @contextmanager
@@ -58,7 +57,7 @@ def open_results(path: str | PathLike[str], setup: Setup) -> Iterator["ResultsFi
                 now = _header_of(setup)
                 changes = [(was, now.strategies[name]) for name, was in wanted.strategies.items()]
                 for before, after in [*changes, (wanted.dealer, now.dealer)]:
-                    _before_play[after] |= _before_play[before] | {before}
+                    _earlier_digests[after] |= _earlier_digests[before] | {before}
 
 
 class ResultsFile:
@@ -82,17 +81,17 @@ class ResultsFile:
     def check_players(self, workers: Workers, redo_failed: bool) -> None:
         """Refuse the file unless its dealer, and each strategy that it names too, is the same."""
         stored, wanted, strategies = self.stored, self._wanted, self.setup.strategies
-        dealer_is_shown = self._check_dealer()
+        dealer_is_checked = self._check_dealer()
         known = [name for name in strategies if name in stored.headers]
         to_play = []
         for name in known:
             header, strategy = stored.headers[name], strategies[name]
-            can_tell = _declared(strategy) is not None or header.python == wanted.python
-            if can_tell and not _is_same(header.strategies[name], wanted.strategies[name]):
+            comparable = _declared(strategy) is not None or header.python == wanted.python
+            if comparable and not _is_same(header.strategies[name], wanted.strategies[name]):
                 raise self._refusal(f"the code or settings of {name} changed", name)
-            if not (can_tell and Digest(_unwrapped(strategy)).wraps_declared):
+            if not (comparable and Digest(_unwrapped(strategy)).wraps_declared):
                 to_play.append(name)
-        if not dealer_is_shown and not (to_play := to_play or known[:1]):
+        if not dealer_is_checked and not (to_play := to_play or known[:1]):
             raise self._refusal("no stored strategy is here to check the dealer by")
         for name in to_play:
             self._check_by_playing(name, workers, redo_failed)
@@ -100,7 +99,7 @@ class ResultsFile:
     def append(self, batch: Batch) -> None:
         """Store games where a kill cannot lose them. One write, in case two runs are at it."""
         if not self._ready:
-            self._make_ready()
+            self._prepare_to_append()
         self._stream.write(b"".join(game_line(self.setup.seed, *game) for game in batch.items()))
         self._stream.flush()
         self._size = self._stream.tell()
@@ -113,13 +112,13 @@ class ResultsFile:
         """Refuse another dealer. Return False if only playing can show that it is the same."""
         first, wanted = self.stored.first, self._wanted
         is_declared = _declared(self.setup.dealer) is not None
-        can_tell = is_declared or first.dealer == UNIFORM or first.python == wanted.python
-        if can_tell and not _is_same(first.dealer, wanted.dealer):
+        comparable = is_declared or first.dealer == UNIFORM or first.python == wanted.python
+        if comparable and not _is_same(first.dealer, wanted.dealer):
             old, new = dealer_name(first.setup.dealer), dealer_name(self.setup.dealer)
             if old != new:
                 raise self._other_settings(f"dealer {old!r}, not {new!r}")
             raise self._refusal("the code or settings of the dealer changed")
-        return can_tell
+        return comparable
 
     def _check_by_playing(self, name: str, workers: Workers, redo_failed: bool) -> None:
         sample, compared = self._sample(name, redo_failed), 0
@@ -129,9 +128,7 @@ class ResultsFile:
                 before, again = sample[number], played[name]
                 if again.ending is Ending.TIMED_OUT:  # Where it was cut off is down to the clock.
                     compared += before.ending is Ending.TIMED_OUT
-                elif same_play(before, again) and (before.ending in _ACCIDENTS) == (
-                    again.ending in _ACCIDENTS
-                ):
+                elif same_play(before, again) and _broke_off(before) == _broke_off(again):
                     compared += 1
                 else:
                     error = again.error.rpartition("\n")[2]
@@ -150,9 +147,9 @@ class ResultsFile:
         size = min(len(numbers), SAMPLE_SIZE)
         picked = [numbers[place * len(numbers) // size] for place in range(size)]
         sample = {number: self.stored.round(number)[name] for number in picked}
-        return {n: one for n, one in sample.items() if one.ending not in _ACCIDENTS} or sample
+        return {n: one for n, one in sample.items() if not _broke_off(one)} or sample
 
-    def _make_ready(self) -> None:
+    def _prepare_to_append(self) -> None:
         """Cut off a torn line, and name the strategies that are new to the file."""
         stream, wanted, self._ready = self._stream, self._wanted, True
         if self.stored.torn:
@@ -190,6 +187,11 @@ def identity_of(player: object) -> str:
     return Digest(player, ready).text
 
 
+def _broke_off(record: Record) -> bool:
+    """Return whether a game ended in a way that a network or a busy machine can cause."""
+    return record.ending in (Ending.RAISED, Ending.TIMED_OUT)
+
+
 def _declared(player: object) -> str | None:
     return UNIFORM if player is uniform else declared_identity(_unwrapped(player))
 
@@ -199,7 +201,7 @@ def _unwrapped(player: object) -> object:
 
 
 def _is_same(stored: str, now: str) -> bool:
-    return stored == now or stored in _before_play.get(now, ())
+    return stored == now or stored in _earlier_digests.get(now, ())
 
 
 def _header_of(setup: Setup) -> Header:

@@ -1,4 +1,4 @@
-"""Measuring strategies on the same boards."""
+"""Running a benchmark: checking its settings, and collecting its games in order."""
 
 import signal
 import threading
@@ -120,8 +120,8 @@ def benchmark(
     given = _given_boards(boards)
     layouts = "".join(f"{one.start} {one.board} " for one in given)
     setup = Setup(
-        strategies=_named(strategies),
-        rules=_rules_in_force(rules, start, given),
+        strategies=_checked_strategies(strategies),
+        rules=_effective_rules(rules, start, given),
         seed=checked_count("seed", seed, 0),
         method=method,
         dealer=dealer,
@@ -144,7 +144,7 @@ def benchmark(
     workers = None if workers is None else checked_count("workers", workers, 1, 100_000)
     if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
         raise TypeError(f"executor takes an Executor or a Dask Client, not {executor!r}")
-    ledger, tell = Ledger(setup, games, redo_failed), progress or (lambda done: None)
+    collector, show = Collector(setup, games, redo_failed), progress or (lambda done: None)
     try:
         with ExitStack() as stack:
             file = None if out is None else stack.enter_context(open_results(out, setup))
@@ -152,16 +152,16 @@ def benchmark(
             stack.callback(pool.close)
             if file is not None:
                 file.check_players(pool, redo_failed)
-                ledger.resume(file)
-            tell(ledger.done)
-            batches = stack.enter_context(closing(pool.play(ledger.tasks(), games - ledger.done)))
-            for batch in batches:
+                collector.resume(file)
+            show(collector.done)
+            batches = pool.play(collector.tasks(), games - collector.done)
+            for batch in stack.enter_context(closing(batches)):
                 with _uninterrupted():
-                    ledger.add(batch)
-                tell(ledger.done)
+                    collector.add(batch)
+                show(collector.done)
     except KeyboardInterrupt:
-        raise BenchmarkInterrupted(ledger.report()) from None
-    return ledger.report()
+        raise BenchmarkInterrupted(collector.report()) from None
+    return collector.report()
 
 
 def play_out(
@@ -227,7 +227,7 @@ def _open_first(cell: Cell, position: Position, rng: Random) -> list[Move]:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back until the block ends, so that no game is counted by halves."""
+    """Hold Ctrl-C back until the block ends, so that no game is only partly counted."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
@@ -242,7 +242,7 @@ def _uninterrupted() -> Iterator[None]:
         raise KeyboardInterrupt
 
 
-class Ledger:
+class Collector:
     """Merges stored games and new ones into the totals, in order."""
 
     def __init__(self, setup: Setup, games: int, redo_failed: bool) -> None:
@@ -304,8 +304,8 @@ class Ledger:
             self._totals.add(self._stored(self._totals.games))
 
 
-def _named(strategies: Mapping[str, Strategy]) -> dict[str, Strategy]:
-    """Return the strategies by name."""
+def _checked_strategies(strategies: Mapping[str, Strategy]) -> dict[str, Strategy]:
+    """Return a copy of the mapping, which must give at least one strategy by name."""
     if not isinstance(strategies, Mapping) or not all(isinstance(key, str) for key in strategies):
         raise TypeError('give the strategies by name, as in {"mine": strategy}')
     if not strategies:
@@ -341,7 +341,7 @@ def _given(item: object, place: int) -> GivenBoard:
     return GivenBoard(item.position, item.board)
 
 
-def _rules_in_force(
+def _effective_rules(
     rules: Rules | None, start: Position | None, boards: tuple[GivenBoard, ...]
 ) -> Rules:
     """Return the rules, which a start or the boards bring with them."""
@@ -351,7 +351,7 @@ def _rules_in_force(
         raise RulesError("give start or boards, not both: a Game among the boards has its start")
     if start is not None:
         check_position(start)
-        _check_alike("the start", start.rules, rules or start.rules)
+        _check_same_size("the start", start.rules, rules or start.rules)
         if rules not in (None, start.rules) and not start.started:
             raise RulesError(f"the start has {start.rules}, but the rules are {rules}")
         return start.rules
@@ -359,11 +359,11 @@ def _rules_in_force(
         assert rules is not None
         return rules
     for place, given in enumerate(boards):
-        _check_alike(f"board {place}", given.start.rules, rules or boards[0].start.rules)
+        _check_same_size(f"board {place}", given.start.rules, rules or boards[0].start.rules)
     return attrs.evolve(boards[0].start.rules, first_click="unprotected")
 
 
-def _check_alike(label: str, found: Rules, wanted: Rules) -> None:
+def _check_same_size(label: str, found: Rules, wanted: Rules) -> None:
     def size(rules: Rules) -> str:
         return f"{rules.rows}x{rules.cols} with {plural(rules.mines, 'mine')}"
 

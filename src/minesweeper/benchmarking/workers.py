@@ -23,7 +23,7 @@ import attrs
 
 from minesweeper.benchmarking.digest import Digest
 from minesweeper.benchmarking.experiment import Batch, Ending, Record, Setup, Task, game_seed
-from minesweeper.benchmarking.referee import over_limit, record_game, stack_of
+from minesweeper.benchmarking.referee import record_game, stack_of, time_limit_error
 from minesweeper.errors import StrategyError
 from minesweeper.wording import printable
 
@@ -41,11 +41,11 @@ WARNING_SECONDS = 30.0
 
 _MAIN_GUARD = 'A script must call benchmark under `if __name__ == "__main__":`'
 # Java and Julia use segmentation faults in normal running, so their handlers must stay.
-_FAULTING_RUNTIMES = {"jpype", "jnius", "juliacall", "julia"}
+_RUNTIMES_WITH_HANDLERS = {"jpype", "jnius", "juliacall", "julia"}
 
-# Each process shows the place of the strategy, the number of the game, and when the game began.
-# All zeros mean that it is outside any game.
-_PLAYING = struct.Struct("qqd")
+# What each process writes to shared memory: the strategy's index, the game's number, and when the
+# game began. All zeros mean that it is outside any game.
+_STATUS = struct.Struct("qqd")
 _local = threading.local()  # What a worker keeps between jobs.
 
 Job = list[Task]
@@ -167,7 +167,7 @@ class Workers:
 
 
 def _play_game(setup: Setup, name: str, task: Task) -> Record:
-    # After a crash Python can print only the names of frames, so a frame is named for the game.
+    """Call ``record_game`` from a frame named for the game: a crash prints only frames' names."""
     code = _call.__code__.replace(co_name=_describe(setup, name, task.number))
     record: Record = FunctionType(code, {})(record_game, setup, name, task)
     return record
@@ -230,14 +230,14 @@ def _stack_on_crash() -> Iterator[None]:
     """Have a segmentation fault or an abort print the stack, which names the game."""
     import faulthandler  # A subinterpreter cannot load it.
 
-    ours = not faulthandler.is_enabled() and _FAULTING_RUNTIMES.isdisjoint(sys.modules)
+    ours = not faulthandler.is_enabled() and _RUNTIMES_WITH_HANDLERS.isdisjoint(sys.modules)
     if ours:
         with suppress(OSError, RuntimeError, ValueError):  # There may be no standard error.
             faulthandler.enable(file=2)
     try:
         yield
     finally:
-        if ours and _FAULTING_RUNTIMES.isdisjoint(sys.modules):
+        if ours and _RUNTIMES_WITH_HANDLERS.isdisjoint(sys.modules):
             faulthandler.disable()
 
 
@@ -331,7 +331,7 @@ class Processes:
         self._pool: Any = None
         self._resources = ExitStack()
         self._unfinished: set[Future[Done]] = set()
-        self._death: str | None = None  # Empty if the processes that ended were stuck.
+        self._death: str | None = None  # Why the pool broke. It is empty if a game was stuck.
 
     def submit(self, job: Job) -> "Future[Done]":
         """Hand out a job. The processes start with the first, and get the payload only once."""
@@ -370,7 +370,7 @@ class Processes:
             raise StrategyError(pickled.error)
         self._started: list[Any] = []
         self._death = None
-        self._memory: Any = SharedMemory(create=True, size=self._count * _PLAYING.size)
+        self._memory: Any = SharedMemory(create=True, size=self._count * _STATUS.size)
         worker_end, self._parent_end = Pipe(duplex=False)
         self._resources.callback(self._memory.unlink)
         for resource in (self._memory, worker_end, self._parent_end):
@@ -378,7 +378,7 @@ class Processes:
 
         def process(**options: object) -> object:
             new = loky.backend.process.LokyProcess(**options, init_main_module=pickled.needs_main)
-            new.offset = len(self._started) * _PLAYING.size
+            new.offset = len(self._started) * _STATUS.size
             new.kill = new.terminate  # Without psutil or pgrep, loky calls a kill() that it lacks.
             self._started.append(new)
             return new
@@ -401,7 +401,7 @@ class Processes:
             return
         setup = self._payload.open()
         for process in self._started:
-            place, number, since = _PLAYING.unpack_from(self._memory.buf, process.offset)
+            place, number, since = _STATUS.unpack_from(self._memory.buf, process.offset)
             name, code = list(setup.strategies)[place], process.exitcode
             if since and monotonic() - since >= (setup.time_limit or inf) + GRACE_SECONDS / 2:
                 self._stuck.add((name, number))
@@ -472,10 +472,10 @@ class _Worker:
 
         limit = setup.time_limit
         if (name, task.number) in self.stuck:
-            error = f"{over_limit(limit)}, and its moves were lost with the stuck process"
+            error = f"{time_limit_error(limit)}, and its moves were lost with the stuck process"
             return Record(0.0, Ending.TIMED_OUT, 0, limit or 0, error, 0, 0, cleared=0.0)
-        show = partial(_PLAYING.pack_into, self.memory.buf, vars(current_process())["offset"])
-        show(list(setup.strategies).index(name), task.number, monotonic())
+        write = partial(_STATUS.pack_into, self.memory.buf, vars(current_process())["offset"])
+        write(list(setup.strategies).index(name), task.number, monotonic())
         if limit is not None:  # This timer fires even while compiled code holds up every thread.
             seconds = min(limit + self.grace_seconds, threading.TIMEOUT_MAX - 1)
             faulthandler.dump_traceback_later(seconds, file=2, exit=True)
@@ -483,7 +483,7 @@ class _Worker:
             return _play_game(setup, name, task)
         finally:
             faulthandler.cancel_dump_traceback_later()
-            show(0, 0, 0)
+            write(0, 0, 0)
 
 
 def _play_in_worker(job: Job) -> Done:

@@ -15,7 +15,7 @@ from minesweeper.core import Board, Dealer, FirstClick, Position, Rules, uniform
 from minesweeper.core.rules import LEVELS
 from minesweeper.errors import FormatError, RulesError, UsageError
 from minesweeper.formats import DIALECTS, read_position
-from minesweeper.formats.boards import is_address, is_code, read_board_and_start
+from minesweeper.formats.boards import is_address, is_code, read_board_or_puzzle
 from minesweeper.formats.files import read_bytes
 from minesweeper.puzzles import Difficulty, NoGuess, Puzzle, no_guess
 
@@ -87,9 +87,7 @@ def position_from(name: str, args: argparse.Namespace) -> Position:
 def note_if_puzzle(name: str, data: bytes) -> None:
     """If what was read as a position is a puzzle's code, describe the puzzle on standard error."""
     with suppress(FormatError, RulesError):
-        board, start = read_board_and_start(io.BytesIO(data))
-        if start is not None:
-            note_puzzles({name: Puzzle(board, start)})
+        note_puzzles({name: read_board_or_puzzle(io.BytesIO(data))})
 
 
 def boards_from(names: Sequence[str]) -> list[Board | Puzzle]:
@@ -97,11 +95,10 @@ def boards_from(names: Sequence[str]) -> list[Board | Puzzle]:
     boards: list[Board | Puzzle] = []
     for name in names:
         try:
-            board, start = read_board_and_start(source(name))
-            boards.append(board if start is None else Puzzle(board, start))
+            boards.append(read_board_or_puzzle(source(name)))
         except (FormatError, RulesError) as error:
             raise FormatError(f"{name}: {error}") from None
-    note_puzzles({n: one for n, one in zip(names, boards, strict=True) if isinstance(one, Puzzle)})
+    note_puzzles(dict(zip(names, boards, strict=True)))
     return boards
 
 

@@ -220,11 +220,12 @@ def describe_puzzle(puzzle: Puzzle) -> str:
     return f"The puzzle has {size} and {plural(len(board.mines), 'mine')}, and {verdict}."
 
 
-def note_puzzles(puzzles: Mapping[str, Puzzle]) -> None:
-    """Describe puzzles by name on standard error. Those that are alike share a line."""
+def note_puzzles(layouts: Mapping[str, object]) -> None:
+    """Describe on standard error the layouts that are puzzles. Like ones share a line."""
     alike = defaultdict(list)
-    for name, puzzle in puzzles.items():
-        alike[describe_puzzle(puzzle)].append("standard input" if name == "-" else name)
+    for name, layout in layouts.items():
+        if isinstance(layout, Puzzle):
+            alike[describe_puzzle(layout)].append("standard input" if name == "-" else name)
     for description, (first, *others) in alike.items():
         more = f" and {len(others):,} more" * bool(others)
         print(f"{printable(first)}{more}: {description}", file=sys.stderr)

@@ -22,7 +22,7 @@ from minesweeper.core import Action, BoardRedealt, Event, Game, Move, MoveMade, 
 from minesweeper.core.rules import rules_json
 from minesweeper.errors import IllegalMoveError, StrategyError, TooComplexError
 from minesweeper.formats import save_game
-from minesweeper.formats.boards import read_board_and_start
+from minesweeper.formats.boards import read_board_or_puzzle, without_start
 from minesweeper.observers import MoveLogger
 from minesweeper.playing import Result, Stop, play
 from minesweeper.puzzles import Puzzle, cruel, forgiving
@@ -90,12 +90,13 @@ def _new_game(args: argparse.Namespace) -> tuple[Game, str | None]:
         dealer = options.dealer_from(args)
         return Game(options.rules_from(args), seed=args.seed, dealer=dealer, **mode), None
     options.refuse_given(args, _DEALING_OPTIONS, "--board gives the mines and their rules")
-    board, start = read_board_and_start(options.source(args.board))
-    start = args.start or start
-    if start is None or (args.start and board.is_mine(start)):
-        return Game.from_board(board, **mode), None
-    puzzle = Puzzle(board, start)
-    return puzzle.game(**mode), describe_puzzle(puzzle)
+    layout = read_board_or_puzzle(options.source(args.board))
+    if args.start:
+        board = without_start(layout)
+        layout = board if board.is_mine(args.start) else Puzzle(board, args.start)
+    if isinstance(layout, Puzzle):
+        return layout.game(**mode), describe_puzzle(layout)
+    return Game.from_board(layout, **mode), None
 
 
 @attrs.frozen

@@ -143,6 +143,15 @@ def check_fit(position: Position, board: Board) -> None:
         )
 
 
+def check_is_board(board: object) -> None:
+    """Refuse what is given in place of a board, most often that of a game with no move yet."""
+    if not isinstance(board, Board):
+        raise TypeError(
+            "expected a Board, such as game.board after the first reveal, "
+            f"not {type(board).__name__}"
+        )
+
+
 Dealer = Callable[[Rules, Cell, Random], Board]
 Redealer = Callable[[Position, Board, Cell, Random], Board]
 

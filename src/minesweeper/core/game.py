@@ -13,6 +13,7 @@ from minesweeper.core.board import (
     Redealer,
     check_board,
     check_fit,
+    check_is_board,
     rules_of,
     uniform,
 )
@@ -91,8 +92,7 @@ class Game:
         >>> Game.from_board(Board(rows=1, cols=3, mines=[(0, 0)])).reveal((0, 2)).opened
         ((0, 2), (0, 1))
         """
-        if not isinstance(board, Board):
-            raise TypeError(f"expected a Board, not {type(board).__name__}")
+        check_is_board(board)
         return cls.from_position(
             Position(rules_of(board)), board, redealer=redealer, lives=lives, observers=observers
         )

@@ -8,17 +8,23 @@ from itertools import pairwise
 from typing import Any, BinaryIO
 from urllib.parse import parse_qs
 
-from minesweeper.core.board import Board
+from minesweeper.core.board import Board, check_is_board
 from minesweeper.core.grid import Cell
-from minesweeper.core.rules import check_size
 from minesweeper.errors import FormatError, located
 from minesweeper.formats.files import Target, decode, read_bytes, suffix_of, write_bytes
 from minesweeper.formats.grid_text import Table, is_prose
 from minesweeper.formats.symbols import only_reading, table_of
-from minesweeper.puzzles.puzzle import Puzzle, is_game_id, parse_game_id
+from minesweeper.puzzles.puzzle import (
+    Puzzle,
+    board_from_bits,
+    is_game_id,
+    layout_bits,
+    parse_game_id,
+)
 from minesweeper.wording import plural, quote
 
 _PTTACG_SIZES = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}
+_BASE_32 = "0123456789abcdefghijklmnopqrstuv"
 _MBF_SUFFIXES = (".mbf", ".abf")
 _MBF_HEAD = struct.Struct(">BBH")  # Width, height, mine count.
 _MBF_MAX_SIDE = 255
@@ -49,7 +55,7 @@ def read_board(
         FormatError: If the file is broken or too large.
         OSError: If it cannot be read.
     """
-    return read_board_and_start(source, symbols)[0]
+    return without_start(read_board_or_puzzle(source, symbols))
 
 
 def read_puzzle(source: str | os.PathLike[str] | BinaryIO) -> Puzzle:
@@ -67,25 +73,29 @@ def read_puzzle(source: str | os.PathLike[str] | BinaryIO) -> Puzzle:
         FormatError: If the file is broken, or has no start.
         OSError: If it cannot be read.
     """
-    board, start = read_board_and_start(source)
-    if start is None:
+    if not isinstance(puzzle := read_board_or_puzzle(source), Puzzle):
         raise FormatError("this board has no start: add a first line such as 'Start at (3, 4)'")
-    return Puzzle(board, start)
+    return puzzle
 
 
-def read_board_and_start(
+def read_board_or_puzzle(
     source: str | os.PathLike[str] | BinaryIO, symbols: Mapping[Any, str] | None = None
-) -> tuple[Board, Cell | None]:
-    """Read a layout as :func:`read_board` does, with the cell to start from if it has one."""
+) -> Board | Puzzle:
+    """Read a layout as :func:`read_board` does. With a start, it is a puzzle."""
     data = read_bytes(source)
     try:
-        return _parse_mbf(data), None
+        return _parse_mbf(data)
     except FormatError as error:
         as_mbf = error
     try:
         return _parse_text(decode(data), symbols)
     except FormatError as as_text:
         raise (as_mbf if _BROKEN_MBF.match(data) else as_text) from None
+
+
+def without_start(layout: Board | Puzzle) -> Board:
+    """Return a board as it is, or that of a puzzle."""
+    return layout.board if isinstance(layout, Puzzle) else layout
 
 
 def parse_board(text: str, *, symbols: Mapping[Any, str] | None = None) -> Board:
@@ -105,7 +115,7 @@ def parse_board(text: str, *, symbols: Mapping[Any, str] | None = None) -> Board
     Raises:
         FormatError: If the text is broken or ambiguous. The message names the line and the cause.
     """
-    return _parse_text(text, symbols)[0]
+    return without_start(_parse_text(text, symbols))
 
 
 def format_board(board: Board | Puzzle) -> str:
@@ -119,11 +129,11 @@ def format_board(board: Board | Puzzle) -> str:
     '..*\n...\n'
 
     Raises:
-        TypeError: If it is not a :class:`~minesweeper.Board`.
+        TypeError: If it is not a :class:`~minesweeper.Board` or a puzzle.
     """
     if isinstance(board, Puzzle):
         return f"Start at {board.start}\n{board.board}\n"
-    _check_board(board)
+    check_is_board(board)
     return f"{board}\n"
 
 
@@ -158,7 +168,7 @@ def write_board(board: Board | Puzzle, path: Target) -> None:
     elif hasattr(path, "encoding"):
         raise TypeError('MBF is binary: open the file with "wb"')
     else:
-        _check_board(board)
+        check_is_board(board)
         write_bytes(path, _format_mbf(board))
 
 
@@ -190,18 +200,10 @@ def board_of(rows: int, cols: int, mines: list[Cell], place: str) -> Board:
     return board
 
 
-def _check_board(board: object) -> None:
-    if not isinstance(board, Board):
-        raise TypeError(
-            f"expected a Board, such as game.board, not {type(board).__name__}"
-            + ": a game has none until its first reveal" * (board is None)
-        )
-
-
-def _parse_text(text: str, symbols: Mapping[Any, str] | None) -> tuple[Board, Cell | None]:
+def _parse_text(text: str, symbols: Mapping[Any, str] | None) -> Board | Puzzle:
     table = table_of(text, "board", None, symbols)
     if _is_hex(text):
-        return _parse_mbf(bytes.fromhex(text)), None
+        return _parse_mbf(bytes.fromhex(text))
     if code := code_in(table):
         return parse_layout_code(code)
     board = only_reading(table, lambda reading: None).board
@@ -209,7 +211,7 @@ def _parse_text(text: str, symbols: Mapping[Any, str] | None) -> tuple[Board, Ce
     if len(starts) > 1:
         raise FormatError(f"the board starts at both {starts[0]} and {starts[1]}: keep one")
     with located("the board's start"):
-        return board, Puzzle(board, starts[0]).start if starts else None
+        return Puzzle(board, starts[0]) if starts else board
 
 
 def _is_hex(text: str) -> bool:
@@ -279,27 +281,15 @@ def is_address(text: str) -> bool:
     return re.match(r"(?i)https?://", text) is not None
 
 
-def parse_layout_code(code: str) -> tuple[Board, Cell | None]:
-    """Return the layout of a PTTACG link or a Tatham game id, and its start if it has one."""
+def parse_layout_code(code: str) -> Board | Puzzle:
+    """Return the layout of a PTTACG link or a Tatham game id. With a start, it is a puzzle."""
     if is_game_id(code):
         return parse_game_id(code)
     query = query_of(code)
     if not {"b", "m"} <= query.keys():
         raise FormatError("an analysis link holds a position, not a layout: read it as a position")
     cols, rows = _pttacg_size(query["b"])
-    if stray := re.search("[^0-9a-v]", query["m"]):
-        raise FormatError(f"{quote(stray[0])} has no place among the mines of a PTTACG link")
-    cells = rows * cols
-    if len(query["m"]) != (expected := (cells + 4) // 5):
-        raise FormatError(
-            f"a {cols}x{rows} PTTACG link has {plural(expected, 'character')} after m=, "
-            f"but this has {len(query['m']):,}: copy it again"
-        )
-    bits = "".join(f"{int(digit, 32):05b}" for digit in query["m"])
-    if "1" in bits[cells:]:
-        raise FormatError("the PTTACG link's last character runs past the board: copy it again")
-    mines = [divmod(index, cols) for index in range(cells) if bits[index] == "1"]
-    return Board(rows=rows, cols=cols, mines=mines), None
+    return board_from_bits(layout_bits(query["m"], _BASE_32, rows, cols, "PTTACG link"), cols)
 
 
 def query_of(text: str) -> dict[str, str]:
@@ -320,7 +310,4 @@ def _pttacg_size(size: str) -> tuple[int, int]:
             "and then the height, such as 3020"
         )
     # Of an odd number of digits, the width has the shorter half.
-    cols, rows = int(size[: len(size) // 2]), int(size[len(size) // 2 :])
-    with located("the PTTACG link"):
-        check_size(rows, cols)
-    return cols, rows
+    return int(size[: len(size) // 2]), int(size[len(size) // 2 :])

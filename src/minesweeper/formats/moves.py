@@ -36,13 +36,15 @@ def _any_of(words: str) -> str:
     return rf"{_GAP}(?:(?:{words.replace(' ', '|')})\b{_GAP}){{0,12}}"
 
 
-_LEAD = _any_of(
+_FILLER_BEFORE = _any_of(
     "i we ll will shall should would like am going want choose decide recommend suggest let s us "
     "to now next please ok okay sure here is my our the a final best safest safe move answer "
     "action type cell"
 )
-_LINK = _any_of("the a hidden safe cell square tile position coordinates mine at on from in action")
-_VERB_FIRST = rf"{_VERB}{_LINK}{_CELL}"
+_FILLER_BETWEEN = _any_of(
+    "the a hidden safe cell square tile position coordinates mine at on from in action"
+)
+_VERB_FIRST = rf"{_VERB}{_FILLER_BETWEEN}{_CELL}"
 _CELL_FIRST = rf"{_CELL}{_any_of('action type')}{_VERB}"
 
 # A sentence begins, or its reasons end: "so ...", "since the 1 is satisfied, ...".
@@ -55,8 +57,8 @@ _END = (
     r"[ )\]}]{0,8}(?:(?:as (?:a )?mine|next|now|please) ?)?"
     r"(?:$|\n|[.!:#](?!\d)|- \D|[,(]? ?(?:because|since|which|as (?:it|the)|reason|risk)\b)"
 )
-_STATEMENTS = [_START + _LEAD + order + _END for order in (_VERB_FIRST, _CELL_FIRST)]
-_ONLY_A_CELL = rf"{_LEAD}{_CELL}{_GAP}[.!]?"
+_STATEMENTS = [_START + _FILLER_BEFORE + order + _END for order in (_VERB_FIRST, _CELL_FIRST)]
+_ONLY_A_CELL = rf"{_FILLER_BEFORE}{_CELL}{_GAP}[.!]?"
 _LISTED_CELL = rf"(?m)^[-(\[ ]*(?:and |or )?[(\[]?{_CELL}[)\]., ]*$"
 
 _THINKING = re.compile(
@@ -115,13 +117,14 @@ def parse_move(text: str) -> Move:
             f"R and L are ambiguous, as R may be a reveal or a right click: {_WAY_OUT}"
         )
     if cell := re.fullmatch(_ONLY_A_CELL, answer):
-        if any(_action(verb) is not Action.REVEAL for verb in _verbs_in(words)):
+        verbs = [verb for verb in re.findall(_VERB, words) if len(verb) > 1]  # F may be a cell.
+        if any(_action(verb) is not Action.REVEAL for verb in verbs):
             raise FormatError(f"{_cell(cell)} may be meant to open or to flag: {_WAY_OUT}")
         return Move.reveal(_cell(cell))
     stated = next(filter(None, (re.search(pattern, answer) for pattern in _STATEMENTS)), None)
     if stated is None or _UNFINISHED.search(answer[: stated.start()][-20:]):
         raise FormatError(f"{quote(text.strip())} is not a clear move: {_WAY_OUT}")
-    _refuse_rivals(stated, answer)
+    _refuse_other_moves(stated, answer)
     return _move(stated)
 
 
@@ -137,22 +140,17 @@ def _plain_words(text: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _refuse_rivals(stated: re.Match[str], answer: str) -> None:
+def _refuse_other_moves(stated: re.Match[str], answer: str) -> None:
     """Refuse a move if the answer also offers another, or goes on to doubt it."""
     move = _move(stated)
-    rivals = [other.cell for other in map(_move, re.finditer(_VERB_FIRST, answer)) if other != move]
-    rivals += sorted(set(map(_cell, re.finditer(_LISTED_CELL, answer))) - {move.cell})
-    if rivals:
+    others = [other.cell for other in map(_move, re.finditer(_VERB_FIRST, answer)) if other != move]
+    others += sorted(set(map(_cell, re.finditer(_LISTED_CELL, answer))) - {move.cell})
+    if others:
         raise FormatError(
-            f"there is more than one move, at {move.cell} and {rivals[0]}: {_WAY_OUT}"
+            f"there is more than one move, at {move.cell} and {others[0]}: {_WAY_OUT}"
         )
     if doubt := _SECOND_THOUGHT.search(answer, stated.end("cell")):
         raise FormatError(f"{quote(doubt[0].strip())} may take the move back: {_WAY_OUT}")
-
-
-def _verbs_in(words: str) -> list[str]:
-    """Return the verbs, but not the single letters, which in prose are more often cells."""
-    return [verb for verb in re.findall(_VERB, words) if len(verb) > 1]
 
 
 def _move(match: re.Match[str]) -> Move:

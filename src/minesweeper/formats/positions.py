@@ -17,6 +17,7 @@ from minesweeper.errors import ContradictionError, FormatError, TooComplexError,
 from minesweeper.formats.boards import code_in, parse_layout_code, query_of
 from minesweeper.formats.files import decode, read_bytes
 from minesweeper.formats.symbols import Reading, only_reading, rules_of, table_of
+from minesweeper.puzzles.puzzle import Puzzle
 from minesweeper.wording import quote
 
 # A wrong reading nearly always fails at once. One that is too hard to count is taken as possible.
@@ -239,13 +240,12 @@ def _objection(position: Position | Fragment) -> str | None:
 def _position_in(code: str) -> Position:
     if analysis := query_of(code).get("analysis"):
         return _parse_analysis_link(analysis)
-    board, start = parse_layout_code(code)
-    if start is None:
+    if not isinstance(puzzle := parse_layout_code(code), Puzzle):
         raise FormatError(
             "this code holds a layout with no start, not a position: read it as a board"
         )
-    game = Game.from_board(board)
-    game.reveal(start)
+    game = Game.from_board(puzzle.board)
+    game.reveal(puzzle.start)
     return game.position
 
 

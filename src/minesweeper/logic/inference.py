@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from minesweeper.logic.sentence import Inference, Label, Sentence, conflict, natural_order
 
 
-class Known(Protocol[Label]):
-    """What these rules read of a knowledge base."""
+class KnowledgeView(Protocol[Label]):
+    """What these rules read of a knowledge base, whose module imports this one."""
 
     @property
     def sentences(self) -> Sequence[Sentence[Label]]:
@@ -29,7 +29,7 @@ class Known(Protocol[Label]):
 
 
 def all_safe(
-    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+    news: Sequence[Sentence[Label]], knowledge: KnowledgeView[Label]
 ) -> Iterator[Inference[Label]]:
     """Infer from ``{A, B} = 0`` in ``news`` that both are safe.
 
@@ -44,7 +44,7 @@ def all_safe(
 
 
 def all_mines(
-    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+    news: Sequence[Sentence[Label]], knowledge: KnowledgeView[Label]
 ) -> Iterator[Inference[Label]]:
     """Infer from ``{A, B} = 2`` in ``news`` that both are mines.
 
@@ -59,7 +59,7 @@ def all_mines(
 
 
 def subset_difference(
-    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+    news: Sequence[Sentence[Label]], knowledge: KnowledgeView[Label]
 ) -> Iterator[Inference[Label]]:
     """Infer from ``{A, B} = 1`` and ``{A, B, C, D} = 2``, one in ``news``, that ``{C, D} = 1``.
 
@@ -80,7 +80,7 @@ def subset_difference(
 
 
 def overlap_bounds(
-    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+    news: Sequence[Sentence[Label]], knowledge: KnowledgeView[Label]
 ) -> Iterator[Inference[Label]]:
     """Infer from ``{A, B, C} = 1`` and ``{B, C, D} = 2`` that D is a mine and A is safe.
 
@@ -107,7 +107,7 @@ def overlap_bounds(
 
 
 def mine_count(
-    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+    news: Sequence[Sentence[Label]], knowledge: KnowledgeView[Label]
 ) -> Iterator[Inference[Label]]:
     """Settle the rest of the board, once some sentences account for every mine or safe cell.
 
@@ -150,7 +150,7 @@ INFERENCE_RULES: tuple[Callable[..., Iterable[Inference[Any]]], ...] = (
 
 
 def _pairs(
-    news: Sequence[Sentence[Label]], knowledge: Known[Label]
+    news: Sequence[Sentence[Label]], knowledge: KnowledgeView[Label]
 ) -> Iterator[tuple[Sentence[Label], Sentence[Label]]]:
     """Yield, once in each order, every two sentences that share a cell and are not both old."""
     done = set()

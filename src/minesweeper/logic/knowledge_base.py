@@ -70,7 +70,7 @@ class KnowledgeBase(Generic[Label]):
         self._mines_left = total.count if total else None
         # The rules that have not run since the last change, each with the sentences new to it.
         self._due: dict[int, list[Sentence[Label]]] = {}
-        self._announce([])
+        self._queue_for_rules([])
 
     @classmethod
     def from_position(
@@ -174,12 +174,12 @@ class KnowledgeBase(Generic[Label]):
             ContradictionError: If that is plainly at odds with what is known. Nothing changes.
             IllegalMoveError: If an argument is a set of cells, or half of a ``(row, col)``.
         """
-        mines = self._marked(cells)
+        mines = self._checked_labels(cells)
         self._settle(Inference("given", (), Sentence(mines, len(mines))))
 
     def mark_safe(self, *cells: Label) -> None:
         """Take one or more cells to be safe. It raises as :meth:`mark_mine` does."""
-        self._settle(Inference("given", (), Sentence(self._marked(cells), 0)))
+        self._settle(Inference("given", (), Sentence(self._checked_labels(cells), 0)))
 
     def step(self) -> list[Inference[Label]]:
         """Apply the simplest rule that finds something new, and return what it found.
@@ -204,8 +204,8 @@ class KnowledgeBase(Generic[Label]):
         """Repeat :meth:`step` until nothing more follows, and return every inference in order."""
         return [inference for found in iter(self.step, []) for inference in found]
 
-    def _marked(self, cells: tuple[Label, ...]) -> frozenset[Label]:
-        """Return the cells to mark, refusing two slips that would pass for new labels."""
+    def _checked_labels(self, cells: tuple[Label, ...]) -> frozenset[Label]:
+        """Return the cells to mark, refusing two mistakes that would pass for new labels."""
         labels = tuple(map(as_label, cells))
         match labels:
             case (int(), int()) if self._has(labels) and not any(map(self._has, labels)):
@@ -225,7 +225,7 @@ class KnowledgeBase(Generic[Label]):
         conclusion = inference.conclusion
         if conclusion.known_mines or conclusion.known_safes:
             return self._settle(inference)
-        if self._store.crowding(conclusion.cells) >= MAX_SENTENCES_PER_CELL:
+        if self._store.most_per_cell(conclusion.cells) >= MAX_SENTENCES_PER_CELL:
             return False
         sentence = Sentence(conclusion.cells, conclusion.count, clues=inference.clues)
         return self._keep(sentence, inference)
@@ -234,7 +234,7 @@ class KnowledgeBase(Generic[Label]):
         """Store a sentence, and return whether it was news."""
         if news := self._store.replace([], [self._reduced(sentence)]):
             self._history.entries.append(origin)
-            self._announce(news)
+            self._queue_for_rules(news)
         return bool(news)
 
     def _settle(self, inference: Inference[Label]) -> bool:
@@ -251,24 +251,24 @@ class KnowledgeBase(Generic[Label]):
             if not 0 <= left <= len(self._unknown) - len(counted):
                 raise conflict(fact, Sentence(self._unknown, left + len(counted & mines)))
         old = self._store.about(fact.cells)
-        news = self._store.replace(old, [_without(sentence, fact) for sentence in old])
+        news = self._store.replace(old, [_without_fact(sentence, fact) for sentence in old])
         self._mines_left = left
         for cell in counted:
             del self._unknown[cell]
         (self._mines if mines else self._safes).update(dict.fromkeys(fact.cells, inference))
         self._history.entries.append(inference)
-        self._announce(news)
+        self._queue_for_rules(news)
         return True
 
     def _reduced(self, sentence: Sentence[Label]) -> Sentence[Label]:
         """Return what the sentence says about the cells that are not known."""
         if mines := self._mines.keys() & sentence.cells:
-            sentence = _without(sentence, Sentence(frozenset(mines), len(mines)))
+            sentence = _without_fact(sentence, Sentence(frozenset(mines), len(mines)))
         if safes := self._safes.keys() & sentence.cells:
-            sentence = _without(sentence, Sentence(frozenset(safes), 0))
+            sentence = _without_fact(sentence, Sentence(frozenset(safes), 0))
         return sentence
 
-    def _announce(self, news: list[Sentence[Label]]) -> None:
+    def _queue_for_rules(self, news: list[Sentence[Label]]) -> None:
         for rank in range(len(self._rules)):
             self._due.setdefault(rank, []).extend(news)
 
@@ -297,7 +297,7 @@ InferenceRule = Callable[
 """A function of the sentences that are new to it and the knowledge base, yielding what follows."""
 
 
-def _without(sentence: Sentence[Label], fact: Sentence[Label]) -> Sentence[Label]:
+def _without_fact(sentence: Sentence[Label], fact: Sentence[Label]) -> Sentence[Label]:
     """Take out of a sentence the cells of a fact, which are all mines or all safe."""
     cells = sentence.cells - fact.cells
     count = sentence.count - (len(sentence.cells) - len(cells) if fact.count else 0)
@@ -340,7 +340,7 @@ class SentenceStore(Generic[Label]):
         keys = found if ordered else sorted(found, key=found.__getitem__)
         return [self._all[key] for key in keys]
 
-    def crowding(self, cells: Iterable[Label]) -> int:
+    def most_per_cell(self, cells: Iterable[Label]) -> int:
         """Return the most sentences that any one of the cells is in."""
         return max((len(self._by_cell.get(cell, ())) for cell in cells), default=0)
 

@@ -125,15 +125,15 @@ class History(Generic[Label]):
 
         If ``{A, B} = 2``, then B is a mine whether or not A was known to be one.
         """
-        for cells in self._alike(premises):
+        for cells in self._interchangeable(premises):
             now = [premise.reduced for premise in premises]
-            wider = [self._with(premise, cells) for premise in premises]
+            wider = [self._restored(premise, cells) for premise in premises]
             # A part must stay inside its whole, or the step would not look like its rule.
-            if _inside_last(wider) == _inside_last(now) and follows(wider, conclusion):
+            if _subsets_of_last(wider) == _subsets_of_last(now) and follows(wider, conclusion):
                 for premise, sentence in zip(premises, wider, strict=True):
                     premise.reduced = sentence
 
-    def _alike(self, premises: list[Premise[Label]]) -> list[set[Label]]:
+    def _interchangeable(self, premises: list[Premise[Label]]) -> list[set[Label]]:
         """Sort the cells that were taken out into sets whose members play the same part."""
         places: defaultdict[Label, list[int]] = defaultdict(list)
         for place, premise in enumerate(premises):
@@ -144,7 +144,7 @@ class History(Generic[Label]):
             alike[self._mines_among({cell}), len(among), among[-1] == len(premises) - 1].add(cell)
         return [alike[part] for part in sorted(alike)]
 
-    def _with(self, premise: Premise[Label], cells: Set[Label]) -> Sentence[Label]:
+    def _restored(self, premise: Premise[Label], cells: Set[Label]) -> Sentence[Label]:
         back, reduced = premise.taken_out & cells, premise.reduced
         count = reduced.count + self._mines_among(back)
         return Sentence(reduced.cells | back, count, clues=reduced.clues)
@@ -153,7 +153,7 @@ class History(Generic[Label]):
         return sum(self._stated[self._settled_at[cell]].count > 0 for cell in known)
 
 
-def _inside_last(sentences: list[Sentence[Label]]) -> list[bool]:
+def _subsets_of_last(sentences: list[Sentence[Label]]) -> list[bool]:
     return [sentence.cells <= sentences[-1].cells for sentence in sentences]
 
 

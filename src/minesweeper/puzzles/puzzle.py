@@ -5,16 +5,18 @@ layout: one bit a cell, row by row, in hexadecimal. It is plain after ``u`` and 
 ``m``, so that a player cannot read the mines from it.
 """
 
-import hashlib
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from hashlib import sha1
+from itertools import count
+from math import ceil
 from urllib.parse import unquote
 
 import attrs
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET
-from minesweeper.core.board import Board, Redealer
+from minesweeper.core.board import Board, Redealer, check_is_board
 from minesweeper.core.events import Observer
 from minesweeper.core.game import Game
 from minesweeper.core.grid import Cell, as_cell, grid_of
@@ -63,11 +65,7 @@ class Puzzle:
     """The cell that is given."""
 
     def __init__(self, board: Board, start: Cell) -> None:
-        if not isinstance(board, Board):
-            raise TypeError(
-                "a puzzle needs a Board, such as game.board after the first reveal, "
-                f"not {type(board).__name__}"
-            )
+        check_is_board(board)
         try:
             start = as_cell(start)
             if board.is_mine(start):
@@ -91,12 +89,11 @@ class Puzzle:
         """
         if not isinstance(text, str):
             raise TypeError(f"a code is text, such as puzzle.code, not {type(text).__name__}")
-        board, start = parse_game_id(text)
-        if start is None:
+        if not isinstance(puzzle := parse_game_id(text), Puzzle):
             raise FormatError(
                 "this game id has no start: choose one, with Puzzle(parse_board(text), start)"
             )
-        return cls(board, start)
+        return cls(puzzle.board, puzzle.start)
 
     @property
     def code(self) -> str:
@@ -104,7 +101,10 @@ class Puzzle:
 
         It is a scrambled game id, so nobody sees the mines by accident, but it is no secret.
         """
-        return format_game_id(self.board, self.start)
+        board, (row, col) = self.board, self.start
+        bits = _scrambled(str(board).replace("\n", "").translate(str.maketrans(".*", "01")))
+        digits = _packed(bits).hex()[: ceil(len(bits) / 4)]
+        return f"{board.cols}x{board.rows}:{col},{row},m{digits}"
 
     @cached_property
     def difficulty(self) -> Difficulty | None:
@@ -178,16 +178,8 @@ def is_game_id(text: str) -> bool:
     return _head_of(text) is not None
 
 
-def parse_game_id(text: str) -> tuple[Board, Cell | None]:
-    """Return the board of a game id or a link to one, and its start if it has one.
-
-    >>> from minesweeper.puzzles.puzzle import parse_game_id
-    >>> parse_game_id("4x3:0,2,u102")
-    (Board(rows=3, cols=4, mines=[(0, 3), (2, 2)]), (2, 0))
-
-    Raises:
-        FormatError: If the id is broken, or holds a seed in place of a layout.
-    """
+def parse_game_id(text: str) -> Board | Puzzle:
+    """Return the puzzle of a game id or a link to one, or only its board if it has no start."""
     head = _head_of(text)
     if head is None:
         raise FormatError(
@@ -198,60 +190,45 @@ def parse_game_id(text: str) -> tuple[Board, Cell | None]:
             "this game id holds a seed for the generator of Tatham's Mines, and no layout: "
             "open it there, make the first click, and copy the id from Game > Specific"
         )
-    board = _board_after(head)
-    start = (int(head["row"]), int(head["col"])) if head["row"] else None
+    rows, cols = int(head["rows"] or head["cols"]), int(head["cols"])
+    digits = "".join(head.string[head.end() :].split())  # Mail and terminals wrap long lines.
+    bits = layout_bits(digits.lower(), "0123456789abcdef", rows, cols, "game id")
+    board = board_from_bits(_unscrambled(bits) if head["form"] == "m" else bits, cols)
+    if not head["row"]:
+        return board
+    start = int(head["row"]), int(head["col"])
     with located("the start of the game id"):
-        if start and board.is_mine(start):
+        if board.is_mine(start):
             raise FormatError(f"the game id starts on a mine, at {start}: copy it again")
-    return board, start
-
-
-def format_game_id(board: Board, start: Cell) -> str:
-    """Write a scrambled game id, as Tatham's Mines does.
-
-    >>> from minesweeper.puzzles.puzzle import format_game_id, parse_game_id
-    >>> format_game_id(*parse_game_id("4x3:0,2,u102"))
-    '4x3:0,2,m6a4'
-    """
-    cells = board.rows * board.cols
-    bits = str(board).replace("\n", "").translate(str.maketrans(".*", "01"))
-    digits = _scrambled(_packed(bits), cells).hex()[: _digits_for(cells)]
-    return f"{board.cols}x{board.rows}:{start[1]},{start[0]},m{digits}"
+    return Puzzle(board, start)
 
 
 def _head_of(text: str) -> re.Match[str] | None:
     return _HEAD.match(unquote(text.strip()))  # A link may spell : , and # with % signs.
 
 
-def _board_after(head: re.Match[str]) -> Board:
-    rows, cols = int(head["rows"] or head["cols"]), int(head["cols"])
-    with located("the game id"):
+def layout_bits(digits: str, alphabet: str, rows: int, cols: int, kind: str) -> str:
+    """Return a 0 or a 1 for each cell, from the digits of a code. Errors name the code's kind."""
+    with located(f"the {kind}"):
         check_size(rows, cols)
-    cells = rows * cols
-    digits = "".join(head.string[head.end() :].split())  # Mail and terminals wrap long lines.
-    if stray := re.search("[^0-9a-fA-F]", digits):
+    cells, width = rows * cols, len(alphabet).bit_length() - 1
+    if stray := re.search(f"[^{alphabet}]", digits):
+        raise FormatError(f"{quote(stray[0])} has no place in the layout of a {kind}")
+    if len(digits) != (expected := ceil(cells / width)):
         raise FormatError(
-            f"{quote(stray[0])} has no place in the layout of a game id, which is hexadecimal"
-        )
-    if len(digits) != _digits_for(cells):
-        raise FormatError(
-            f"a {cols}x{rows} game id has a layout of {plural(_digits_for(cells), 'digit')}, "
+            f"a {cols}x{rows} {kind} has a layout of {plural(expected, 'character')}, "
             f"but this has {len(digits):,}: copy it again"
         )
-    data = bytes.fromhex(digits + "0" * (len(digits) % 2))
-    if "1" in _bits(data)[cells:]:
-        raise FormatError("the game id's last digit runs past the board: copy it again")
-    bits = _bits(_unscrambled(data, cells) if head["form"] == "m" else data)
-    mines = [divmod(index, cols) for index in range(cells) if bits[index] == "1"]
-    return Board(rows=rows, cols=cols, mines=mines)
+    bits = "".join(f"{alphabet.index(digit):0{width}b}" for digit in digits)
+    if "1" in bits[cells:]:
+        raise FormatError(f"the {kind}'s last character runs past the board: copy it again")
+    return bits[:cells]
 
 
-def _digits_for(cells: int) -> int:
-    return (cells + 3) // 4
-
-
-def _bits(data: bytes) -> str:
-    return "".join(f"{byte:08b}" for byte in data)
+def board_from_bits(bits: str, cols: int) -> Board:
+    """Return the board with a mine for each 1, row by row."""
+    mines = [divmod(index, cols) for index, bit in enumerate(bits) if bit == "1"]
+    return Board(rows=len(bits) // cols, cols=cols, mines=mines)
 
 
 def _packed(bits: str) -> bytes:
@@ -259,29 +236,27 @@ def _packed(bits: str) -> bytes:
     return bytes(int(bits[at : at + 8].ljust(8, "0"), 2) for at in range(0, len(bits), 8))
 
 
-def _scrambled(data: bytes, cells: int) -> bytes:
+def _scrambled(bits: str) -> str:
     """Mask each half with a hash of the other, so that one mine changes every digit."""
-    front, back = _halves(data)
+    front, back = _halves(bits)
     front = _masked(front, key=back)
-    return _packed(_bits(front + _masked(back, key=front))[:cells])
+    return front + _masked(back, key=front)
 
 
-def _unscrambled(data: bytes, cells: int) -> bytes:
-    front, back = _halves(data)
-    # The mask spills into the padding, which was zero when this half was a key.
-    back = _packed(_bits(_masked(back, key=front))[: cells - 8 * len(front)])
+def _unscrambled(bits: str) -> str:
+    front, back = _halves(bits)
+    back = _masked(back, key=front)
     return _masked(front, key=back) + back
 
 
-def _halves(data: bytes) -> tuple[bytes, bytes]:
-    return data[: len(data) // 2], data[len(data) // 2 :]
+def _halves(bits: str) -> tuple[str, str]:
+    middle = 8 * (ceil(len(bits) / 8) // 2)  # In whole bytes.
+    return bits[:middle], bits[middle:]
 
 
-def _masked(data: bytes, *, key: bytes) -> bytes:
-    """XOR the data with SHA-1(key + "0"), SHA-1(key + "1") and so on. Twice undoes it."""
-    mask = bytearray()
-    block = 0
-    while len(mask) < len(data):
-        mask += hashlib.sha1(key + b"%d" % block, usedforsecurity=False).digest()
-        block += 1
-    return bytes(a ^ b for a, b in zip(data, mask, strict=False))
+def _masked(bits: str, *, key: str) -> str:
+    """XOR the bits with SHA-1(key + "0"), SHA-1(key + "1") and so on. Twice undoes it."""
+    seed = _packed(key)
+    blocks = (sha1(seed + b"%d" % n, usedforsecurity=False).digest() for n in count())
+    mask = (bit for block in blocks for byte in block for bit in f"{byte:08b}")
+    return "".join("0" if a == b else "1" for a, b in zip(bits, mask, strict=False))
