@@ -1,13 +1,9 @@
-from itertools import combinations
-from random import Random
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesweeper import Inference, KnowledgeBase, Sentence
 from minesweeper.logic import INFERENCE_RULES
-from minesweeper.logic.proof import follows
 from tests.logic.puzzles import fitting, holding, random_sentences
 from tests.oracle import position_from, positions
 
@@ -67,23 +63,6 @@ def test_the_proof_of_a_cell_beside_a_satisfied_number_shows_the_mine():
     ]
 
 
-@pytest.mark.parametrize(
-    ("sentences", "total", "rule"),
-    [
-        ([Sentence("AZ", 2)], None, "all mines"),
-        ([Sentence("ABC", 2), Sentence("ABCZ", 2)], None, "subset difference"),
-        ([Sentence("ABC", 2)], Sentence("ABCSZ", 2), "mine count"),
-    ],
-)
-def test_a_known_cell_that_makes_no_difference_is_not_proved(sentences, total, rule):
-    knowledge = holding(Sentence("A", 1), Sentence("S", 0), total=total)
-    knowledge.infer()
-    for sentence in sentences:
-        knowledge.add(sentence)
-    knowledge.infer()
-    assert [step.rule for step in knowledge.proof("Z")] == [rule]
-
-
 def test_a_step_is_left_out_if_a_later_one_shows_as_much():
     knowledge = KnowledgeBase()
     for sentence in (Sentence("A", 1), Sentence("AB", 2), Sentence("ABZ", 2)):
@@ -139,15 +118,3 @@ def test_a_notebook_shows_a_table_in_which_labels_stay_text():
     assert table.count("<tr>") == 3
     assert "&lt;b&gt;" in table
     assert "<b>" not in table
-
-
-def test_bounds_never_claim_more_than_brute_force_and_settle_cells_from_two_sentences_exactly():
-    claims = [Sentence(cells, n) for cells in ("A", "AB", "ABC") for n in range(len(cells) + 1)]
-    for seed in range(25):
-        sentences, _ = random_sentences(list("ABCDEF"), Random(seed))
-        for premises in (sentences, *combinations(sentences, 2)):
-            for claim in claims:
-                if follows(premises, claim):
-                    assert entails(premises, claim)
-                elif len(premises) == 2 and len(claim.cells) == 1:
-                    assert not entails(premises, claim)

@@ -1,6 +1,6 @@
 """What a knowledge base was told and has inferred, and the proof of one conclusion."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from heapq import heappop, heappush
 from html import escape
@@ -21,13 +21,13 @@ class Premise(Generic[Label]):
     source: Sentence[Label]
     """The sentence as it was given or inferred."""
     reduced: Sentence[Label]
-    """What is left of it without the known cells that the step depends on."""
+    """What is left of it without the cells that were known by then."""
     facts: list[Sentence[Label]] = attrs.Factory(list)
     """The earlier conclusions that made those cells known."""
 
     @property
     def taken_out(self) -> frozenset[Label]:
-        """The known cells that the step depends on."""
+        """The cells of the source that were known by then."""
         return self.source.cells - self.reduced.cells
 
 
@@ -100,7 +100,6 @@ class History(Generic[Label]):
             Premise(premise if found is None else self._stated[found], premise)
             for premise, found in zip(step.premises, times, strict=True)
         ]
-        self._put_back_needless_cells(premises, step.conclusion)
         return Link(step.rule, premises, step.conclusion), [t for t in times if t is not None]
 
     def _source_of(self, premise: Sentence[Label], now: int) -> int | None:
@@ -118,90 +117,8 @@ class History(Generic[Label]):
                     fitting.append((source.clues != premise.clues, len(gone), time))
         return min(fitting)[-1] if fitting else None
 
-    def _put_back_needless_cells(
-        self, premises: list[Premise[Label]], conclusion: Sentence[Label]
-    ) -> None:
-        """Put back into the premises the known cells that the conclusion does not depend on.
-
-        If ``{A, B} = 2``, then B is a mine whether or not A was known to be one.
-        """
-        for cells in self._interchangeable(premises):
-            now = [premise.reduced for premise in premises]
-            wider = [self._restored(premise, cells) for premise in premises]
-            # A part must stay inside its whole, or the step would not look like its rule.
-            if _subsets_of_last(wider) == _subsets_of_last(now) and follows(wider, conclusion):
-                for premise, sentence in zip(premises, wider, strict=True):
-                    premise.reduced = sentence
-
-    def _interchangeable(self, premises: list[Premise[Label]]) -> list[set[Label]]:
-        """Sort the cells that were taken out into sets whose members play the same part."""
-        places: defaultdict[Label, list[int]] = defaultdict(list)
-        for place, premise in enumerate(premises):
-            for cell in premise.taken_out:
-                places[cell].append(place)
-        alike: defaultdict[tuple[int, int, bool], set[Label]] = defaultdict(set)
-        for cell, among in places.items():
-            alike[self._mines_among({cell}), len(among), among[-1] == len(premises) - 1].add(cell)
-        return [alike[part] for part in sorted(alike)]
-
-    def _restored(self, premise: Premise[Label], cells: Set[Label]) -> Sentence[Label]:
-        back, reduced = premise.taken_out & cells, premise.reduced
-        count = reduced.count + self._mines_among(back)
-        return Sentence(reduced.cells | back, count, clues=reduced.clues)
-
     def _mines_among(self, known: Set[Label]) -> int:
         return sum(self._stated[self._settled_at[cell]].count > 0 for cell in known)
-
-
-def _subsets_of_last(sentences: list[Sentence[Label]]) -> list[bool]:
-    return [sentence.cells <= sentences[-1].cells for sentence in sentences]
-
-
-# The cells that are in the same premises make a region, known by those premises' places.
-_Region = tuple[int, ...]
-
-
-def follows(premises: Sequence[Sentence[Label]], conclusion: Sentence[Label]) -> bool:
-    """Return whether bounds on the mines in each region are enough to force the conclusion.
-
-    True is always right. False can be wrong if three or more premises overlap in a ring.
-    """
-    region_of: defaultdict[Label, _Region] = defaultdict(tuple)
-    for place, premise in enumerate(premises):
-        for cell in premise.cells:
-            region_of[cell] += (place,)
-    asked = Counter(region_of[cell] for cell in conclusion.cells)
-    sizes = Counter(region_of.values())
-    fewest, most = _mines_by_region(sizes, [premise.count for premise in premises])
-    at_least = sum(max(0, fewest[region] - sizes[region] + n) for region, n in asked.items())
-    at_most = sum(min(most[region], n) for region, n in asked.items())
-    return at_least == at_most == conclusion.count
-
-
-def _mines_by_region(
-    sizes: dict[_Region, int], counts: list[int]
-) -> tuple[dict[_Region, int], dict[_Region, int]]:
-    """Return the fewest and the most mines that each region can hold, as far as sums show."""
-    members: list[list[_Region]] = [[] for _ in counts]
-    for region in sorted(sizes):
-        for place in region:
-            members[place].append(region)
-    fewest, most = dict.fromkeys(sizes, 0), dict(sizes)
-    narrowed = True
-    while narrowed:
-        narrowed = False
-        for count, regions in zip(counts, members, strict=True):
-            to_place = count - sum(fewest[region] for region in regions)
-            to_spare = sum(most[region] for region in regions) - count
-            if min(to_place, to_spare) < 0:  # The premises contradict each other.
-                return dict.fromkeys(sizes, 0), dict(sizes)
-            for region in regions:
-                low, high = fewest[region], most[region]
-                if high - low > min(to_place, to_spare):
-                    fewest[region] = max(low, high - to_spare)
-                    most[region] = min(high, low + to_place)
-                    narrowed = True
-    return fewest, most
 
 
 class Proof(list[Inference[Label]]):
