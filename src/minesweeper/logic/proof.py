@@ -58,22 +58,23 @@ class History(Generic[Label]):
         if cell not in self._settled_at:
             return []
         links: dict[int, Link[Label]] = {}
-        # Going back in time, one step can answer for cells that earlier steps had settled too.
-        wanted: dict[Label, list[Premise[Label]]] = {cell: []}
-        inferred: set[int] = set()
+        # Walk back in time, so that a step which settles several cells spares their earlier proofs.
+        # That halves the longest proofs.
+        wanted: dict[Label, list[Premise[Label]]] = {cell: []}  # With the premises that need them.
+        source_times: set[int] = set()
         latest_first = [-self._settled_at[cell]]
         while latest_first:
             time = -heappop(latest_first)
             step = self.entries[time]
             if time in links or not isinstance(step, Inference):
                 continue
-            answered = (step.conclusion.known_mines | step.conclusion.known_safes) & wanted.keys()
-            if time not in inferred and all(self._settled_at[c] != time for c in answered):
+            proved = (step.conclusion.known_mines | step.conclusion.known_safes) & wanted.keys()
+            if time not in source_times and all(self._settled_at[c] != time for c in proved):
                 continue
-            for premise in {id(p): p for c in answered for p in wanted.pop(c)}.values():
+            for premise in {id(p): p for c in proved for p in wanted.pop(c)}.values():
                 premise.facts.insert(0, step.conclusion)
             links[time], sources = self._link(step, time)
-            inferred.update(sources)
+            source_times.update(sources)
             for premise in links[time].premises:
                 for known in premise.taken_out:
                     wanted.setdefault(known, []).append(premise)
