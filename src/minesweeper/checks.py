@@ -9,16 +9,11 @@ from reprlib import repr as brief
 
 import attrs
 
-from minesweeper.analysis.odds import Analysis, analyze
+from minesweeper.analysis import Analysis, analyze
 from minesweeper.coach.grades import Judge
-from minesweeper.core.game import Game
-from minesweeper.core.grid import Cell
-from minesweeper.core.move import Move
+from minesweeper.core import BEGINNER, EXPERT, INTERMEDIATE, Cell, FirstClick, Game, Move, Rules
 from minesweeper.core.position import Position, Status, check_position
-from minesweeper.core.rules import BEGINNER, EXPERT, INTERMEDIATE, FirstClick, Rules
-from minesweeper.logic.inference import INFERENCE_RULES
-from minesweeper.logic.knowledge_base import InferenceRule, KnowledgeBase
-from minesweeper.logic.sentence import Inference, Sentence
+from minesweeper.logic import INFERENCE_RULES, Inference, InferenceRule, KnowledgeBase, Sentence
 from minesweeper.playing import Stop, strategy_rng, take_turns
 from minesweeper.strategies.protocol import Strategy, check_callable, fresh
 from minesweeper.wording import plural

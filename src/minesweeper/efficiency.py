@@ -7,10 +7,10 @@ from heapq import heapify, heappop, heappush
 from math import exp
 from random import Random
 
-from minesweeper.core.board import Board, check_is_board, truth_of, uncover
+from minesweeper.core import Board, Move, Position
+from minesweeper.core.board import check_is_board, truth_of, uncover
 from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, WALL, grid_of
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position, view_of
+from minesweeper.core.position import view_of
 from minesweeper.core.rules import checked_count
 
 __all__ = ["fewest_clicks", "islands", "openings", "zini"]

@@ -7,9 +7,8 @@ from reprlib import repr as brief
 
 import attrs
 
-from minesweeper.core.game import Game, engine_of
-from minesweeper.core.move import Move
-from minesweeper.core.position import Status
+from minesweeper.core import Game, Move, Status
+from minesweeper.core.game import engine_of
 from minesweeper.core.rules import checked_count, whole_number
 from minesweeper.errors import IllegalMoveError
 from minesweeper.strategies.protocol import Strategy, check_callable, fresh

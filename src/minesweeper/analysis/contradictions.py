@@ -8,8 +8,8 @@ from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.clues import Clash, Clue, clues_by_cell, split
 from minesweeper.analysis.components import count
 from minesweeper.analysis.totals import MineTotal
-from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position, grid_under
+from minesweeper.core import Cell, Position
+from minesweeper.core.position import grid_under
 from minesweeper.errors import ContradictionError, TooComplexError
 from minesweeper.wording import listed, plural
 

@@ -244,11 +244,7 @@ class PathCounts:
     """
 
     def __init__(
-        self,
-        graphs: Sequence[Graph],
-        budget: Budget,
-        safe: int = -1,
-        watched: Collection[int] = (),
+        self, graphs: Sequence[Graph], budget: Budget, safe: int = -1, watched: Collection[int] = ()
     ) -> None:
         self.layers: list[Layer] = []
         self.fewest, layouts, spread, size = 0, 1, 0, 0

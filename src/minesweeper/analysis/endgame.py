@@ -15,9 +15,9 @@ from minesweeper.analysis.clues import SAFE, UNKNOWN
 from minesweeper.analysis.components import Component
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
 from minesweeper.analysis.totals import MineTotal
-from minesweeper.core.grid import Cell, find_all
-from minesweeper.core.position import Position, check_playing, check_position, grid_under
-from minesweeper.core.rules import FirstClick
+from minesweeper.core import Cell, FirstClick, Position
+from minesweeper.core.grid import find_all
+from minesweeper.core.position import check_playing, check_position, grid_under
 from minesweeper.errors import TooComplexError
 
 # What listing layouts costs: so many additions make a step, an addition costs one more for every

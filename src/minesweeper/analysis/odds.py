@@ -15,9 +15,9 @@ from minesweeper.analysis.contradictions import clashing_clues
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
 from minesweeper.analysis.sentences import FragmentAnalysis, no_such_layout
 from minesweeper.analysis.totals import chance
-from minesweeper.core.fragment import Fragment
-from minesweeper.core.grid import HIDDEN, Cell, find_all
-from minesweeper.core.position import Position, check_position, grid_under, position_of
+from minesweeper.core import Cell, Fragment, Position
+from minesweeper.core.grid import HIDDEN, find_all
+from minesweeper.core.position import check_position, grid_under, position_of
 from minesweeper.errors import IllegalMoveError
 
 

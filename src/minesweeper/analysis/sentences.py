@@ -17,13 +17,13 @@ from minesweeper.analysis.contradictions import (
     possible_totals,
 )
 from minesweeper.analysis.totals import MineTotal, chance
-from minesweeper.core.fragment import Fragment, cells_of
-from minesweeper.core.grid import Cell
+from minesweeper.core import Cell, Fragment
+from minesweeper.core.fragment import cells_of
 from minesweeper.core.rules import checked_density
 from minesweeper.errors import ContradictionError, IllegalMoveError, RulesError
+from minesweeper.logic import Sentence
 from minesweeper.logic.sentence import (
     Label,
-    Sentence,
     as_label,
     as_labels,
     as_text,

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import attrs
 
-from minesweeper.analysis.odds import analyze
+from minesweeper.analysis import analyze
 from minesweeper.core import (
     Action,
     Board,
@@ -26,7 +26,7 @@ from minesweeper.core.game import engine_of, recorded_game
 from minesweeper.core.position import position_from_rows
 from minesweeper.core.rules import MAX_SIDE
 from minesweeper.errors import FormatError, StrategyError
-from minesweeper.strategies.protocol import Strategy
+from minesweeper.strategies import Strategy
 
 MAX_GAMES = 1_000_000_000
 

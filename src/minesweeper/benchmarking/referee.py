@@ -16,9 +16,9 @@ from typing import Any
 
 import attrs
 
+from minesweeper.analysis import Analysis, analyze
 from minesweeper.analysis.clues import SAFE, first_step, settle
 from minesweeper.analysis.indexed_odds import count_layouts
-from minesweeper.analysis.odds import Analysis, analyze
 from minesweeper.benchmarking.experiment import (
     Ending,
     Record,

@@ -16,7 +16,7 @@ from typing import Literal
 
 import attrs
 
-from minesweeper.analysis.odds import analyze
+from minesweeper.analysis import analyze
 from minesweeper.benchmarking.experiment import MAX_GAMES, Batch, GivenBoard, Round, Setup, Task
 from minesweeper.benchmarking.report import Archive, Report, report_of
 from minesweeper.benchmarking.resuming import ResultsFile, open_results
@@ -29,8 +29,8 @@ from minesweeper.core.rules import checked_count
 from minesweeper.errors import IllegalMoveError, RulesError
 from minesweeper.playing import PATIENCE
 from minesweeper.puzzles import Puzzle
-from minesweeper.strategies import FirstOf, Lookahead
-from minesweeper.strategies.protocol import Strategy, check_callable
+from minesweeper.strategies import FirstOf, Lookahead, Strategy
+from minesweeper.strategies.protocol import check_callable
 from minesweeper.wording import plural
 
 

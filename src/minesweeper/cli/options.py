@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from minesweeper.cli.output import note_puzzles
-from minesweeper.core import Board, Dealer, FirstClick, Position, Rules, uniform
-from minesweeper.core.rules import LEVELS
+from minesweeper.core import LEVELS, Board, Dealer, FirstClick, Position, Rules, uniform
 from minesweeper.errors import FormatError, RulesError, UsageError
 from minesweeper.formats import DIALECTS, read_position
 from minesweeper.formats.boards import is_address, is_code, read_board_or_puzzle

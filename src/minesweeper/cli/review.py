@@ -15,9 +15,9 @@ import attrs
 
 from minesweeper.cli.options import Subparsers, add_json_option, print_json, source
 from minesweeper.cli.output import PAGE, add_output, check_outputs, show_progress
+from minesweeper.coach import Review, ReviewedMove, review
 from minesweeper.coach.review_moves import (
     Mistake,
-    ReviewedMove,
     better_cell,
     cost_text,
     mistakes_to_show,
@@ -25,7 +25,7 @@ from minesweeper.coach.review_moves import (
     risk_text,
 )
 from minesweeper.coach.review_page import check_fits_a_page
-from minesweeper.coach.reviews import Review, ratio, review
+from minesweeper.coach.reviews import ratio
 from minesweeper.core.rules import rules_json
 from minesweeper.errors import MinesweeperError, UsageError
 from minesweeper.formats import Replay, format_position, read_replay

@@ -15,10 +15,9 @@ from minesweeper.coach.proof import (
     sentence_of,
     shortest_proof,
 )
-from minesweeper.core.fragment import Fragment, cells_of
-from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position
-from minesweeper.logic.sentence import Sentence
+from minesweeper.core import Cell, Fragment, Position
+from minesweeper.core.fragment import cells_of
+from minesweeper.logic import Sentence
 from minesweeper.wording import listed, plural
 
 

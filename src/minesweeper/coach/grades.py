@@ -8,22 +8,14 @@ from typing import NamedTuple
 
 import attrs
 
+from minesweeper.analysis import Analysis, analyze
 from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.indexed_odds import certain
-from minesweeper.analysis.odds import (
-    Analysis,
-    analyze,
-    as_float,
-    estimate,
-    joint_risk,
-    odds_of,
-    safest_risk,
-)
+from minesweeper.analysis.odds import as_float, estimate, joint_risk, odds_of, safest_risk
 from minesweeper.coach.explanation import HintKind, Reasoning
 from minesweeper.coach.hints import Hint, certainties, hint, prove
-from minesweeper.core.grid import Cell
-from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, check_playing, check_position
+from minesweeper.core import Action, Cell, Move, Position
+from minesweeper.core.position import check_playing, check_position
 from minesweeper.errors import TooComplexError
 from minesweeper.guessers.ranking import CHAMPION, HINT_EFFORT, agents_guess, ranking_of
 from minesweeper.guessers.safest import Candidate, Kind, safest_of

@@ -13,10 +13,9 @@ from minesweeper.analysis.odds import analyze, estimate, odds_of
 from minesweeper.analysis.sentences import with_margin
 from minesweeper.coach.explanation import HintKind, HintStep, Reasoning, explain, shown_cells
 from minesweeper.coach.proof import Goal, clues_around, knowledge_of, neighbors, rounds
-from minesweeper.core.fragment import SIDES, Fragment
-from minesweeper.core.grid import Cell
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position, check_playing
+from minesweeper.core import Cell, Fragment, Move, Position
+from minesweeper.core.fragment import SIDES
+from minesweeper.core.position import check_playing
 from minesweeper.errors import IllegalMoveError, TooComplexError
 from minesweeper.guessers.ranking import HINT_EFFORT, best_move, rank_moves
 from minesweeper.guessers.safest import Candidate, Kind, safest_of

@@ -10,9 +10,7 @@ from typing import NamedTuple
 import attrs
 
 from minesweeper.analysis.budget import Budget
-from minesweeper.core.fragment import Fragment
-from minesweeper.core.grid import Cell
-from minesweeper.core.position import Position
+from minesweeper.core import Cell, Fragment, Position
 from minesweeper.errors import TooComplexError
 from minesweeper.logic import all_mines, all_safe, mine_count, overlap_bounds, subset_difference
 from minesweeper.logic.knowledge_base import KnowledgeBase

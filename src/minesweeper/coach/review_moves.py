@@ -6,10 +6,8 @@ from copy import copy
 import attrs
 
 from minesweeper.coach.grades import Grade, Judge, Verdict
-from minesweeper.core.game import Game, engine_of, rewound
-from minesweeper.core.grid import Cell
-from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status
+from minesweeper.core import Action, Cell, Game, Move, Position, Status
+from minesweeper.core.game import engine_of, rewound
 from minesweeper.puzzles import cruel, forgiving
 from minesweeper.render.scene import Window, surroundings
 from minesweeper.wording import listed, percent

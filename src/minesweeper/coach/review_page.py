@@ -23,11 +23,9 @@ from minesweeper.coach.review_moves import (
     cost_text,
     play_text,
 )
-from minesweeper.core.game import Game
+from minesweeper.core import Action, FirstClick, Game, Move, Position, Rules, Status
 from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, KNOWN, WALL, differences
-from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status, grid_under, view_of
-from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.core.position import grid_under, view_of
 from minesweeper.errors import RulesError, TooComplexError
 from minesweeper.render import svg
 from minesweeper.render.scene import FLAG_COLOR, INK, INKS, heat, whole_percent

@@ -21,13 +21,11 @@ from minesweeper.coach.review_moves import (
     trust_text,
 )
 from minesweeper.coach.review_page import Figure, page_html
-from minesweeper.core.board import Board, uniform
-from minesweeper.core.game import Game, first_reveal, given_start, recorded_game
-from minesweeper.core.position import Position, Status
-from minesweeper.core.rules import Rules
+from minesweeper.core import Board, Game, Position, Rules, Status, uniform
+from minesweeper.core.game import first_reveal, given_start, recorded_game
 from minesweeper.formats.replays import Replay, replay_of
 from minesweeper.puzzles import NoGuess, cruel, forgiving, no_guess
-from minesweeper.render.svg import to_svg
+from minesweeper.render import to_svg
 from minesweeper.wording import WIDTH, percent, plural, printable, wrapped
 
 _INDENT = len("Efficiency: ")

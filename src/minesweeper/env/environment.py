@@ -14,10 +14,10 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
 from numpy.typing import ArrayLike, NDArray
 
+from minesweeper.core import Action, Move
 from minesweeper.core.board import Dealer, truth_of, uniform
 from minesweeper.core.game import Game, engine_of
 from minesweeper.core.grid import EXPLODED, HIDDEN, Grid
-from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, Status, check_position, grid_under, view_of
 from minesweeper.core.rules import BEGINNER, LEVELS, FirstClick, Rules, checked_count
 from minesweeper.errors import IllegalMoveError, RulesError

@@ -13,11 +13,11 @@ from gymnasium.utils import seeding
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from minesweeper.core.board import Dealer, truth_of, uniform
-from minesweeper.core.game import Game
+from minesweeper.core import BEGINNER, Dealer, FirstClick, Game, Position, Rules, uniform
+from minesweeper.core.board import truth_of
 from minesweeper.core.grid import EXPLODED, FLAG, HIDDEN, grid_of
-from minesweeper.core.position import Position, position_of
-from minesweeper.core.rules import BEGINNER, FirstClick, Rules, checked_count
+from minesweeper.core.position import position_of
+from minesweeper.core.rules import checked_count
 from minesweeper.env.environment import MinesweeperEnv, frame_of, one_hot
 from minesweeper.errors import IllegalMoveError
 

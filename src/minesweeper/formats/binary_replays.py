@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from minesweeper.core.board import Board
-from minesweeper.core.grid import Cell
-from minesweeper.core.position import Status
+from minesweeper.core import Board, Cell, Status
 from minesweeper.errors import FormatError
 from minesweeper.formats.boards import board_of
 from minesweeper.formats.files import decode

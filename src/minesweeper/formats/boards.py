@@ -8,19 +8,14 @@ from itertools import pairwise
 from typing import Any, BinaryIO
 from urllib.parse import parse_qs
 
-from minesweeper.core.board import Board, check_is_board
-from minesweeper.core.grid import Cell
+from minesweeper.core import Board, Cell
+from minesweeper.core.board import check_is_board
 from minesweeper.errors import FormatError, located
 from minesweeper.formats.files import Target, decode, read_bytes, suffix_of, write_bytes
 from minesweeper.formats.grid_text import Table, is_prose
 from minesweeper.formats.symbols import only_reading, table_of
-from minesweeper.puzzles.puzzle import (
-    Puzzle,
-    board_from_bits,
-    is_game_id,
-    layout_bits,
-    parse_game_id,
-)
+from minesweeper.puzzles import Puzzle
+from minesweeper.puzzles.puzzle import board_from_bits, is_game_id, layout_bits, parse_game_id
 from minesweeper.wording import plural, quote
 
 _PTTACG_SIZES = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}

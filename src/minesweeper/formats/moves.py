@@ -6,8 +6,7 @@ Only wording that is known to mean "do this" is read. Anything else, such as "do
 
 import re
 
-from minesweeper.core.grid import Cell
-from minesweeper.core.move import Action, Move
+from minesweeper.core import Action, Cell, Move
 from minesweeper.errors import FormatError
 from minesweeper.formats.files import tidy
 from minesweeper.wording import quote

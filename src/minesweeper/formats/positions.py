@@ -8,16 +8,14 @@ from itertools import groupby
 from string import ascii_letters, digits
 from typing import Any, BinaryIO
 
-from minesweeper.analysis.odds import analyze
-from minesweeper.core.fragment import Fragment
-from minesweeper.core.game import Game
-from minesweeper.core.position import Position, check_position, position_from_rows
-from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.analysis import analyze
+from minesweeper.core import FirstClick, Fragment, Game, Position, Rules
+from minesweeper.core.position import check_position, position_from_rows
 from minesweeper.errors import ContradictionError, FormatError, TooComplexError, located
 from minesweeper.formats.boards import code_in, parse_layout_code, query_of
 from minesweeper.formats.files import decode, read_bytes
 from minesweeper.formats.symbols import Reading, only_reading, rules_of, table_of
-from minesweeper.puzzles.puzzle import Puzzle
+from minesweeper.puzzles import Puzzle
 from minesweeper.wording import quote
 
 # A wrong reading nearly always fails at once. One that is too hard to count is taken as possible.

@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 import attrs
 
-from minesweeper.core.board import Board
-from minesweeper.core.grid import Cell
-from minesweeper.core.position import Status
+from minesweeper.core import Board, Cell, Status
 from minesweeper.core.rules import MAX_CELLS, check_size
 from minesweeper.errors import FormatError, located
 from minesweeper.formats.files import Line

@@ -9,11 +9,9 @@ from typing import BinaryIO
 
 import attrs
 
-from minesweeper.core.game import Game, engine_of, first_reveal, recorded_game
-from minesweeper.core.grid import FLAG, Cell
-from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Status
-from minesweeper.core.rules import FirstClick
+from minesweeper.core import Action, Cell, FirstClick, Game, Move, Status
+from minesweeper.core.game import engine_of, first_reveal, recorded_game
+from minesweeper.core.grid import FLAG
 from minesweeper.errors import FormatError
 from minesweeper.formats.binary_replays import (
     is_avf,

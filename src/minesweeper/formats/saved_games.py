@@ -8,10 +8,8 @@ from typing import Any, BinaryIO, NoReturn
 
 import attrs
 
-from minesweeper.core.board import Board, Dealer, Redealer, uniform
+from minesweeper.core import Action, Board, Cell, Dealer, Move, Redealer, uniform
 from minesweeper.core.game import Game, engine_of, first_reveal, given_start, recorded_game
-from minesweeper.core.grid import Cell
-from minesweeper.core.move import Action, Move
 from minesweeper.core.position import Position, Status, position_from_rows
 from minesweeper.core.rules import MAX_CELLS, Rules, rules_json
 from minesweeper.errors import (

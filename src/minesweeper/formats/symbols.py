@@ -14,9 +14,7 @@ from typing import Any
 import attrs
 from attrs import evolve
 
-from minesweeper.core.board import Board
-from minesweeper.core.grid import Cell
-from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.core import Board, Cell, FirstClick, Rules
 from minesweeper.errors import FormatError, MissingTotalError, located
 from minesweeper.formats.files import Line, is_binary, tidy
 from minesweeper.formats.grid_text import BLANK, STAGES, TOO_LONG, Header, Kind, Table

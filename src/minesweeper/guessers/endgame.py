@@ -16,7 +16,7 @@ from minesweeper.analysis.endgame import (
 )
 from minesweeper.analysis.indexed_odds import IndexedOdds
 from minesweeper.analysis.odds import Analysis, odds_of
-from minesweeper.core.move import Move
+from minesweeper.core import Move
 from minesweeper.core.rules import checked_count
 from minesweeper.errors import TooComplexError
 from minesweeper.guessers.fifty_fifty import FORCED

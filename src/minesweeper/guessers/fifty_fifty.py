@@ -10,8 +10,8 @@ from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.clues import IS_UNKNOWN, as_lanes
 from minesweeper.analysis.indexed_odds import IndexedOdds
 from minesweeper.analysis.odds import Analysis, odds_of
+from minesweeper.core import Move
 from minesweeper.core.grid import IS_OPEN, find_all
-from minesweeper.core.move import Move
 from minesweeper.errors import TooComplexError
 from minesweeper.guessers.safest import Candidate, Kind, guess
 

@@ -11,9 +11,8 @@ from minesweeper.analysis.budget import Budget
 from minesweeper.analysis.indexed_odds import IndexedOdds, count_layouts
 from minesweeper.analysis.odds import Analysis, odds_of
 from minesweeper.analysis.totals import chance
+from minesweeper.core import Move, Position
 from minesweeper.core.grid import IS_OPEN
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position
 from minesweeper.core.rules import checked_count
 from minesweeper.errors import TooComplexError
 from minesweeper.guessers.fifty_fifty import FLIP_STEPS, coin_flips, defused

@@ -10,10 +10,8 @@ import attrs
 from minesweeper.analysis.clues import MINE, SAFE
 from minesweeper.analysis.indexed_odds import IndexedOdds
 from minesweeper.analysis.odds import Analysis, estimate, odds_of
-from minesweeper.core.grid import Cell, find_all
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position
-from minesweeper.core.rules import FirstClick, Rules
+from minesweeper.core import Cell, FirstClick, Move, Position, Rules
+from minesweeper.core.grid import find_all
 
 Guesser = Callable[[Analysis, Random], Move | None]
 """Chooses a move when no cell is safe, or returns None to pass to the next guesser."""

@@ -13,11 +13,10 @@ from random import Random
 
 import attrs
 
-from minesweeper.analysis.odds import analyze
-from minesweeper.core.board import Board
-from minesweeper.core.grid import HIDDEN, WALL, Cell, grid_of
-from minesweeper.core.position import Position, position_of
-from minesweeper.core.rules import Rules
+from minesweeper.analysis import analyze
+from minesweeper.core import Board, Cell, Position, Rules
+from minesweeper.core.grid import HIDDEN, WALL, grid_of
+from minesweeper.core.position import position_of
 from minesweeper.errors import RulesError, TooComplexError
 
 # The work allowed, in cells played: so many for each cell of the board, up to this limit.

@@ -16,11 +16,10 @@ from urllib.parse import unquote
 import attrs
 
 from minesweeper.analysis.budget import DEFAULT_BUDGET
-from minesweeper.core.board import Board, Redealer, check_is_board
-from minesweeper.core.events import Observer
-from minesweeper.core.game import Game
-from minesweeper.core.grid import Cell, as_cell, grid_of
-from minesweeper.core.rules import FirstClick, Rules, check_size
+from minesweeper.core import Board, Cell, FirstClick, Game, Observer, Redealer, Rules
+from minesweeper.core.board import check_is_board
+from minesweeper.core.grid import as_cell, grid_of
+from minesweeper.core.rules import check_size
 from minesweeper.errors import FormatError, IllegalMoveError, RulesError, TooComplexError, located
 from minesweeper.puzzles.dealer import Difficulty, Trial
 from minesweeper.wording import plural, quote

@@ -7,12 +7,11 @@ from typing import Literal, Protocol, TypeAlias
 
 import attrs
 
-from minesweeper.core.board import Board, check_board, rules_of, truth_of
-from minesweeper.core.fragment import SIDES, Fragment, cells_of
-from minesweeper.core.game import Game
-from minesweeper.core.grid import EXPLODED, HIDDEN, WALL, Cell, as_cell, grid_of
-from minesweeper.core.position import Position, position_of
-from minesweeper.core.rules import Rules
+from minesweeper.core import Board, Cell, Fragment, Game, Position, Rules
+from minesweeper.core.board import check_board, rules_of, truth_of
+from minesweeper.core.fragment import SIDES, cells_of
+from minesweeper.core.grid import EXPLODED, HIDDEN, WALL, as_cell, grid_of
+from minesweeper.core.position import position_of
 from minesweeper.errors import RulesError
 from minesweeper.wording import listed, percent
 

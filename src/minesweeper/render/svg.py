@@ -6,9 +6,8 @@ from html import escape
 from itertools import count
 from os import PathLike
 
-from minesweeper.core.board import Board
-from minesweeper.core.grid import Cell, as_cell
-from minesweeper.core.position import Position
+from minesweeper.core import Board, Cell, Position
+from minesweeper.core.grid import as_cell
 from minesweeper.errors import ContradictionError
 from minesweeper.formats.files import write_atomically
 from minesweeper.render.scene import (

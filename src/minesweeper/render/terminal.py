@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TextIO
 
-from minesweeper.core.board import Board
-from minesweeper.core.grid import Cell, as_cell
+from minesweeper.core import Board, Cell
+from minesweeper.core.grid import as_cell
 from minesweeper.errors import UsageError
 from minesweeper.render.scene import FLAG_COLOR, Drawable, Odds, Scene, Tile
 from minesweeper.wording import WIDTH, wrapped

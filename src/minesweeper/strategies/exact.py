@@ -9,20 +9,14 @@ from reprlib import repr as brief
 
 import attrs
 
+from minesweeper.analysis import Analysis, analyze
 from minesweeper.analysis.indexed_odds import FULL, SATISFIED, first_certainties
-from minesweeper.analysis.odds import Analysis, analyze
-from minesweeper.core.grid import FLAG, Cell, Grid, as_cell
-from minesweeper.core.move import Action, Move
-from minesweeper.core.position import Position, Status, check_position, grid_under, view_of
+from minesweeper.core import Action, Cell, Move, Position, Status
+from minesweeper.core.grid import FLAG, Grid, as_cell
+from minesweeper.core.position import check_position, grid_under, view_of
 from minesweeper.errors import IllegalMoveError, TooComplexError
-from minesweeper.guessers.safest import (
-    MINE_REASON,
-    SAFE_REASON,
-    Guesser,
-    estimated_guesses,
-    first_click,
-    safest_cell,
-)
+from minesweeper.guessers import Guesser, safest_cell
+from minesweeper.guessers.safest import MINE_REASON, SAFE_REASON, estimated_guesses, first_click
 from minesweeper.strategies.protocol import fresh
 from minesweeper.wording import plural
 

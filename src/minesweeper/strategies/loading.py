@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position
+from minesweeper.core import Move, Position
 from minesweeper.errors import StrategyError
 from minesweeper.strategies.basic import Basic
 from minesweeper.strategies.efficient import Efficient

@@ -7,8 +7,7 @@ from random import Random
 import attrs
 
 from minesweeper.analysis.odds import Analysis, odds_of
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position
+from minesweeper.core import Move, Position
 from minesweeper.core.rules import checked_count
 from minesweeper.guessers.endgame import DEFAULT_LAYOUTS
 from minesweeper.guessers.outlook import DEFAULT_CANDIDATES

@@ -7,8 +7,7 @@ from typing import Protocol, TypeVar
 
 import attrs
 
-from minesweeper.core.move import Move
-from minesweeper.core.position import Position
+from minesweeper.core import Move, Position
 
 _Player = TypeVar("_Player")
 
