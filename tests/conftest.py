@@ -47,6 +47,13 @@ def too_complex(monkeypatch):
         cache.cache_clear()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "corpus" in getattr(item, "fixturenames", ()):
+            item.add_marker("slow")
+
+
 def pytest_sessionfinish(session):
     """Where everything is meant to be installed, a skipped test is a failure."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
@@ -41,9 +42,14 @@ def nodes(tree):
             yield from nodes(node)
 
 
+@cache
+def parsed(module):
+    return list(nodes(ast.parse(MODULES[module].read_text("utf-8"))))
+
+
 def imports(module):
     """Yield each module of the library that this one imports, with the name taken from it."""
-    for node in nodes(ast.parse(MODULES[module].read_text("utf-8"))):
+    for node in parsed(module):
         if isinstance(node, ast.Import):
             assert not any(alias.name.startswith("minesweeper") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

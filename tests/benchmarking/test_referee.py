@@ -130,6 +130,7 @@ def test_a_coin_toss_scores_a_half_every_time():
     assert standing.low < 0.5 < standing.high
 
 
+@pytest.mark.slow
 def test_weighted_intervals_cover_the_truth_about_19_times_in_20():
     runs = [
         benchmark({"it": perfect}, DENSE, games=25, seed=seed, method="weighted").strategies["it"]

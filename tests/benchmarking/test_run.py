@@ -327,22 +327,23 @@ def test_ctrl_c_gives_the_report_of_the_games_so_far():
     assert so_far == benchmark(PLAYERS, SMALL, games=so_far.games)
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
     monkeypatch.setattr(jobs, "MAX_GAMES_PER_JOB", 1)  # Or a job's size would follow the pace.
     rules, held = Rules(rows=1, cols=1, mines=0), {}
 
     def measure(done):
-        if done in (300, 700):  # By then the interpreter has filled its own caches.
+        if done in (300, 1300):  # By then the interpreter has filled its own caches.
             gc.collect()
             held[done] = tracemalloc.get_traced_memory()[0]
 
     tracemalloc.start()
     try:
-        benchmark({"it": top_left}, rules, games=700, out=tmp_path / "run", progress=measure)
+        benchmark({"it": top_left}, rules, games=1300, out=tmp_path / "run", progress=measure)
     finally:
         tracemalloc.stop()
     # Keeping even one float for each game would take 32 bytes a game.
-    assert held[700] - held[300] < 16 * 400
+    assert held[1300] - held[300] < 16 * 1000
 
 
 @pytest.mark.parametrize(

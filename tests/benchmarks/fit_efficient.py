@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 
 import attrs
 
+from minesweeper import EXPERT
 from minesweeper.strategies.efficient import Weights
-from tests.benchmarks.yardstick import CLASSIC
 
 PAIRS, SEED = 60_000, 1
 NUDGE = 0.15  # Larger shows more through the noise, but favours weights that merely bear noise.
@@ -31,7 +31,7 @@ DRAWBACKS = ("flag", "risk", "hidden", "unproven", "decided", "rival", "rivals")
 START = {name: -1.0 if name.endswith(DRAWBACKS) else 1.0 for name in NAMES}
 START |= {"shared_risk": 1.0, "chord_shared_flag": 1.0, "reveal_undecided": 0.0}
 START |= {"site": -3.0, "chord": 0.0}
-CELLS = CLASSIC.rows * CLASSIC.cols
+CELLS = EXPERT.rows * EXPERT.cols
 
 
 @cache
@@ -50,7 +50,7 @@ def clicks(mines, weights, record=None):
 
 def deal(rng):
     """Return a byte for each cell, 1 for a mine. The first cell is safe."""
-    mines = set(sorted(range(1, CELLS), key=lambda _: rng.random())[: CLASSIC.mines])
+    mines = set(sorted(range(1, CELLS), key=lambda _: rng.random())[: EXPERT.mines])
     return bytes(cell in mines for cell in range(CELLS))
 
 

@@ -9,6 +9,8 @@ from examples import cs50_adapter
 from examples.cs50_adapter import Adapter, Call, check, check_games, main
 from minesweeper import Game, Rules, check_strategy, play
 
+pytestmark = pytest.mark.slow
+
 RULES = Rules(rows=8, cols=8, mines=8, first_click="unprotected")
 
 # It leaves the reasoning to the library, so that it is no solution to the assignment either.
@@ -136,12 +138,12 @@ ENDLESS = (GUESS, "all(iter(lambda: 1, 0))"), r"make_random_move\(\) did not ret
     [
         [OFF_THE_BOARD, NO_SAFE_MOVE, NO_SUBSETS],
         [RAISES, REPEATS],
-        pytest.param([ENDLESS, NO_SUBSETS], marks=pytest.mark.slow),
+        [ENDLESS, NO_SUBSETS],
     ],
 )
 def test_each_of_several_bugs_is_reported_once(project, bugs):
     file = project(*[code for edit, _ in bugs for code in edit])
-    reports, _ = check(file, RULES, games=3, seconds=5 if ENDLESS in bugs else 60)
+    reports, _ = check(file, RULES, games=3, seconds=3 if ENDLESS in bugs else 60)
     assert len(reports) == len(bugs)
     for _, words in bugs:
         assert sum(bool(re.search(words, report)) for report in reports) == 1
@@ -187,10 +189,10 @@ def test_a_correct_ai_is_blamed_for_nothing(project, capfd):
 
 @pytest.mark.parametrize(
     ("wrong", "words"),
-    [("while True: pass", "did not return in 1 s"), ("os._exit(0)", "ended Python")],
+    [("while True: pass", "did not return in 3 s"), ("os._exit(0)", "ended Python")],
 )
 def test_a_call_that_never_returns_is_named(project, capsys, wrong, words):
-    assert main([str(project(INFER, wrong)), "--seconds", "1"]) == 1
+    assert main([str(project(INFER, wrong)), "--seconds", "3"]) == 1
     out = capsys.readouterr().out
     assert re.search(rf"In game \d \(height 8, width 8\), add_knowledge\(.*\) {words}", out)
     assert sum(map(str.isdigit, out.split("\n\n")[2])) == 1  # Told of one cell only.

@@ -19,10 +19,13 @@ from examples.desktop import controller, drawing  # noqa: E402
 from examples.desktop.window import LEFT, MIDDLE, RIGHT  # noqa: E402
 from tests.examples.desktop_person import PersonAtAScreen  # noqa: E402
 
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("Xvfb") and shutil.which("xdotool")),
-    reason="a real window needs Xvfb and xdotool on PATH",
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not (shutil.which("Xvfb") and shutil.which("xdotool")),
+        reason="a real window needs Xvfb and xdotool on PATH",
+    ),
+]
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,8 @@ from examples.dqn.learner import QLearner, Settings, explore  # noqa: E402
 from examples.dqn.replay import ReplayBuffer, Transitions  # noqa: E402
 from minesweeper.env import HIDDEN_CHANNEL, encode  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _shipped_weights_on_one_thread(monkeypatch):
@@ -35,7 +37,6 @@ def steps_on(position, actions):
     return Transitions(boards, actions, actions.float(), boards, torch.zeros(len(actions)).bool())
 
 
-@pytest.mark.slow
 def test_a_short_training_run_beats_random():
     learner = QLearner(Settings(steps=3200, rows=5, cols=5, mines=3))
     rules, untrained = learner.settings.rules, Agent(QLearner(learner.settings).network)

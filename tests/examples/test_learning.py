@@ -20,6 +20,8 @@ from examples.dqn.learner import QLearner  # noqa: E402
 from examples.learning import curve, training  # noqa: E402
 from examples.supervised import learner as supervised  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 TINY = ["--rows=4", "--cols=5", "--mines=4", "--device=cpu"]
 KINDS = [QLearner, supervised.SupervisedLearner]
 both = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
@@ -48,7 +50,6 @@ def part(kind, name):
     return import_module(f"examples.{kind.name}.{name}")
 
 
-@pytest.mark.slow
 def test_both_agents_load_as_files_from_any_folder(tmp_path):
     agents = [f"{part(kind, 'agent').__file__}:Agent" for kind in KINDS]
     command = ["bench", *agents, "--level=beginner", "--games=1", "--workers=1"]
@@ -88,7 +89,6 @@ def test_other_files_are_not_taken_for_weights(kind, tmp_path, monkeypatch, cont
 
 
 @both
-@pytest.mark.slow
 def test_training_shows_progress_and_writes_weights_and_a_curve(kind, tmp_path, capsys):
     assert part(kind, "train").main([*TINY, "--steps=128", f"--out={tmp_path}"]) == 0
     printed = capsys.readouterr()
@@ -103,7 +103,6 @@ def test_training_shows_progress_and_writes_weights_and_a_curve(kind, tmp_path, 
 
 
 @both
-@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_weights(kind, run, tmp_path, monkeypatch, capsys):
     def interrupt_the_second_round(learner, *batch, learn=kind._learn):
         if learner.steps == 192:

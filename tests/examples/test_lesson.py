@@ -3,6 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 LESSON = Path(__file__).parents[2] / "examples" / "lesson.ipynb"
 
 

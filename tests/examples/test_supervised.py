@@ -26,6 +26,8 @@ from examples.supervised.network import CLEAR, MINE, planes  # noqa: E402
 from examples.supervised.reading import Reading  # noqa: E402
 from minesweeper.env import HIDDEN_CHANNEL, decode  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 SMALL = Rules(rows=5, cols=6, mines=6)
 ROOT = Path(__file__).parents[2]
 
@@ -56,7 +58,6 @@ def mean_gap(rate, games):
     return sum(gaps) / len(gaps)
 
 
-@pytest.mark.slow
 def test_a_short_training_run_learns_more_than_the_density(monkeypatch):
     def density(position):
         return dict.fromkeys(position.hidden, SMALL.mines / len(position.hidden))
