@@ -40,7 +40,7 @@ nitpick_ignore_regex = [
     ("py:.*", r"(Assertion|Key|Type|Value|OS|Runtime|ModuleNotFound)Error|KeyboardInterrupt"),
     ("py:.*", r"ConnectionError|UserWarning|typing_extensions\..*"),
     # Type variables and protocols that only spell out a signature.
-    ("py:.*", r"(minesweeper\..*\.)?(Label|Known|HasProbabilities)"),
+    ("py:.*", r"(minesweeper\..*\.)?(Label|KnowledgeView|HasProbabilities)"),
     # Only the script that fits the efficient agent gives it other weights.
     ("py:class", r"minesweeper\.strategies\.efficient\.Weights"),
 ]
