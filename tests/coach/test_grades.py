@@ -24,7 +24,7 @@ from minesweeper import (
     play,
     rank_moves,
 )
-from minesweeper.coach.grades import judge
+from minesweeper.coach.grades import Judge
 from minesweeper.formats import parse_position
 from tests.coach.hint_checks import CELLS, cells_in
 from tests.oracle import guesses, layouts, position_from, positions, wins_by_first_cell
@@ -167,7 +167,7 @@ def test_a_benchmark_does_not_blame_a_searched_guess_for_its_low_outlook():
     fatal = game.history[-1]
     game.undo()
     assert rank_moves(game.position, cells=[fatal.cell])[0].score < 0.6
-    assert judge(game.position, fatal).verdict is Verdict.NECESSARY_GUESS
+    assert Judge(advises=False)(game.position, fatal).verdict is Verdict.NECESSARY_GUESS
 
 
 @settings(max_examples=80)

@@ -28,7 +28,7 @@ from minesweeper.benchmarking.experiment import (
     new_game,
     trace_of,
 )
-from minesweeper.coach.grades import Verdict, judge
+from minesweeper.coach.grades import Judge, Verdict
 from minesweeper.core import Action, Board, Cell, Game, Move, Position, Status
 from minesweeper.core.game import engine_of
 from minesweeper.core.grid import find_all
@@ -266,7 +266,7 @@ class Prover:
 @lru_cache(maxsize=32)  # Games from one position often end on their first move.
 def cause_of_loss(position: Position, move: Move) -> Ending:
     """Say why a move that hit a mine lost the game."""
-    judgement = judge(position, move)
+    judgement = Judge(advises=False)(position, move)
     if not judgement.exact and judgement.verdict in (Verdict.WORSE_ODDS, Verdict.NECESSARY_GUESS):
         return Ending.UNJUDGED
     return _CAUSES[judgement.verdict]

@@ -23,14 +23,14 @@ from minesweeper.core.rules import rules_json
 from minesweeper.errors import IllegalMoveError, StrategyError, TooComplexError
 from minesweeper.formats import save_game
 from minesweeper.formats.boards import read_board_or_puzzle, without_start
+from minesweeper.formats.saved_games import REDEALERS
 from minesweeper.observers import MoveLogger
 from minesweeper.playing import Result, Stop, play
-from minesweeper.puzzles import Puzzle, cruel, forgiving
+from minesweeper.puzzles import Puzzle, cruel
 from minesweeper.render import plural, printable, supports_color, to_text
 from minesweeper.strategies import Strategy, load_strategy
 
 _DEALING_OPTIONS = ("level", "rows", "cols", "mines", "first_click", "no_guess", "difficulty")
-_REDEALERS = {"forgiving": forgiving, "cruel": cruel}
 _ENDINGS = {
     Stop.ABSTAINED: "Unfinished: the strategy had no move",
     Stop.STALLED: "Unfinished: the strategy stopped opening cells",
@@ -85,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _new_game(args: argparse.Namespace) -> tuple[Game, str | None]:
     """Return the game that the options ask for, and a description of it if it is a puzzle."""
-    mode = {"redealer": _REDEALERS.get(args.mode), "lives": args.lives}
+    mode = {"redealer": REDEALERS.get(args.mode), "lives": args.lives}
     if args.board is None:
         dealer = options.dealer_from(args)
         return Game(options.rules_from(args), seed=args.seed, dealer=dealer, **mode), None

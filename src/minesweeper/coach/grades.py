@@ -327,8 +327,3 @@ def _grade_roughly(risks: dict[Cell, float], cells: list[Cell]) -> Grade:
     else:
         verdict = Verdict.NECESSARY_GUESS
     return Grade(verdict, risk, lowest, exact=False)
-
-
-def judge(position: Position, move: Move) -> Grade:
-    """Give the verdict on a move of a real game, without the checks and advice of :func:`grade`."""
-    return Judge(advises=False)(position, move)

@@ -47,7 +47,7 @@ _ACTIONS = {action.value: action for action in Action}
 # A user's own dealer is stored under its dotted name, which is shown but never imported.
 _DEALERS: dict[str, Dealer] = {"uniform": uniform, "no_guess": no_guess}
 _DEALERS |= {f"no_guess_{grade.value}": NoGuess(grade) for grade in Difficulty}
-_REDEALERS: dict[str, Redealer] = {"forgiving": forgiving, "cruel": cruel}
+REDEALERS: dict[str, Redealer] = {"forgiving": forgiving, "cruel": cruel}
 
 
 @attrs.frozen(repr=False)
@@ -132,7 +132,7 @@ def format_game(game: Game, *, times: Iterable[float] | None = None, player: str
         "rules": rules_json(game.rules),
         "seed": game.seed,
         "dealer": _name_of(game.dealer, _DEALERS),
-        "redealer": _name_of(game.redealer, _REDEALERS),
+        "redealer": _name_of(game.redealer, REDEALERS),
         "lives": game.lives,
         "status": game.status.value,
         "mines": None if board is None else sorted(board.mines),
@@ -319,7 +319,7 @@ def _new_game(
         name = optional(record, "dealer", str) or "uniform"
         dealer = _DEALERS.get(name, _NotGiven("dealer", name))
     if redealer is None and (named := optional(record, "redealer", str)):
-        redealer = _REDEALERS.get(named, _NotGiven("redealer", named))
+        redealer = REDEALERS.get(named, _NotGiven("redealer", named))
     lives = required(record, "lives", int) if record["version"] >= 3 else 1
     rules, seed = rules_from(required(record, "rules", dict)), optional(record, "seed", int)
     board, start = _board_from(record, rules), start_from(record, rules)

@@ -169,10 +169,8 @@ def _check(grid: NDArray[np.str_], edges: frozenset[str]) -> tuple[set[Cell], in
     except ContradictionError as error:
         return set(error.cells), 0
     except TooComplexError:
-        return (
-            set(),
-            0,
-        )  # Nothing speaks against it, and the caller's own analysis has the last word.
+        # Nothing speaks against it, and the caller's own analysis has the last word.
+        return set(), 0
 
 
 def _around(array: NDArray[Any], cell: Cell) -> NDArray[Any]:
